@@ -1,5 +1,7 @@
 """The sampler on articles in memory, without a workspace."""
 
+from unittest.mock import DEFAULT, patch
+
 import numpy as np
 
 from chronicle.tahbm import Assignments, SharedCounts
@@ -16,5 +18,10 @@ def fresh_sampler(articles, words, settings):
     """`articles` are in date order, and their keys are their positions."""
     keys, free = list(range(len(articles))), np.ones(len(articles), bool)
     start = Assignments.unsampled(keys, keys, [each.date.toordinal() for each in articles], words)
-    nothing = SharedCounts.of(Assignments.join([]), settings.model.topics)
-    return Sampler(start, free, ~free, nothing, settings.model, np.random.default_rng(settings.seed))
+    counts = SharedCounts.of(start, settings.model.topics)
+    return Sampler(start, free, ~free, counts, settings.model, np.random.default_rng(settings.seed))
+
+
+def without_sampling():
+    """Within this context, and this process, the events stay as TF-IDF starts them."""
+    return patch.multiple(Sampler, sweep=DEFAULT, move_topics=DEFAULT, merge_and_split=DEFAULT)

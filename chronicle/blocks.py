@@ -19,6 +19,11 @@ def block_named(name: str) -> Period:
     return block_of(date.fromisoformat(f"{name}-01"))
 
 
+def period_named(name: str) -> Period:
+    """The reverse of `str`."""
+    return Period(date.fromisoformat(name[:10]), date.fromisoformat(name[-10:]))
+
+
 def blocks_in(period: Period) -> list[Period]:
     """The whole blocks that a period touches."""
     return [block_of(day) for day in period if day == period.first or day.day == 1]

@@ -29,7 +29,7 @@ def kernel(function: Function, **options: Any) -> Function:
 
 def step(function: Function) -> Function:
     """A kernel that makes no arrays. Counting references to its arguments would cost more than its work."""
-    return kernel(function, _nrt=False, forceinline=True)
+    return kernel(function, _nrt=False, forceinline=True, fastmath={"reassoc", "arcp", "contract", "nsz"})
 
 
 @cache

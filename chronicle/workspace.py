@@ -63,7 +63,7 @@ class Workspace:
             )
         self.settings: Settings = read_settings(self.root / SETTINGS_FILE)
         self.clock, self.track = clock, track
-        self._search_url = search_url or os.environ.get("CHRONICLE_OPENSEARCH_URL") or None
+        self.search_url = search_url or os.environ.get("CHRONICLE_OPENSEARCH_URL") or None
         self._endpoint = endpoint
         self.site, self.state = self.root / "site", self.root / "state"
         self.objects = Objects(self.state / "objects")
@@ -71,6 +71,8 @@ class Workspace:
         self.memo = Memo()
         self.run = ""
         """The run that the journal has it working for, if any."""
+        self.loading: Sequence[Period] = ()
+        """Days that this run works on before they are admitted. Other runs leave them alone."""
         self._references: dict[str, Reference] = {}
 
     def __enter__(self) -> Self:
@@ -146,7 +148,7 @@ class Workspace:
         return subeditor.endpoint(self.settings.subeditor, self._endpoint)
 
     def search_engine(self) -> closing[SearchEngine]:
-        if in_bucket(self.root) and not self._search_url:
+        if in_bucket(self.root) and not self.search_url:
             raise WorkspaceError(
                 f"{self.root} is in a bucket, so it needs OpenSearch. "
                 "Name a server in CHRONICLE_OPENSEARCH_URL, or give the DAGs an Airflow connection."
@@ -156,7 +158,7 @@ class Workspace:
         return closing(
             open_engine(
                 self.state / "search",
-                self._search_url,
+                self.search_url,
                 f"chronicle-{identity}",
                 self.settings.search.replicas,
             )

@@ -1,65 +1,78 @@
-"""B-cubed of the event model on labelled articles, hidden among other news that is moved into their days."""
+"""B-cubed of events and stories on labelled articles, among other news that is moved into their days."""
 
 import argparse
-import gzip
-import json
 import random
-from datetime import date, timedelta
+from contextlib import nullcontext
+from datetime import timedelta
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
-import numpy as np
-
-from benchmarks.sampling import fresh_sampler, words_of
-from chronicle.config import Settings
+import chronicle
+from benchmarks.sampling import without_sampling
+from benchmarks.speed import corpora
 from chronicle.evaluation.metrics import b_cubed
-from chronicle.records import Article
+from chronicle.fingerprints import hash_text
+from chronicle.records import Period
+from chronicle.runs import run
+from chronicle.stages.embed import embed
+from chronicle.stages.ingest import ingest
+from chronicle.stages.stories import update_stories
+from chronicle.store import requests, stories
+from chronicle.store.stories import Manifest
+from chronicle.workspace import Workspace
 
 
-def records(folder):
-    for path in sorted(folder.rglob("*.jsonl.gz")):
-        with gzip.open(path, "rt", encoding="utf-8") as lines:
-            yield from map(json.loads, lines)
+def mixed(labelled, others, seed):
+    """Each day of the other news moves as a whole, so that its own events stay together."""
+    stream, days = random.Random(seed), [corpora.day_of(record) for record in labelled]
+    moves = {
+        day: stream.choice(days) + timedelta(stream.randint(-3, 3))
+        for day in sorted({record["date"] for record in others})
+    }
+    records = [*labelled, *(record | {"date": str(moves[record["date"]])} for record in others)]
+    return [
+        {"id": str(number), "source": "news"} | {field: record[field] for field in ("date", "title", "text")}
+        for number, record in enumerate(records)
+    ]
 
 
-def events(articles, settings):
-    """Each article's event. `articles` are in date order."""
-    after, _ = fresh_sampler(articles, words_of(articles, settings), settings).run()
-    return after.events[np.argsort(after.keys)].tolist()
+def found(records, folder):
+    """Each article's event and story."""
+    chronicle.init(folder, news=corpora.write(records, folder.with_suffix(".news")))
+    days = sorted(map(corpora.day_of, records))
+    with Workspace(folder) as workspace:
+        ingest(workspace)
+        requests.request(workspace.database, period := Period(days[0], days[-1]))
+        run.update_model(workspace, period)
+        embed(workspace)
+        manifest = workspace.objects.record(update_stories(workspace), Manifest)
+        members = stories.read(workspace.objects, manifest.blocks_of(period)).members
+    originals = {key: (event, story) for key, event, story in members[["key", "event", "story"]].tolist()}
+    by_key = {key: originals[original] for key, original in members[["key", "original"]].tolist()}
+    return [by_key.get(hash_text("news", each["id"], each["date"]), (each["id"],) * 2) for each in records]
+
+
+def scores(groups, labelled):
+    return " | ".join(f"{score:.3f}" for score in b_cubed(groups, [each["cluster"] for each in labelled]))
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("labelled", type=Path, help="a folder of .jsonl.gz whose articles have a `cluster`")
-    parser.add_argument("other", type=Path, help="a folder of .jsonl.gz with other news")
+    parser.add_argument("labelled", type=Path, help="a folder of JSON Lines whose articles have a `cluster`")
+    parser.add_argument("other", type=Path, help="a folder of JSON Lines with other news")
     parser.add_argument("--size", type=int, default=8000, help="how many other articles")
-    arguments = parser.parse_args()
+    parser.add_argument("--seed", type=int, default=0, help="of the days that those are moved to")
+    given = parser.parse_args()
 
-    labelled, stream = list(records(arguments.labelled)), random.Random(0)
-    days = [date.fromisoformat(record["date"]) for record in labelled]
-    others = sorted(records(arguments.other), key=lambda record: record["date"])[: arguments.size]
-    # Each day of the other news moves as a whole, so that its own events stay together.
-    moves = {
-        day: stream.choice(days) + timedelta(stream.randint(-3, 3))
-        for day in sorted({r["date"] for r in others})
-    }
-    dated = [*zip(days, labelled, strict=True), *((moves[record["date"]], record) for record in others)]
-    dated.sort(key=lambda pair: pair[0])
-    articles = [Article("", day, record["title"], record["text"]) for day, record in dated]
-
+    labelled = corpora.read(given.labelled)
+    records = mixed(labelled, corpora.read(given.other)[: given.size], given.seed)
     print(
-        "| Settings | Precision | Recall | F1 | Events of the labelled | Events in all |\n" + "|---" * 6 + "|"
+        "| Model | Events: precision | recall | F1 | Stories: precision | recall | F1 |\n" + "|---" * 7 + "|"
     )
-    for name, given in {
-        "default": {},
-        "without merge and split": {"model": {"optimise": False}},
-        "events of up to 30 days": {"model": {"max_span_days": 30, "max_sigma": 8}},
-        "events of up to a year": {"model": {"max_span_days": 366, "max_sigma": 60}},
-        "the paper's priors": {"preset": "paper", "model": {"sweeps": 25}},
-    }.items():
-        found = events(articles, Settings.model_validate(given))
-        pairs = [(event, r["cluster"]) for event, (_, r) in zip(found, dated, strict=True) if "cluster" in r]
-        scores = " | ".join(f"{score:.3f}" for score in b_cubed(*zip(*pairs, strict=True)))
-        print(f"| {name} | {scores} | {len({event for event, _ in pairs})} | {len(set(found))} |", flush=True)
+    for name, patch in {"TaHBM": nullcontext, "Its TF-IDF start": without_sampling}.items():
+        with TemporaryDirectory() as scratch, patch():
+            events, told = zip(*found(records, Path(scratch, "workspace"))[: len(labelled)], strict=True)
+        print(f"| {name} | {scores(events, labelled)} | {scores(told, labelled)} |", flush=True)
 
 
 if __name__ == "__main__":

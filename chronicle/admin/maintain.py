@@ -66,6 +66,7 @@ def _start_over(workspace: Workspace) -> None:
         )
         with database.transaction() as connection:
             advance(connection, snapshots.HEAD, parent, empty)
+            snapshots.end_round(connection)
             for stage in progress.stages(connection) - {
                 articles.STAGE,
                 analyse.STAGE,

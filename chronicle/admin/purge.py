@@ -5,6 +5,7 @@ from contextlib import ExitStack
 from datetime import datetime
 
 from chronicle.admin.verify import files_in_use
+from chronicle.blocks import stretches
 from chronicle.editing.removal import IsForgotten, from_edit, from_edition
 from chronicle.errors import ChronicleError
 from chronicle.records import Edition, Period
@@ -12,7 +13,18 @@ from chronicle.runs import journal, run
 from chronicle.stages import closed_years, encode, events, index, label, publish, rank, sample, train
 from chronicle.stages.site import write_site
 from chronicle.stages.stories import update_stories
-from chronicle.store import checks, drafts, editions, edits, lines, progress, questions, runs, takedowns
+from chronicle.store import (
+    checks,
+    drafts,
+    editions,
+    edits,
+    lines,
+    progress,
+    questions,
+    runs,
+    snapshots,
+    takedowns,
+)
 from chronicle.store.database import advance, drop_heads
 from chronicle.store.leases import lease, wait_out
 from chronicle.store.objects import DELETING
@@ -74,6 +86,9 @@ def _clean_journal(workspace: Workspace, texts: Collection[str]) -> None:
 def _remake_models(workspace: Workspace) -> list[str]:
     """Names the chronicles that could not be written again. They hold up no takedown."""
     database, names = workspace.database, workspace.chronicles()
+    wait_out(database)  # A backfill's task may have read the articles before they were forgotten.
+    # It may also have left days half loaded, which no other run would touch.
+    workspace.loading = stretches(progress.days_done(database, "analyse"))
     _empty_index(workspace)
     events.drop_index(workspace)
     kept = {drafts.head(name, year) for name in names for year in closed_years.kept(workspace, name)}
@@ -87,6 +102,8 @@ def _remake_models(workspace: Workspace) -> list[str]:
         encode.drop_unless_current(workspace, workspace.objects.record(update_stories(workspace), Manifest))
     elif progress.done(database, sample.STAGE):
         sample.sample(workspace)
+    with database.transaction() as connection:
+        snapshots.end_round(connection)
     for name in {*editions.names(database), *names}:
         _clean_drafts(workspace, name)
         if name in failed or name not in names:

@@ -38,12 +38,12 @@ def model_checks(
     """`stored` is how many articles of each day the model should hold. `block_totals` sums all blocks'
     articles and topic words."""
     held = Counter(map(date.fromordinal, articles.days.tolist()))
-    shared = int(counts.relevance_topic_counts.sum()), int(counts.word_topic_counts.sum())
+    shared = int(counts.relevance_topic_counts.sum()), int(counts.cell_counts.sum())
     sums = [
         (f"{counted} {kind} in the shared counts and {total} in the blocks", counted - total)
         for kind, counted, total in zip(("articles", "topic words"), shared, block_totals, strict=True)
     ]
-    negative = int((counts.word_topic_counts < 0).sum() + (counts.relevance_topic_counts < 0).sum())
+    negative = int((counts.cell_counts < 0).sum() + (counts.relevance_topic_counts < 0).sum())
     largest = []
     for block in blocks_in(period):
         sizes = Counter(articles.within(block).events.tolist())

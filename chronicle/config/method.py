@@ -89,6 +89,8 @@ class RankingSettings(Table):
     """`paper` ranks single events by the paper's five features and quotes their earliest article."""
     svm_c: Positive = 0.003
     """How far the pairwise SVM follows the reference."""
+    stories_per_month: Count = 20_000
+    """Of a month with more, only the largest and most prominent are ranked or found. It bounds the memory."""
 
 
 class ChronicleSettings(Table):

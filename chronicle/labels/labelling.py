@@ -4,10 +4,12 @@ Engine scores are unbounded and differ between engines. The cosine runs from 0 t
 only on the news of the reference's period.
 """
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import chain, pairwise
 from statistics import median
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,6 +22,13 @@ from chronicle.text.bags import bag, inverse_frequency, unit_rows
 
 HITS_PER_ENTRY = 300
 POSITIVE, NEGATIVE, UNLABELLED = 1, 0, -1
+
+
+class Lead(NamedTuple):
+    key: int
+    day: int
+    lemmas: str
+    """Separated by spaces."""
 
 
 @dataclass(frozen=True)
@@ -83,39 +92,43 @@ def covered_stretches(reference: Reference) -> list[Period]:
 def label(
     reference: Reference,
     example_lemmas: Sequence[Sequence[str]],
-    keys: NDArray[np.int64],
-    days: NDArray[np.integer],
-    leads: Sequence[Sequence[str]],
+    months: Iterable[Sequence[Lead]],
+    read: Callable[[Collection[int]], Sequence[Lead]],
     engine: SearchEngine,
     settings: LabelSettings,
 ) -> Labels:
-    """Label the articles of the reference's period, given as their keys, days and leads."""
-    words, vocabulary = bag([*leads, *example_lemmas])
-    weights = inverse_frequency(words[: len(leads)].sum(axis=0), len(leads))
-    vectors = unit_rows(words, weights)
-    articles, examples = vectors[: len(leads)], vectors[len(leads) :]
-    position = {int(key): i for i, key in enumerate(keys)}
+    """Label the articles of the reference's period. `read` fetches some of them again, by key."""
+    uses, covered, articles, in_covered = Counter[str](), covered_stretches(reference), 0, 0
+    for month in months:
+        uses.update(chain.from_iterable(set(each.lemmas.split()) for each in month))
+        articles += len(month)
+        in_covered += int(_within(covered, np.array([each.day for each in month])).sum())
 
-    def retrieve(periods: Sequence[Period], threshold: float) -> list[Match]:
-        queries = [
-            Query({vocabulary[w]: float(weights[w]) ** 2 for w in examples[[i]].indices}, at, HITS_PER_ENTRY)
-            for i, at in enumerate(periods)
-        ]
-        matches = []
-        for i, found in enumerate(engine.search(queries)):
-            rows = np.array(sorted(position[key] for key in found if key in position), int)
-            similarities = articles[rows] @ examples[[i]].toarray().ravel()
-            matches += [
-                Match(i, int(keys[row]), round(float(similarity), 4))
-                for row, similarity in zip(rows, similarities, strict=True)
-                if similarity >= threshold
-            ]
-        return matches
+    def rarities(words: Collection[str]) -> NDArray[np.float32]:
+        return inverse_frequency(np.array([uses[word] for word in words], np.float32), articles)
 
+    words = [sorted(set(lemmas)) for lemmas in example_lemmas]
+    weights = [
+        {word: rarity**2 for word, rarity in zip(own, rarities(own).tolist(), strict=True)} for own in words
+    ]
     near = [each.period.widened(settings.days_before, settings.days_after) for each in reference.examples]
-    positives = retrieve(near, settings.similarity)
-    similar = retrieve([reference.period] * len(near), settings.hit_similarity)
-    hits = sorted({match.key for match in positives + similar})
-    covered = covered_stretches(reference)
-    negatives = _within(covered, days) & ~np.isin(keys, np.array(hits, np.int64))
-    return Labels(tuple(positives), tuple(hits), tuple(covered), int(negatives.sum()))
+    found = [
+        engine.search([Query(own, at, HITS_PER_ENTRY) for own, at in zip(weights, periods, strict=True)])
+        for periods in (near, [reference.period] * len(near))
+    ]
+    leads = read(set(chain.from_iterable(chain(*found))))
+    bags, vocabulary = bag([*(each.lemmas.split() for each in leads), *example_lemmas])
+    vectors, position = unit_rows(bags, rarities(vocabulary)), {each.key: i for i, each in enumerate(leads)}
+
+    def matches(retrieved: Sequence[Sequence[int]], threshold: float) -> Iterator[Match]:
+        for i, keys in enumerate(retrieved):
+            rows = sorted(position[key] for key in keys if key in position)
+            similarities = vectors[np.array(rows, int)] @ vectors[[len(leads) + i]].toarray().ravel()
+            for row, similarity in zip(rows, similarities.tolist(), strict=True):
+                if similarity >= threshold:
+                    yield Match(i, leads[row].key, round(similarity, 4))
+
+    positives = tuple(matches(found[0], settings.similarity))
+    hits = sorted({match.key for match in (*positives, *matches(found[1], settings.hit_similarity))})
+    hits_covered = _within(covered, np.array([leads[position[key]].day for key in hits])).sum()
+    return Labels(positives, tuple(hits), tuple(covered), in_covered - int(hits_covered))

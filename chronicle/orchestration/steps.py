@@ -6,10 +6,10 @@ from dataclasses import asdict
 from datetime import date, datetime
 from typing import TYPE_CHECKING
 
+from chronicle.blocks import period_named
 from chronicle.errors import CheckFailedError, InputError
 from chronicle.orchestration.calls import Call, PostponedError
 from chronicle.orchestration.days import news_day, param_day
-from chronicle.records import Period
 
 if TYPE_CHECKING:
     from chronicle.workspace import Workspace
@@ -98,27 +98,27 @@ def plan(workspace: "Workspace", call: Call, period: str) -> list[str]:
     from chronicle.runs import backfill
 
     dry_run, names = call.params["dry_run"], _chronicles(call)
-    planned = backfill.plan(workspace, call.run, _period(period), names, dry_run=dry_run)
+    planned = backfill.plan(workspace, call.run, period_named(period), names, dry_run=dry_run)
     for line in planned.lines():
         log.info("%s", line)
     return [] if dry_run else [str(window) for window in planned.windows]
 
 
 def load(workspace: "Workspace", call: Call, window: str, period: str) -> None:
-    """Bring one window into the event model, once no night is running."""
+    """Admit one window, do whatever is left of its events, and check them."""
     from chronicle.runs import backfill
 
-    _give_way(workspace)
-    backfill.load(workspace, _period(period), _period(window))
+    give_way(workspace)
+    backfill.load(workspace, period_named(period), period_named(window))
 
 
 def request_editions(workspace: "Workspace", call: Call, period: str) -> list[str]:
     """Ask for an edition for each year of the period that has news."""
     from chronicle.runs import run
 
-    _give_way(workspace)
+    give_way(workspace)
     names = _chronicles(call)
-    run.request_backfill(workspace, _period(period), names)
+    run.request_backfill(workspace, period_named(period), names)
     return names or workspace.chronicles()
 
 
@@ -133,7 +133,7 @@ def verify(workspace: "Workspace", call: Call) -> None:
     from chronicle.admin import purge, verify
     from chronicle.runs import journal
 
-    _give_way(workspace)
+    give_way(workspace)
     journal.begin(workspace, call.run, "maintenance")
     _note(workspace, call, [*purge.purge(workspace), *verify.verify(workspace)])
 
@@ -149,7 +149,7 @@ def refresh_topics(workspace: "Workspace", call: Call) -> list[str]:
     """Sample the last weeks again together. Names the chronicles that then need ranking."""
     from chronicle.admin import maintain
 
-    _give_way(workspace)
+    give_way(workspace)
     _note(workspace, call, notes := maintain.refresh_topics(workspace))
     return workspace.chronicles() if notes else []
 
@@ -248,11 +248,7 @@ def _chronicles(call: Call) -> list[str]:
     return list(dict.fromkeys(filter(None, map(str.strip, call.params["chronicles"] or ()))))
 
 
-def _period(text: str) -> Period:
-    return Period(date.fromisoformat(text[:10]), date.fromisoformat(text[-10:]))
-
-
-def _give_way(workspace: "Workspace") -> None:
+def give_way(workspace: "Workspace") -> None:
     from chronicle.runs import journal
 
     if journal.is_night_running(workspace):

@@ -1,17 +1,28 @@
-"""A backfill: load a period in large windows, give way to the nights between them, then publish its years."""
+"""A backfill: load a period part by part, give way to the nights between them, then publish its years."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from datetime import date, timedelta
+from functools import partial
 
-from chronicle.blocks import block_of, by_block, stretches
-from chronicle.errors import WorkspaceError
+from chronicle.blocks import block_of, blocks_in, by_block, stretches
+from chronicle.errors import ChronicleError, WorkspaceError
 from chronicle.records import Period
 from chronicle.runs import journal, run
-from chronicle.stages import rank, subedit
+from chronicle.runs.crew import Crew, Job
+from chronicle.stages import rank, sample, stories, subedit
 from chronicle.stages.analyse import analyse
+from chronicle.stages.analyse import pending as analyse_pending
+from chronicle.stages.bursts import update_bursts
 from chronicle.stages.checks import check_articles, require_news
-from chronicle.stages.scope import LOOK_AHEAD_DAYS, reach
+from chronicle.stages.embed import embed
+from chronicle.stages.index import update_index
+from chronicle.stages.label import label
+from chronicle.stages.parts import parts
+from chronicle.stages.scope import LOOK_AHEAD_DAYS, reach, scope
+from chronicle.stages.tallies import tally
+from chronicle.stages.versions import stage_settings
 from chronicle.store import progress, requests, runs, volumes
 from chronicle.store.volumes import Volume
 from chronicle.subediting.drawing import shortlist_size
@@ -73,10 +84,17 @@ def backfill(
     with journal.command(workspace, "dry run" if dry_run else "backfill", period) as run_id:
         planned = plan(workspace, run_id, period, names, dry_run=dry_run)
         if not dry_run:
-            for window in planned.windows:
-                journal.wait_for_nights(workspace)
-                load(workspace, period, window)
-            run.request_backfill(workspace, period, names)
+            shared = list_parts(workspace, period)
+            with Crew(workspace, len(shared)) as crew:
+                if shared:
+                    _load_parts(workspace, crew, period, shared)
+                for window in planned.windows:
+                    journal.wait_for_nights(workspace)
+                    load(workspace, period, window)
+                run.request_backfill(workspace, period, names)
+                embed(workspace)
+                if shared:
+                    _make_stories(workspace, crew, names or workspace.chronicles())
             run.write_chronicles(workspace, names, years_touched(period), asking=True)
     return planned
 
@@ -120,14 +138,93 @@ def windows(whole: Period, volumes: Mapping[date, Volume], most: int) -> tuple[P
     return tuple(map(Period, starts, ends))
 
 
-def load(workspace: Workspace, period: Period, window: Period) -> None:
-    """Bring one window into the event model. Its articles may join the events of the windows beside it."""
-    requests.admit(workspace.database, window)
-    analyse(workspace, date.min)
-    asked = Period(max(period.first, window.first), min(period.last, window.last))
+def _load_parts(workspace: Workspace, crew: Crew, period: Period, shared: Sequence[Period]) -> None:
+    with loading(workspace, period):
+        crew.do("Finding words and duplicates", [partial(tokenise, part=part) for part in shared])
+        check_news(workspace, period)
+        beside: list[Job] = [update_index, update_bursts]
+        while round_ := next_round(workspace):
+            crew.do(
+                "Sampling events", [*beside, *(partial(sample.sample_part, part=part) for part in round_)]
+            )
+            beside = []
+
+
+def _make_stories(workspace: Workspace, crew: Crew, names: Sequence[str]) -> None:
+    crew.do("Weighing the reports", [partial(stories.prepare, part=part) for part in story_parts(workspace)])
+    labels = (partial(_try_to_label, name=name) for name in names)
+    crew.do("Joining events into stories", [stories.update_stories, *labels])
+
+
+def _try_to_label(workspace: Workspace, name: str) -> None:
+    with suppress(ChronicleError):  # It fails again in its turn, and is reported with the chronicle's name.
+        label(workspace, name)
+
+
+@contextmanager
+def loading(workspace: Workspace, period: Period) -> Iterator[None]:
+    """Work on the news behind a period, without admitting it. The nights are not held up by it."""
+    workspace.loading = [reach(workspace, period)]
+    try:
+        yield
+    finally:
+        workspace.loading = ()
+
+
+def list_parts(workspace: Workspace, period: Period) -> list[Period]:
+    """Those that workers can share. One alone is left to `load`."""
+    database = workspace.database
+    with loading(workspace, period):
+        days, settings = scope(workspace), stage_settings(workspace.settings)[sample.STAGE]
+        sampled = progress.done(database, sample.STAGE).keys() - progress.done_otherwise(
+            database, sample.STAGE, settings
+        )
+        new = [
+            day for day in progress.days_done(database, "ingest") if day in days and str(day) not in sampled
+        ]
+        found = parts(workspace, {*new, *analyse_pending(workspace, days)})
+    return found if len(found) > 1 else []
+
+
+def tokenise(workspace: Workspace, part: Period) -> None:
+    analyse(workspace, date.min, part)
+    for month in blocks_in(part):
+        tally(workspace, month)
+
+
+def check_news(workspace: Workspace, period: Period) -> None:
+    """Window by window, as `load` would."""
+    whole = reach(workspace, period)
+    by_day = volumes.by_day(workspace.database, whole)
+    for window in windows(whole, by_day, workspace.settings.backfill.window_articles):
+        _check_window(workspace, period, window)
+
+
+def _check_window(workspace: Workspace, period: Period, window: Period) -> None:
+    asked = period.within(window)
     if any(day in asked for day in progress.days_done(workspace.database, "analyse")):
         check_articles(workspace, asked, is_night=False)
-    run.update_model(workspace, window)
+
+
+def next_round(workspace: Workspace) -> list[Period]:
+    if supervisor := sample.supervising_chronicle(workspace):
+        label(workspace, supervisor)
+    return sample.next_round(workspace)
+
+
+def load(workspace: Workspace, period: Period, window: Period) -> None:
+    """Admit one window, do whatever the parts have left undone, and check its events."""
+    with loading(workspace, period):
+        analyse(workspace, date.min)
+        _check_window(workspace, period, window)
+        run.update_model(workspace, window)
+    requests.admit(workspace.database, window)
+
+
+def story_parts(workspace: Workspace) -> list[Period]:
+    """Those that workers can share."""
+    found = stories.pending_parts(workspace)
+    return found if len(found) > 1 else []
 
 
 def years_touched(period: Period) -> range:

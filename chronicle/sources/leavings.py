@@ -53,7 +53,7 @@ def plain_title(title: str, outlet: str) -> str:
 def plain_text(versions: Iterable[str], title: str, outlet: str) -> str:
     """The first version that says something. If a service has cut that short, the longest."""
     cut = []
-    for version in versions:
+    for version in filter(None, dict.fromkeys(versions)):
         if is_list_of_headlines(version) or (title and _BULLETED_HEADLINES.fullmatch(version)):
             continue
         text = _without_promotions(_without_tail(_plain(version)))

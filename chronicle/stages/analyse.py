@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Mapping
 from datetime import date
 
-from chronicle.blocks import by_block
+from chronicle.blocks import block_name, by_block
 from chronicle.fingerprints import fingerprint
 from chronicle.records import Period
-from chronicle.stages.scope import Scope, contents_of, scope
+from chronicle.stages.scope import ALWAYS, Scope, contents_of, scope
 from chronicle.stages.versions import stage_settings
 from chronicle.store import articles, progress
 from chronicle.store.articles import Analysis
@@ -20,24 +20,24 @@ STAGE = "analyse"
 INPUTS = "analyse inputs"
 
 
-def analyse(workspace: Workspace, through: date) -> int:
+def analyse(workspace: Workspace, through: date, only: Period = ALWAYS) -> int:
     """Analyse the pending days up to `through` and in the references' periods. Returns their number."""
-    days = scope(workspace, through)
-    if not pending(workspace, days):
-        return 0
-    with lease(workspace.database, STAGE):
-        todo = pending(workspace, days)
-        for block in workspace.track(by_block(todo), "Finding words and duplicates"):
-            _analyse_block(workspace, {day: todo[day] for day in block}, days)
-    return len(todo)
+    days, count = scope(workspace, through), 0
+    months = by_block(pending(workspace, days, only))
+    for month in workspace.track(months, "Finding words and duplicates") if months else ():
+        with lease(workspace.database, f"{STAGE} {block_name(month[0])}"):
+            if todo := pending(workspace, days, Period(month[0], month[-1])):
+                _analyse_block(workspace, todo, days)
+                count += len(todo)
+    return count
 
 
-def pending(workspace: Workspace, days: Scope) -> dict[date, str]:
-    wanted = _inputs(workspace, days, stage_settings(workspace.settings)[STAGE])
+def pending(workspace: Workspace, days: Scope, only: Period = ALWAYS) -> dict[date, str]:
+    wanted = _inputs(workspace, days, stage_settings(workspace.settings)[STAGE], only)
     return progress.pending(workspace.database, INPUTS, wanted)
 
 
-def _inputs(workspace: Workspace, days: Scope, settings: str, only: Iterable[date] = ()) -> dict[date, str]:
+def _inputs(workspace: Workspace, days: Scope, settings: str, only: Period) -> dict[date, str]:
     ingested, back = (
         progress.days_done(workspace.database, articles.STAGE),
         workspace.settings.text.duplicate_days,
@@ -45,7 +45,8 @@ def _inputs(workspace: Workspace, days: Scope, settings: str, only: Iterable[dat
     contents = {day: content for day, content in ingested.items() if day in days}
     return {
         day: fingerprint(settings, contents_of(Period(day, day).widened(back, 0), contents))
-        for day in only or contents
+        for day in contents
+        if day in only
     }
 
 
@@ -74,8 +75,8 @@ def _analyse_block(workspace: Workspace, todo: Mapping[date, str], days: Scope) 
     before = _results(todo, analysed)
     known, results = progress.days_done(workspace.database, STAGE), _results(todo, rows)
     # Format 1 named a day after its inputs. While those and the result stay, so does the name.
-    for day, name in _inputs(workspace, days, fingerprint(settings), todo).items():
-        if known.get(day) == name and before[day] == results[day]:
+    for day, name in _inputs(workspace, days, fingerprint(settings), window).items():
+        if day in todo and known.get(day) == name and before[day] == results[day]:
             results[day] = name
     with workspace.database.transaction() as connection:
         articles.replace_analyses(connection, list(todo), rows)

@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Sequence
+from functools import partial
 
 from chronicle.checks import Check, validate
 from chronicle.checks.answers import answer_checks
@@ -21,6 +22,7 @@ from chronicle.workspace import Workspace
 
 log = logging.getLogger(__name__)
 HISTORY_DAYS = 35
+WARNINGS_KEPT = 1000
 NIGHTS = "the nights"
 
 
@@ -59,7 +61,7 @@ def check_model(workspace: Workspace, version: str, period: Period) -> None:
     blocks = snapshot.blocks.values()
     suite = model_checks(
         period,
-        snapshots.read_blocks(workspace.objects, snapshot.blocks_of(period)).within(period),
+        snapshots.read_period(workspace.objects, snapshot, period),
         {day: count for day, count in census.modelled(workspace.database, period).items() if day in days},
         snapshots.read_counts(workspace.objects, snapshot),
         (sum(block.articles for block in blocks), sum(block.topic_words for block in blocks)),
@@ -98,7 +100,7 @@ def _enforce(
     for failure in checks.failures(database, suite, subject):
         if failure.severity == "error":
             errors.append(f"{failure} To go on regardless: chronicle accept {failure.id} --reason TEXT")
-        else:
-            log.warning("%s", failure)
+        else:  # Once, though a backfill passes the same gate for its parts and for its windows.
+            workspace.memo.get("warning", str(failure), partial(log.warning, "%s", failure), WARNINGS_KEPT)
     if errors:
         raise CheckFailedError("\n".join(errors))

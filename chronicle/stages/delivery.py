@@ -57,8 +57,10 @@ class Delivery:
             return 0
         # The versions that each record may follow by itself, or by its place in the file.
         forerunners = _in_same_places(readings, places, known) | {d: known[d] for d in fresh if d in known}
-        keys = {*map(article_key, fresh.values()), *(each.key for each in forerunners.values())}
-        holders = corrections.current(connection, keys)
+        keys = {digest: article_key(article) for digest, article in fresh.items()}
+        holders = corrections.current(
+            connection, {*keys.values(), *(each.key for each in forerunners.values())}
+        )
         namesakes = _Namesakes(corrections.namesakes(connection, list(fresh.values())))
         changes = []
         for digest, article in fresh.items():
@@ -67,7 +69,8 @@ class Delivery:
                 (each for each in (heir, *namesakes.of(article)) if each and each.key not in self._taken),
                 None,
             )
-            changes.append((earlier, self._version(digest, article, earlier, holders)))
+            changes.append((earlier, self._version(Version(keys[digest], digest, article), earlier, holders)))
+        corrections.delete_versions(connection, fresh.keys() & known)  # They are back.
         corrections.write(connection, changes)
         return len(changes)
 
@@ -78,15 +81,13 @@ class Delivery:
         has_stayed = self._unchanged is None or digest in self._unchanged
         return not stored or not has_stayed or digest in self._replaced
 
-    def _version(
-        self, digest: int, article: Article, earlier: Version | None, holders: dict[int, Version | None]
-    ) -> Version:
-        key = article_key(article)
+    def _version(self, read: Version, earlier: Version | None, holders: dict[int, Version | None]) -> Version:
+        key, digest, article, _ = read
         if earlier and earlier.article.id.startswith(article.id + TWIN):
             article = replace(article, id=earlier.article.id)
         elif key in self._taken or (key in holders and (not earlier or holders[key] != earlier)):
             article = as_twin(article, digest)
-        version = Version(article_key(article), digest, article)
+        version = read if article is read.article else Version(article_key(article), digest, article)
         self._taken |= {version.key, (earlier or version).key}
         if earlier:
             self._replaced.add(earlier.digest)
@@ -106,6 +107,8 @@ class _Namesakes:
 
     def of(self, article: Article) -> list[Version]:
         """Those with its id or link and much the same text, the nearest in time first."""
+        if not self._by_name:
+            return []
         found = [each for name in _names(article) for each in self._by_name.get(name, [])[-MOST_NAMESAKES:]]
         alike = [each for each in found if is_much_the_same(each.article, article)]
         return sorted(alike, key=lambda each: abs(each.article.date - article.date))

@@ -43,7 +43,12 @@ def embed(workspace: Workspace) -> None:
         for block in reversed(by_block(days)):
             if words < MAX_WORDS:
                 news = articles.read_analyses(database, Period(block[0], block[-1]))
-                texts += (new := [each.lemmas[:WORDS_PER_ARTICLE] for each in news if each.is_original])
+                news = [each for each in news if each.is_original]
+                size = sum(min(len(each.lemmas), WORDS_PER_ARTICLE) for each in news)
+                # A month that is enough by itself is thinned evenly.
+                texts += (
+                    new := [each.lemmas[:WORDS_PER_ARTICLE] for each in news[:: max(1, size // MAX_WORDS)]]
+                )
                 words += sum(map(len, new))
         for _ in workspace.track([HEAD], "Learning word vectors"):
             vectors = WordVectors.train(texts, workspace.settings.seed)

@@ -8,7 +8,7 @@ from chronicle.errors import DamagedError
 from chronicle.fingerprints import fingerprint
 from chronicle.records import Period
 from chronicle.search import Document, SearchEngine
-from chronicle.stages.scope import analysed_days
+from chronicle.stages.scope import ALWAYS, analysed_days
 from chronicle.store import articles, progress
 from chronicle.store.leases import lease
 from chronicle.workspace import Workspace
@@ -17,16 +17,21 @@ log = logging.getLogger(__name__)
 STAGE = "index"
 
 
-def update_index(workspace: Workspace) -> int:
+def update_index(workspace: Workspace, only: Period = ALWAYS) -> int:
     """Returns the number of days that were indexed."""
     with workspace.search_engine() as engine:
-        if _is_sound(engine) and not pending(workspace, engine):
+        if not _is_sound(engine):
+            with lease(workspace.database, STAGE):
+                if not _is_sound(engine):
+                    log.warning("The search index is damaged, and is being rebuilt.")
+                    engine.drop()
+        if not pending(workspace, engine, only):
             return 0
-        with lease(workspace.database, STAGE):
-            if not _is_sound(engine):
-                log.warning("The search index is damaged, and is being rebuilt.")
-                engine.drop()
-            return fill(workspace, engine)
+        # A server takes several writers at once, and the embedded engine one.
+        with lease(
+            workspace.database, f"{STAGE} {only}" if workspace.search_url and only != ALWAYS else STAGE
+        ):
+            return fill(workspace, engine, only)
 
 
 def _is_sound(engine: SearchEngine) -> bool:
@@ -38,9 +43,9 @@ def _is_sound(engine: SearchEngine) -> bool:
     return True
 
 
-def fill(workspace: Workspace, engine: SearchEngine) -> int:
+def fill(workspace: Workspace, engine: SearchEngine, only: Period = ALWAYS) -> int:
     """The caller holds the lease."""
-    todo = pending(workspace, engine)
+    todo = pending(workspace, engine, only)
     for block in workspace.track(by_block(todo), "Indexing") if todo else ():
         documents: dict[date, list[Document]] = {day: [] for day in block}
         for each in articles.read_analyses(workspace.database, Period(block[0], block[-1])):
@@ -52,7 +57,9 @@ def fill(workspace: Workspace, engine: SearchEngine) -> int:
     return len(todo)
 
 
-def pending(workspace: Workspace, engine: SearchEngine) -> dict[date, str]:
+def pending(workspace: Workspace, engine: SearchEngine, only: Period = ALWAYS) -> dict[date, str]:
     index = engine.identity()
-    wanted = {day: fingerprint(index, content) for day, content in analysed_days(workspace).items()}
+    wanted = {
+        day: fingerprint(index, content) for day, content in analysed_days(workspace).items() if day in only
+    }
     return progress.pending(workspace.database, STAGE, wanted)

@@ -1,16 +1,19 @@
 """Label the news of a reference's period, whenever that news or the reference has changed."""
 
-import numpy as np
+from collections.abc import Iterable
 
 from chronicle import labels
+from chronicle.blocks import by_block
 from chronicle.errors import WorkspaceError
 from chronicle.fingerprints import fingerprint
 from chronicle.labels import Labels
+from chronicle.labels.labelling import Lead
 from chronicle.records import Period, Reference
 from chronicle.stages.index import update_index
 from chronicle.stages.scope import analysed_days, contents_of
 from chronicle.stages.versions import stage_settings
 from chronicle.store import articles, progress
+from chronicle.store.articles import Analysis
 from chronicle.store.database import advance
 from chronicle.store.leases import lease
 from chronicle.text.tokens import lemmatizer
@@ -71,20 +74,19 @@ def _relabel(workspace: Workspace, reference: Reference) -> None:
 
 def _search(workspace: Workspace, reference: Reference) -> Labels:
     update_index(workspace)
-    days = analysed_days(workspace)
-    news = [
-        each
-        for each in articles.read_analyses(workspace.database, labelled_period(workspace, reference))
-        if each.is_original and each.day in days
-    ]
+    database, period = workspace.database, labelled_period(workspace, reference)
+    days = {day for day in analysed_days(workspace) if day in period}
+
+    def leads(analyses: Iterable[Analysis]) -> list[Lead]:
+        return [Lead(a.key, a.day.toordinal(), a.lead) for a in analyses if a.is_original and a.day in days]
+
     lemmas_of = lemmatizer(workspace.settings.text)
     with workspace.search_engine() as engine:
         return labels.label(
             reference,
             [lemmas_of(example.text) for example in reference.examples],
-            np.array([each.key for each in news], np.int64),
-            np.array([each.day.toordinal() for each in news], np.int32),
-            [each.lead.split() for each in news],
+            (leads(articles.read_analyses(database, Period(own[0], own[-1]))) for own in by_block(days)),
+            lambda keys: leads(articles.analyses_by_key(database, keys)),
             engine,
             workspace.settings.labels,
         )

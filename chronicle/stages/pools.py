@@ -18,7 +18,7 @@ from chronicle.store import articles, lines, stories
 from chronicle.store.requests import requested
 from chronicle.store.stories import Manifest
 from chronicle.stories.encoder import WordEncoder
-from chronicle.stories.records import AFTERMATH_DAYS, RUN_UP_DAYS
+from chronicle.stories.records import AFTERMATH_DAYS, RUN_UP_DAYS, Stories
 from chronicle.stories.vocabulary import Vocabulary
 from chronicle.telling.lines import read_lines
 from chronicle.telling.protocol import Report
@@ -30,6 +30,8 @@ BEFORE, AFTER = 30, ECHO_DAYS
 """Days read around a year: what was known before a story, and what followed it."""
 QUERY_DAYS = 180
 POOLS_KEPT = 3
+MOST_WORDS = 200_000
+"""Each takes a word vector."""
 
 
 def surroundings(workspace: Workspace, period: Period, after: int = AFTER) -> Period:
@@ -76,9 +78,11 @@ def _blocks(manifest: Manifest, period: Period) -> list[str]:
 
 def _read_pool(workspace: Workspace, manifest: Manifest, period: Period) -> Pool:
     tally = stories.read_tally(workspace.objects, manifest.tallies_of(period))
-    vocabulary = Vocabulary(tally, embed.read_vectors(workspace))
+    vocabulary = Vocabulary(tally.commonest(MOST_WORDS), embed.read_vectors(workspace))
+    most = workspace.settings.ranking.stories_per_month
+    months = [stories.read(workspace.objects, [file]).foremost(most) for file in _blocks(manifest, period)]
     return Pool(
-        stories.read(workspace.objects, _blocks(manifest, period)).during(period),
+        Stories.join(months).during(period),
         vocabulary,
         WordEncoder(vocabulary),
         phrasing(workspace.settings.text.language),

@@ -1,12 +1,17 @@
-"""Warm-start the event model from its last snapshot, on the days that have changed."""
+"""Warm-start the event model from its last snapshot, on the days that have changed.
 
-from collections.abc import Mapping
+They are sampled in rounds. The parts of a round share no event and all start from one snapshot, so any
+number of workers may take them, in any order. Each adds its changes to the shared counts when it is done
+(Newman et al. 2009).
+"""
+
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
 from datetime import date
 
 import numpy as np
 
-from chronicle.blocks import block_name, blocks_in, by_block
+from chronicle.blocks import by_block
 from chronicle.errors import WorkspaceError
 from chronicle.fingerprints import fingerprint
 from chronicle.labels import POSITIVE, UNLABELLED
@@ -14,9 +19,10 @@ from chronicle.records import Period
 from chronicle.stages import label
 from chronicle.stages.analyse import analyse
 from chronicle.stages.bursts import update_bursts
+from chronicle.stages.parts import parts
 from chronicle.stages.scope import analysed_days
 from chronicle.stages.versions import stage_settings
-from chronicle.store import articles, bursts, progress, registry, snapshots
+from chronicle.store import articles, bursts, progress, registry, snapshots, volumes
 from chronicle.store.database import advance
 from chronicle.store.leases import lease
 from chronicle.store.snapshots import Snapshot
@@ -30,14 +36,9 @@ REOPEN_DAYS = 3
 
 def sample(workspace: Workspace) -> str:
     """Returns the current snapshot's version."""
-    if pending(workspace):
-        # This stage may be run by itself. Words from other settings would stay in the model for good.
-        analyse(workspace, date.min)
-        if workspace.settings.bursts.filter:
-            update_bursts(workspace)
-        with lease(workspace.database, STAGE):
-            while todo := pending(workspace):
-                _resample(workspace, todo)
+    while round_ := next_round(workspace):
+        for part in round_:
+            sample_part(workspace, part)
     if (version := workspace.database.head(snapshots.HEAD)) is None:
         raise WorkspaceError(
             "There is no news to find events in. Add some, and run the earlier stages first."
@@ -71,31 +72,84 @@ def _settings_id(workspace: Workspace) -> str:
     return fingerprint(stage_settings(workspace.settings)[STAGE], supervising_chronicle(workspace))
 
 
-def _resample(workspace: Workspace, todo: Mapping[date, str]) -> None:
-    """Sample and commit the first window of the pending days."""
-    database, objects, settings = workspace.database, workspace.objects, workspace.settings.model
-    parent = database.head(snapshots.HEAD)
-    snapshot = objects.record(parent, Snapshot) if parent else Snapshot("", settings.topics)
-    is_refit = snapshot.settings != _settings_id(workspace)
-    if is_refit:
-        snapshot = Snapshot(_settings_id(workspace), settings.topics, snapshot.generation)
-    generation = snapshot.generation + 1
+def next_round(workspace: Workspace) -> list[Period]:
+    """What is left of the round that is under way, or else the parts of a new one."""
+    if not pending(workspace):
+        return []
+    # This stage may be run by itself. Words from other settings would stay in the model for good.
+    analyse(workspace, date.min)
+    if workspace.settings.bursts.filter:
+        update_bursts(workspace)
+    database, objects, settings = workspace.database, workspace.objects, _settings_id(workspace)
+    with lease(database, STAGE):
+        todo, parent = pending(workspace), database.head(snapshots.HEAD)
+        snapshot = objects.record(parent, Snapshot) if parent else Snapshot("", 0)
+        if is_refit := snapshot.settings != settings:
+            snapshot = Snapshot(settings, workspace.settings.model.topics, snapshot.generation)
+        elif left := [part for part in snapshots.round_of(database) if any(day in todo for day in part)]:
+            return left
+        chosen = _apart(workspace, parts(workspace, todo)) if snapshot.blocks else _largest(workspace, todo)
+        version = objects.put_record("snapshots", snapshot) if is_refit else str(parent)
+        with database.transaction() as connection:
+            advance(connection, snapshots.HEAD, parent, version)
+            snapshots.begin_round(connection, chosen, version)
+            if is_refit:
+                progress.forget(connection, STAGE)
+        return chosen
 
-    days, arrived = _read_window(workspace, todo)
+
+def sample_part(workspace: Workspace, part: Period) -> None:
+    database, objects = workspace.database, workspace.objects
+    with lease(database, f"{STAGE} {part}"):
+        start = snapshots.round_of(database).get(part)
+        while todo := {day: inputs for day, inputs in pending(workspace).items() if day in part}:
+            snapshot = objects.record(start or str(database.head(snapshots.HEAD)), Snapshot)
+            if snapshot.settings != _settings_id(workspace):
+                return  # They have changed since the round began.
+            _resample(workspace, snapshot, part, todo)
+            start = None
+
+
+def _largest(workspace: Workspace, days: Collection[date]) -> list[Period]:
+    """The first round has one part, or each would find topics of its own."""
+    sizes = {
+        part: sum(volumes.analysed(workspace.database, part).values()) for part in parts(workspace, days)
+    }
+    return sorted(sizes, key=sizes.__getitem__)[-1:]
+
+
+def _apart(workspace: Workspace, pending_parts: Iterable[Period]) -> list[Period]:
+    chosen: list[Period] = []
+    for part in pending_parts:
+        if not chosen or not _reach(workspace, part).overlaps(_reach(workspace, chosen[-1])):
+            chosen.append(part)
+    return chosen
+
+
+def _reach(workspace: Workspace, days: Period) -> Period:
+    """Where the events lie that sampling these days may change."""
+    margin = REOPEN_DAYS + workspace.settings.model.max_span_days
+    return days.widened(margin, margin)
+
+
+def _resample(workspace: Workspace, snapshot: Snapshot, part: Period, todo: Mapping[date, str]) -> None:
+    """The days stay pending if another run has changed their events since `snapshot`."""
+    database, objects, topics = workspace.database, workspace.objects, workspace.settings.model.topics
+    reach, span = _reach(workspace, Period(min(todo), max(todo))), workspace.settings.model.max_span_days
     # An event that the window's edge cuts is more than a span away from every article that may move.
-    margin = REOPEN_DAYS + 2 * settings.max_span_days
-    blocks = blocks_in(Period(days[0], days[-1]).widened(margin, margin))
-    window = Period(blocks[0].first, blocks[-1].last)
-    before = snapshots.read_blocks(objects, snapshot.blocks_of(window))
-    others = snapshots.read_counts(objects, snapshot) - SharedCounts.of(before, settings.topics)
-
-    changed = np.array([day.toordinal() for day in days])
+    before = snapshots.read_period(objects, snapshot, reach.widened(span, span))
+    arrived, changed = _read_news(workspace, todo), np.array([day.toordinal() for day in todo])
     kept = before.take(~np.isin(before.days, changed) | np.isin(before.digests, arrived.digests))
     current = Assignments.join([kept, arrived.take(~np.isin(arrived.digests, kept.digests))])
+    lost, gained = (
+        SharedCounts.of(each.take(np.isin(each.days, changed)), topics) for each in (before, current)
+    )
+    counts = snapshots.read_counts(objects, snapshot) - lost + gained
     free = np.isin(current.days, changed[:, None] + np.arange(-REOPEN_DAYS, REOPEN_DAYS + 1))
-    after, trace = _run_sampler(workspace, current, free, others, days)
+    after, trace = _run_sampler(workspace, current, free, counts, sorted(todo))
+    before, after, generation = before.within(reach), after.within(reach), snapshot.generation + 1
 
-    members = registry.read(database, window)
+    members = registry.read(database, reach)
     succession = registry.pass_on_ids(after.keys.tolist(), after.events.tolist(), members, generation)
     after = replace(
         after, events=np.array([succession.ids[slot] for slot in after.events.tolist()], np.int64)
@@ -108,50 +162,36 @@ def _resample(workspace: Workspace, todo: Mapping[date, str]) -> None:
         for key, (day, event) in now.items()
         if key not in members or members[key].event != event
     ]
-    done = {day: todo[day] for day in days}
-    gone = [(member.day, key) for key, member in members.items() if member.day in done and key not in now]
+    gone = [(member.day, key) for key, member in members.items() if member.day in todo and key not in now]
 
-    written = {
-        block_name(block.first): snapshots.write_block(objects, part)
-        for block in blocks
-        if len(part := after.within(block)) or block_name(block.first) in snapshot.blocks
-    }
-    successor = replace(
-        snapshot,
-        generation=generation,
-        counts=snapshots.write_counts(objects, others + SharedCounts.of(after, settings.topics)),
-        blocks=dict(sorted((snapshot.blocks | written).items())),
-        trace=tuple(trace),
-    )
-    version = objects.put_record("snapshots", successor)
-    with database.transaction() as connection:
-        advance(connection, snapshots.HEAD, parent, version)
-        registry.write(connection, succession, generation, moved, gone)
-        if is_refit:
-            progress.forget(connection, STAGE)
-        progress.record(connection, STAGE, done, stage_settings(workspace.settings)[STAGE])
+    with lease(database, STAGE, is_brief=True):
+        parent = str(database.head(snapshots.HEAD))
+        latest = objects.record(parent, Snapshot)
+        if latest.settings != snapshot.settings or not (
+            successor := snapshots.replaced(objects, latest, reach, before, after)
+        ):
+            return
+        successor = replace(successor, generation=max(generation, latest.generation), trace=tuple(trace))
+        version = objects.put_record("snapshots", successor)
+        with database.transaction() as connection:
+            advance(connection, snapshots.HEAD, parent, version)
+            registry.write(connection, succession, generation, moved, gone)
+            progress.record(connection, STAGE, todo, stage_settings(workspace.settings)[STAGE])
+            snapshots.leave_round(connection, part)
     workspace.note("trace", successor.trace, "the last window")
 
 
-def _read_window(workspace: Workspace, todo: Mapping[date, str]) -> tuple[list[date], Assignments]:
-    """The earliest pending days that fit one window, and their articles for the model."""
-    settings = workspace.settings
-    days: list[date] = []
-    parts: list[Assignments] = []
-    for block in by_block(todo):
-        if days and (
-            sum(map(len, parts)) >= settings.backfill.window_articles or (block[0] - days[-1]).days > 62
-        ):
-            break
+def _read_news(workspace: Workspace, days: Mapping[date, str]) -> Assignments:
+    settings, months = workspace.settings, []
+    for block in by_block(days):
         period = Period(block[0], block[-1])
         news = [
-            a for a in articles.read_analyses(workspace.database, period) if a.day in todo and a.is_original
+            a for a in articles.read_analyses(workspace.database, period) if a.day in days and a.is_original
         ]
         if settings.bursts.filter:
             burst_days = bursts.read(workspace.database, period)
             news = [a for a in news if burst_days[a.day].passes(a.lead.split())]
-        days += block
-        parts.append(
+        months.append(
             Assignments.unsampled(
                 [a.key for a in news],
                 [a.digest for a in news],
@@ -159,11 +199,11 @@ def _read_window(workspace: Workspace, todo: Mapping[date, str]) -> tuple[list[d
                 [a.lemmas[: settings.model.max_words] for a in news],
             )
         )
-    return days, Assignments.join(parts)
+    return Assignments.join(months)
 
 
 def _run_sampler(
-    workspace: Workspace, current: Assignments, free: np.ndarray, others: SharedCounts, days: list[date]
+    workspace: Workspace, current: Assignments, free: np.ndarray, counts: SharedCounts, days: list[date]
 ) -> tuple[Assignments, list[float]]:
     from chronicle.tahbm.sampler import Sampler  # Loading the kernels takes a second.
 
@@ -177,7 +217,7 @@ def _run_sampler(
             current, relevant=np.where(unlabelled, current.relevant, labels == POSITIVE).astype(np.int8)
         )
     random = np.random.default_rng([workspace.settings.seed, days[0].toordinal(), days[-1].toordinal()])
-    sampler = Sampler(current, free, unlabelled, others, workspace.settings.model, random)
+    sampler = Sampler(current, free, unlabelled, counts, workspace.settings.model, random)
     return sampler.run(
         lambda sweeps: workspace.track(sweeps, f"Sampling events, {Period(days[0], days[-1])}")
     )

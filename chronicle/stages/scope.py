@@ -9,6 +9,7 @@ from chronicle.store import progress
 from chronicle.store.requests import admitted, requested, years_of
 from chronicle.workspace import Workspace
 
+ALWAYS = Period(date.min, date.max)
 LOOK_AHEAD_DAYS = 31
 """Late facts about a period are looked for in this much of the news after it."""
 
@@ -17,7 +18,7 @@ LOOK_AHEAD_DAYS = 31
 class Scope:
     """The days that runs have admitted, and those of the references. Other news is deferred.
 
-    So an archive in the inbox costs the nights nothing until a backfill takes it in, window by window.
+    So an archive in the inbox costs the nights nothing until a backfill has loaded it.
     """
 
     periods: tuple[Period, ...]
@@ -28,7 +29,7 @@ class Scope:
 
 def scope(workspace: Workspace, through: date = date.min) -> Scope:
     """With `through`, also the days that a night for it would admit."""
-    periods = [*admitted(workspace.database), *requested(workspace.database)]
+    periods = [*admitted(workspace.database), *requested(workspace.database), *workspace.loading]
     if through > date.min:
         periods.append(reach(workspace, night_period(workspace, through)))
     last = max((period.last for period in periods), default=date.min)

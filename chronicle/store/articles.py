@@ -132,6 +132,15 @@ def read_analyses(database: Database, period: Period) -> list[Analysis]:
     return list(map(Analysis._make, database.rows(query.order_by(analyses.c.day, analyses.c.key))))
 
 
+def analyses_by_key(database: Database, keys: Collection[int]) -> list[Analysis]:
+    """In order of day and key."""
+    a, n = articles.c, analyses.c
+    query = select(analyses).join(articles, (a.day == n.day) & (a.key == n.key) & (a.digest == n.digest))
+    return sorted(
+        Analysis._make(row) for part in in_parts(keys) for row in database.rows(query.where(a.key.in_(part)))
+    )
+
+
 def read_leads(database: Database, period: Period, phrases: Collection[str] = ()) -> list[Lead]:
     """In order of day and key. With `phrases` of lemmas, only those that have one of them."""
     c = analyses.c

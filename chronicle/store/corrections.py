@@ -52,14 +52,17 @@ def namesakes(connection: Connection, readings: Sequence[Article]) -> list[Versi
     ]
 
 
+def delete_versions(connection: Connection, digests: Collection[int]) -> None:
+    for part in in_parts(digests):
+        connection.execute(delete(articles).where(articles.c.digest.in_(part)))
+
+
 def write(connection: Connection, changes: Sequence[tuple[Version | None, Version]]) -> None:
     """Make versions current, each in the place of the one that it corrects, if any."""
     c, corrections = articles.c, [(old, new) for old, new in changes if old]
     days = {each.article.date for pair in changes for each in pair if each}
     for part in in_parts(old.digest for old, _ in corrections):
         connection.execute(update(articles).where(c.digest.in_(part)).values(superseded=True))
-    for part in in_parts(new.digest for _, new in changes):  # A version that is back.
-        connection.execute(delete(articles).where(c.digest.in_(part)))
     if rows := [_row(new) for _, new in changes]:
         connection.execute(insert(articles), rows)
     moved = [(old, new) for old, new in corrections if old.key != new.key]

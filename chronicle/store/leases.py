@@ -18,7 +18,10 @@ LEASE_SECONDS = 30.0
 
 
 @contextmanager
-def lease(database: Database, name: str, seconds: float | None = None) -> Iterator[None]:
+def lease(
+    database: Database, name: str, seconds: float | None = None, *, is_brief: bool = False
+) -> Iterator[None]:
+    """The wait for one that `is_brief` is not worth a warning."""
     holder, released, term = uuid4().hex, Event(), seconds or LEASE_SECONDS
     mine = (leases.c.name == name) & (leases.c.holder == holder)
 
@@ -37,9 +40,9 @@ def lease(database: Database, name: str, seconds: float | None = None) -> Iterat
                 connection.execute(update(leases).where(mine).values(expires=time.time() + term))
 
     if not acquire():
-        log.warning("Waiting for another run to finish %s.", name)
+        log.log(logging.DEBUG if is_brief else logging.WARNING, "Waiting for another run to finish %s.", name)
         while not acquire():
-            time.sleep(term / 60)
+            time.sleep(term / (600 if is_brief else 60))
     renewer = Thread(target=renew, daemon=True)
     renewer.start()
     try:

@@ -45,7 +45,8 @@ def _touches(month: str, period: Period) -> bool:
 
 
 def read(objects: Objects, files: Iterable[str]) -> Stories:
-    return Stories.join([Stories.from_arrays(objects.arrays(file)) for file in files])
+    parts = [Stories.from_arrays(objects.arrays(file)) for file in files]
+    return parts[0] if len(parts) == 1 else Stories.join(parts)
 
 
 def write(objects: Objects, stories: Stories) -> Block:
@@ -56,7 +57,3 @@ def write(objects: Objects, stories: Stories) -> Block:
 
 def read_tally(objects: Objects, files: Iterable[str]) -> Tally:
     return Tally.sum([Tally.from_arrays(objects.arrays(file)) for file in files])
-
-
-def write_tally(objects: Objects, tally: Tally) -> str:
-    return objects.put_arrays("stories", tally.to_arrays())

@@ -43,6 +43,14 @@ def by_day(database: Database, period: Period) -> dict[date, Volume]:
     return {day: Volume(count, int(characters)) for day, count, characters in rows}
 
 
+def articles_by_day(database: Database, period: Period) -> dict[date, int]:
+    """With their earlier versions, which spares reading any."""
+    day = articles.c.day
+    return dict(
+        database.rows(select(day, func.count()).where(day.between(period.first, period.last)).group_by(day))
+    )
+
+
 def by_source(database: Database, period: Period) -> dict[str, dict[date, int]]:
     c, found = articles.c, dict[str, dict[date, int]]()
     query = select(c.source, c.day, func.count()).where(_current_in(period)).group_by(c.source, c.day)

@@ -1,6 +1,7 @@
 """Join events into stories: the most prominent report left takes all that is too like it to stand alone."""
 
 from dataclasses import dataclass
+from itertools import pairwise, starmap
 
 import numpy as np
 from scipy import sparse
@@ -15,7 +16,8 @@ SLOPE = 0.02
 """What each day between two reports adds to that bar."""
 STRAY = 0.15
 """An event of headlines may hold two crashes. An article this unlike the lead is left for another story."""
-LEADS_AT_ONCE = 256
+FIRST_LEADS, MOST_LEADS = 256, 4096
+"""How many are looked up at once."""
 
 
 @dataclass(frozen=True)
@@ -30,44 +32,41 @@ class Leads:
 
 def join(leads: Leads) -> tuple[Indices, Floats]:
     """For each report, its story's lead and its similarity to that."""
+    from chronicle.text.neighbours import EFFORT, Neighbourhood  # Loading numba takes a second.
+
     owners, closeness = np.full(leads.reports, -1), np.ones(leads.reports)
     events = np.unique(leads.table["event"], return_inverse=True)[1]
     vectors = without_light_words(leads.vectors)
-    columns = vectors[: leads.reports].T.tocsr()
+    days = leads.table["day"]
+    reports = Neighbourhood(vectors[: leads.reports], days[: leads.reports])
     order = np.lexsort((leads.table["lead"], -leads.table["prominence"]))
-    can_lead = np.ones(len(order), bool)
-    for start in range(0, len(order), LEADS_AT_ONCE):
-        batch = order[start : start + LEADS_AT_ONCE]
-        batch = batch[can_lead[batch]]
-        alike = _alike(leads, batch, (vectors[batch] @ columns).tocoo())
-        for row, lead in enumerate(batch.tolist()):
+    can_lead, takers, end = np.ones(len(order), bool), np.full(len(order), -1), 0
+    while end < len(order):
+        start, end = end, end + min(max(end, FIRST_LEADS), MOST_LEADS)
+        batch = order[start:end][can_lead[order[start:end]]]
+        # The first leads have the largest stories. Effort in inverse proportion to rank adds up to little.
+        effort = EFFORT * max(1, leads.reports // (8 * end))
+        found = reports.near(
+            vectors[batch], days[batch] - RUN_UP_DAYS, days[batch] + AFTERMATH_DAYS, STRAY, effort
+        )
+        alike = _without_strangers(leads, batch, found.tocoo())
+        gaps = np.abs(days[alike.indices] - np.repeat(days[batch], np.diff(alike.indptr)))
+        is_same = alike.data > SAME_STORY + SLOPE * gaps
+        for lead, own in zip(batch.tolist(), starmap(slice, pairwise(alike.indptr.tolist())), strict=True):
             if not can_lead[lead]:
                 continue
             if lead < leads.reports:
                 owners[lead], can_lead[lead] = lead, False
-            own = slice(*alike.indptr[row : row + 2])
-            near, similarity = alike.indices[own], alike.data[own]
-            if not can_lead[near].any():
-                continue
-            gaps = np.abs(leads.table["day"][near] - leads.table["day"][lead])
-            is_taken = np.zeros(len(events), bool)
-            is_taken[events[near[similarity > SAME_STORY + SLOPE * gaps]]] = is_taken[events[lead]] = True
-            joins = can_lead[near] & is_taken[events[near]]
-            owners[near[joins]], closeness[near[joins]], can_lead[near[joins]] = (
-                lead,
-                similarity[joins],
-                False,
-            )
+            near = alike.indices[own]
+            if (is_free := can_lead[near]).any():
+                takers[events[near[is_same[own]]]] = takers[events[lead]] = lead
+                joins = is_free & (takers[events[near]] == lead)
+                taken = near[joins]
+                owners[taken], closeness[taken], can_lead[taken] = lead, alike.data[own][joins], False
     return owners, closeness
 
 
-def _alike(leads: Leads, batch: Indices, pairs: sparse.coo_array) -> sparse.csr_array:
-    """Of the pairs of a lead and a report, those that could be of one story."""
-    close = pairs.data >= STRAY
-    similarity, rows, columns = pairs.data[close], pairs.row[close], pairs.col[close]
-    gaps = leads.table["day"][columns] - leads.table["day"][batch[rows]]
-    near = (gaps >= -RUN_UP_DAYS) & (gaps <= AFTERMATH_DAYS)
-    pairs = sparse.coo_array((similarity[near], (rows[near], columns[near])), shape=pairs.shape)
+def _without_strangers(leads: Leads, batch: Indices, pairs: sparse.coo_array) -> sparse.csr_array:
     pairs.data *= between_strangers(pairs, leads.names[batch], leads.names)
     pairs.data[pairs.data < STRAY] = 0
     pairs.eliminate_zeros()

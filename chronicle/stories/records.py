@@ -122,6 +122,12 @@ class Stories:
             [self.sources[place] for place in sources.tolist()],
         )
 
+    def foremost(self, most: int) -> "Stories":
+        """The largest, and among those of one size the most prominent."""
+        if len(self) <= most:
+            return self
+        return self.take(np.argsort(np.lexsort((-self.table["prominence"], -self.sizes))) < most)
+
     def with_members(self, chosen: Flags) -> Self:
         return replace(self, members=self.members[chosen])
 

@@ -1,7 +1,7 @@
 """Bring stories up to date with some days. Only those that the days' news can reach are touched."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import replace
 from datetime import date
 
@@ -9,33 +9,21 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import log_expit
 
-from chronicle.arrays import Indices, positions
-from chronicle.blocks import stretches
+from chronicle.arrays import Table, positions
 from chronicle.fingerprints import ID_BITS
 from chronicle.records import Period
 from chronicle.stories.attention import DAYS_AHEAD, attention, prominence
 from chronicle.stories.joining import Leads, join
 from chronicle.stories.news import REACH_DAYS, News
 from chronicle.stories.records import AFTERMATH_DAYS, RUN_UP_DAYS, STORY, Stories, within
+from chronicle.stories.vocabulary import Vocabulary
 from chronicle.tahbm import Assignments
 from chronicle.text.sentences import clean_title, is_sidebar
 
-DAYS_AT_ONCE = 45
 DIRECTNESS = 1.0
 """So that a result leads its story, and not the preview. Among plain reports, attention decides."""
 SIDEBAR = -3.0
 """How printable the title of an explainer or a live blog counts as."""
-
-
-def runs_of(changed: Iterable[date]) -> list[Period]:
-    """Changed days that are best renewed together: close to each other, and few enough for the memory."""
-    runs = []
-    for whole in stretches(changed, RUN_UP_DAYS + 2 * DAYS_AHEAD):
-        days = list(whole)
-        runs += [
-            Period(days[at], days[at : at + DAYS_AT_ONCE][-1]) for at in range(0, len(days), DAYS_AT_ONCE)
-        ]
-    return runs
 
 
 def reopened(changed: Period) -> Period:
@@ -48,23 +36,32 @@ def reached(days: Period) -> Period:
     return days.widened(AFTERMATH_DAYS + RUN_UP_DAYS, AFTERMATH_DAYS + RUN_UP_DAYS)
 
 
-def news_needed(stories: Stories, days: Period) -> Period:
+def set_free(stories: Stories, days: Period) -> Period:
+    """The days of all the reports that lose their story when `days` are reopened."""
     freed = stories.members["day"][within(stories.table, days)[stories.members["story"]]]
-    last = date.fromordinal(freed.max(initial=days.last.toordinal()))
-    return Period(days.first, last).widened(RUN_UP_DAYS + REACH_DAYS, DAYS_AHEAD)
+    return Period(days.first, date.fromordinal(freed.max(initial=days.last.toordinal()))).widened(
+        RUN_UP_DAYS, 0
+    )
 
 
-def renew(before: Stories, news: News, days: Period) -> Stories:
-    """The stories led in `days` are dissolved. The others stay, and compete for the articles set free."""
+def news_needed(free_days: Period) -> Period:
+    return free_days.widened(REACH_DAYS, DAYS_AHEAD)
+
+
+def renew(before: Stories, singles: Stories, copies: Table, vocabulary: Vocabulary, days: Period) -> Stories:
+    """The stories led in `days` are dissolved. The others stay, and compete for the articles set free.
+
+    `singles` has each of those on its own, and `copies` all the copies of their days, with their sources.
+    """
     is_dissolved, members = within(before.table, days), before.members
     is_freed = is_dissolved[members["story"]] | within(members, days)
-    is_free = within(news.reports, days) | np.isin(news.reports["key"], members["key"][is_freed])
-    is_loose = np.isin(members["original"], np.append(news.reports["key"][is_free], members["key"][is_freed]))
+    free = singles.take(
+        within(singles.table, days) | np.isin(singles.table["lead"], members["key"][is_freed])
+    )
+    is_loose = np.isin(members["original"], np.append(free.table["lead"], members["key"][is_freed]))
     kept = before.with_members(~is_freed & ~is_loose).take(~is_dissolved)
-    free = _on_their_own(news, np.flatnonzero(is_free))
     both = Stories.join([free, kept])
 
-    vocabulary = news.vocabulary
     words, lead_words = (vocabulary.adopted(bags, both.lemmas) for bags in (both.words, both.lead_words))
     leads = Leads(
         both.table, vocabulary.happenings(words + lead_words), vocabulary.names(lead_words), len(free)
@@ -73,7 +70,7 @@ def renew(before: Stories, news: News, days: Period) -> Stories:
     moving = both.members[: len(free.members)]
     moving["closeness"], moving["story"] = closeness[moving["story"]], owners[moving["story"]]
     is_story = np.append(owners == np.arange(len(free)), np.ones(len(kept), bool))
-    after = _with_late_copies(both, news, days).take(is_story)
+    after = _with_late_copies(both, copies[within(copies, days)], singles.sources).take(is_story)
     after.table["id"] = _ids(after, before, kept.table["lead"])
     return after
 
@@ -93,10 +90,10 @@ def relabelled(stories: Stories, model: Assignments) -> Stories | None:
     )
 
 
-def _on_their_own(news: News, rows: Indices) -> Stories:
-    """Each of some reports as a story, with its copies."""
-    if not len(rows):
-        return Stories.empty()
+def on_their_own(news: News, days: Period) -> Stories:
+    """Each report of some days as a story, with its copies."""
+    if not len(rows := np.flatnonzero(within(news.reports, days))):
+        return replace(Stories.empty(), sources=news.sources)
     reports, table = news.reports[rows], np.zeros(len(rows), STORY)
     table["lead"], table["event"], table["day"] = reports["key"], reports["event"], reports["day"]
     table["attention"] = attention(news)[rows]
@@ -111,15 +108,15 @@ def _on_their_own(news: News, rows: Indices) -> Stories:
     return Stories(table, members, news.moments(rows), news.lead_words[rows], news.lemmas, news.sources)
 
 
-def _with_late_copies(stories: Stories, news: News, days: Period) -> Stories:
+def _with_late_copies(stories: Stories, copies: Table, sources: Sequence[str]) -> Stories:
     """A copy in the reopened days may be of a report before them."""
-    copies = news.copies[within(news.copies, days) & ~np.isin(news.copies["key"], stories.members["key"])]
+    copies = copies[~np.isin(copies["key"], stories.members["key"])]
     originals = positions(copies["original"], stories.members["key"])
     copies, originals = copies[originals >= 0], originals[originals >= 0]
     copies["story"] = stories.members["story"][originals]
     copies["source"] += len(stories.sources)
     joined = replace(
-        stories, members=np.append(stories.members, copies), sources=[*stories.sources, *news.sources]
+        stories, members=np.append(stories.members, copies), sources=[*stories.sources, *sources]
     )
     return Stories.join([joined])
 

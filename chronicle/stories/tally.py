@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain
 from typing import Any, Self
 
@@ -59,6 +59,11 @@ class Tally:
         for part in parts:
             rubrics.update(part.rubric_uses)
         return cls(sum(part.articles for part in parts), list(lemmas), uses, votes, rubrics)
+
+    def commonest(self, most: int) -> Self:
+        kept = np.sort(np.argsort(-self.uses, kind="stable")[:most])
+        lemmas = [self.lemmas[place] for place in kept.tolist()]
+        return replace(self, lemmas=lemmas, uses=self.uses[kept], name_votes=self.name_votes[kept])
 
     @property
     def rubrics(self) -> frozenset[str]:

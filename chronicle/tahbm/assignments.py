@@ -67,8 +67,11 @@ class Assignments:
     def offsets(self) -> NDArray[np.int64]:
         return np.concatenate([[0], np.cumsum(self.lengths, dtype=np.int64)])
 
+    def is_within(self, period: Period) -> NDArray[np.bool_]:
+        return (period.first.toordinal() <= self.days) & (self.days <= period.last.toordinal())
+
     def within(self, period: Period) -> Self:
-        return self.take((period.first.toordinal() <= self.days) & (self.days <= period.last.toordinal()))
+        return self.take(self.is_within(period))
 
     def take(self, selection: NDArray[np.bool_] | NDArray[np.intp]) -> Self:
         rows = np.arange(len(self))[selection]
@@ -87,7 +90,10 @@ class SharedCounts:
     words: NDArray[np.int64]
     article_frequency: NDArray[np.int64]
     """How many articles have each word."""
-    word_topic_counts: NDArray[np.int32]
+    cells: NDArray[np.int64]
+    """Ascending. Each is a word's place times the number of topics, plus a topic. Most words have few."""
+    cell_counts: NDArray[np.int32]
+    """How often that topic has that word."""
     relevance_topic_counts: NDArray[np.int64]
     days: NDArray[np.int64]
     """One number: how many days have articles."""
@@ -101,13 +107,32 @@ class SharedCounts:
         cells = (numbers * topics + np.repeat(articles.topics, articles.lengths))[counted]
         pairs = (articles.relevant.astype(int) * topics + articles.topics)[sampled]
         frequency = np.bincount(presence(articles.offsets, numbers, len(words)).indices, minlength=len(words))
+        cells, counts = np.unique(cells, return_counts=True)
         return cls(
             words,
             frequency,
-            np.bincount(cells, minlength=len(words) * topics).reshape(-1, topics).astype(np.int32),
+            cells,
+            counts.astype(np.int32),
             np.bincount(pairs, minlength=2 * topics).reshape(2, topics),
             np.array(len(np.unique(articles.days))),
         )
+
+    @property
+    def topics(self) -> int:
+        return int(self.relevance_topic_counts.shape[1])
+
+    def word_counts(self, rows: NDArray[np.intp]) -> NDArray[np.int32]:
+        """Some of its words, by topics."""
+        places, counts = np.full(len(self.words), -1), np.zeros((len(rows), self.topics), np.int32)
+        places[rows] = np.arange(len(rows))
+        words, topics = np.divmod(self.cells, self.topics)
+        is_asked = places[words] >= 0
+        counts[places[words[is_asked]], topics[is_asked]] = self.cell_counts[is_asked]
+        return counts
+
+    @property
+    def word_totals(self) -> NDArray[np.int64]:
+        return np.bincount(self.cells % self.topics, self.cell_counts, self.topics).astype(np.int64)
 
     def __add__(self, other: Self) -> Self:
         return self._plus(other, 1)
@@ -116,18 +141,32 @@ class SharedCounts:
         return self._plus(other, -1)
 
     def _plus(self, other: Self, sign: int) -> Self:
-        words = np.union1d(self.words, other.words)
-        frequency = np.zeros(len(words), np.int64)
-        counts = np.zeros((len(words), self.word_topic_counts.shape[1]), np.int32)
-        for part, factor in ((self, 1), (other, sign)):
-            rows = np.searchsorted(words, part.words)
-            frequency[rows] += factor * part.article_frequency
-            counts[rows] += factor * part.word_topic_counts
-        used = frequency != 0
+        words, frequency = _summed(
+            [self.words, other.words], [self.article_frequency, sign * other.article_frequency]
+        )
+        # The cells of a word that is gone cancel out, whichever place they are given.
+        cells, counts = _summed(
+            [self._cells_among(words), other._cells_among(words)],
+            [self.cell_counts, sign * other.cell_counts],
+        )
         return type(self)(
-            words[used],
-            frequency[used],
-            counts[used],
+            words,
+            frequency,
+            cells,
+            counts.astype(np.int32),
             self.relevance_topic_counts + sign * other.relevance_topic_counts,
             np.array(self.days + sign * other.days),
         )
+
+    def _cells_among(self, words: NDArray[np.int64]) -> NDArray[np.int64]:
+        rows, topics = np.divmod(self.cells, self.topics)
+        return np.asarray(np.searchsorted(words, self.words)[rows] * self.topics + topics)
+
+
+def _summed(
+    names: Sequence[NDArray[np.int64]], amounts: Sequence[NDArray[np.integer]]
+) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+    """The names in order, each with its sum, unless that is 0."""
+    distinct, places = np.unique(np.concatenate(names), return_inverse=True)
+    sums = np.bincount(places, np.concatenate(amounts), len(distinct)).astype(np.int64)
+    return distinct[sums != 0], sums[sums != 0]

@@ -1,6 +1,7 @@
 """The collapsed Gibbs conditionals of s, z, e and x, each derived from the joint in docs/method.md."""
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 from numpy.random import Generator
@@ -9,7 +10,25 @@ from numpy.typing import NDArray
 from chronicle.compiling import kernel, step
 from chronicle.tahbm.assignments import NO_EVENT
 from chronicle.tahbm.state import Corpus, Events, Floats, Ints, Latent, Priors, Topics, occupy, vacate
-from chronicle.tahbm.uses import Uses, count_in, count_out, uses_of
+from chronicle.tahbm.uses import Uses, count_own, find_pairs, may_use, uses_of
+
+LARGE = 1e200
+"""Products are faster than logs, but must be kept within bounds."""
+
+
+class Scratch(NamedTuple):
+    """Room for drawing one article's event."""
+
+    candidates: Ints
+    scores: Floats
+    words: Ints
+    """Its event words."""
+    bases: Floats
+    """For each of those: its prior, plus the times that it stood before."""
+    own_counts: Ints
+    """And its uses in the rest of the article's event."""
+    shared: Ints
+    """The places of those that a candidate may have."""
 
 
 @step
@@ -54,12 +73,11 @@ def sample_relevance(article: int, latent: Latent, topics: Topics, priors: Prior
 
 @step
 def rescale(weights: Floats) -> None:
-    """Products are faster than logs, but must be kept from underflowing."""
-    greatest = 0.0
+    total = 0.0
     for topic in range(len(weights)):
-        greatest = max(greatest, weights[topic])
+        total += weights[topic]
     for topic in range(len(weights)):
-        weights[topic] /= greatest
+        weights[topic] /= total
 
 
 @step
@@ -121,26 +139,44 @@ def sample_topic(
 
 
 @step
-def log_word_odds(
-    article: int, event: int, corpus: Corpus, latent: Latent, events: Events, uses: Uses, priors: Priors
-) -> float:
-    """The article's event words as further words of an event, against the first words of a new one."""
-    is_own, total = event == latent.events[article], events.word_totals[event]
-    odds, above, below = 0.0, 1.0, 1.0
-    previous, repeats, position = -1, 0, 0
+def gather_event_words(
+    article: int, corpus: Corpus, latent: Latent, uses: Uses, priors: Priors, scratch: Scratch
+) -> int:
+    """Returns their number. The article is out of its event's counts."""
+    previous, repeats, length = -1, 0, 0
     for i in range(corpus.offsets[article], corpus.offsets[article + 1]):
         word, x = corpus.words[i], latent.is_event_word[i]
         repeats, previous = repeats * (word == previous), word
-        beta, mass = priors.beta_event[word], priors.event_mass + position
-        # Its own event still holds the article's words, so they are taken out one by one.
-        count = uses.counts[uses.places[i]] - 1 - repeats if is_own else uses_of(uses, event, word) + repeats
         # Written without a branch on the switch, which a processor cannot foresee.
-        above *= x * (count + beta) * mass + (1 - x)
-        below *= x * (repeats + beta) * (total + mass) + (1 - x)
-        repeats, position = repeats + x, position + x
-        if i % 16 == 0:
+        scratch.words[length], scratch.own_counts[length] = word, uses.counts[uses.own[i]]
+        scratch.bases[length] = priors.beta_event[word] + repeats
+        repeats, length = repeats + x, length + x
+    return length
+
+
+@step
+def log_word_odds(
+    event: int, is_own: bool, length: int, events: Events, uses: Uses, priors: Priors, scratch: Scratch
+) -> float:
+    """The article's event words as further words of an event, against the first words of a new one."""
+    odds, above, below, shared = 0.0, 1.0, 1.0, 0
+    for position in range(length):
+        above *= priors.event_mass + position
+        below *= priors.event_mass + position + events.word_totals[event]
+        scratch.shared[shared] = position
+        shared += (
+            scratch.own_counts[position] > 0 if is_own else may_use(uses, event, scratch.words[position]) > 0
+        )
+        if below > LARGE:
             odds, above, below = odds + math.log(above / below), 1.0, 1.0
-    return odds + math.log(above / below)
+    ratio = above / below
+    for place in range(shared):
+        position = scratch.shared[place]
+        count = scratch.own_counts[position] if is_own else uses_of(uses, event, scratch.words[position])
+        ratio *= 1 + count / scratch.bases[position]
+        if ratio > LARGE:
+            odds, ratio = odds + math.log(ratio), 1.0
+    return odds + math.log(ratio)
 
 
 @step
@@ -153,7 +189,7 @@ def sample_event(
     priors: Priors,
     neighbours: Ints,
     greedy: bool,
-    scratch: tuple[Ints, Floats],
+    scratch: Scratch,
     random: Generator,
 ) -> None:
     """e, by Eq 5, as odds against starting a new event.
@@ -161,10 +197,10 @@ def sample_event(
     The candidates are the events of `neighbours`, which include the article itself. If every article
     is among them, the draw is exact.
     """
-    candidates, scores = scratch
+    candidates, scores = scratch.candidates, scratch.scores
     day, topic, old = corpus.days[article], latent.topics[article], latent.events[article]
-    start, end = corpus.offsets[article], corpus.offsets[article + 1]
-    length = int(latent.is_event_word[start:end].sum())
+    count_own(article, -1, corpus, latent, uses)
+    length = gather_event_words(article, corpus, latent, uses, priors, scratch)
     events.sizes[old] -= 1
     events.topic_counts[old, topic] -= 1
     events.word_totals[old] -= length
@@ -177,7 +213,7 @@ def sample_event(
         if events.sizes[event] and span <= priors.max_span and event not in candidates[:found]:
             candidates[found] = event
             scores[found] = (
-                log_word_odds(article, event, corpus, latent, events, uses, priors)
+                log_word_odds(event, event == old, length, events, uses, priors, scratch)
                 + math.log(events.topic_counts[event, topic] + priors.epsilon)
                 + log_day_probability(day, events.means[event], events.sigmas[event])
             )
@@ -204,8 +240,8 @@ def sample_event(
     events.topic_counts[new, topic] += 1
     events.word_totals[new] += length
     if new != old:
-        count_out(article, corpus, latent, uses)
-        count_in(article, corpus, latent, uses)
+        find_pairs(article, corpus, latent, uses)
+    count_own(article, 1, corpus, latent, uses)
 
 
 @step
@@ -227,7 +263,7 @@ def sample_switches(
     event_rest = events.word_totals[event] - event_words
     topic_rest = topics.word_totals[topic] - (end - start - event_words)
     for i in range(start, end):
-        word, place, was = corpus.words[i], uses.places[i], int(latent.is_event_word[i])
+        word, place, was = corpus.words[i], uses.own[i], int(latent.is_event_word[i])
         in_event, in_topic = uses.counts[place] - was, topics.word_counts[word, topic] - (1 - was)
         event_words -= was
         topic_words = end - start - 1 - event_words
@@ -261,8 +297,10 @@ def sweep(
 
     If `greedy`, each article takes its likeliest event.
     """
-    weights, room = np.empty(len(topics.word_totals)), neighbours.shape[1] + 1
-    scratch = np.empty(room, np.int32), np.empty(room)
+    room, longest = neighbours.shape[1] + 1, np.diff(corpus.offsets).max() + 1
+    words, counts, shared = np.empty((3, longest), np.int32)
+    weights, candidates = np.empty(len(topics.word_totals)), np.empty(room, np.int32)
+    scratch = Scratch(candidates, np.empty(room), words, np.empty(longest), counts, shared)
     for row, article in enumerate(articles):
         if unlabelled[article]:
             sample_relevance(article, latent, topics, priors, random)

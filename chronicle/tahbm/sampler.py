@@ -5,16 +5,27 @@ from dataclasses import replace
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy import sparse
 from scipy.special import gammaln
 
 from chronicle.config.method import ModelSettings
-from chronicle.process import side_by_side
-from chronicle.tahbm import moves
+from chronicle.tahbm import gibbs, moves
 from chronicle.tahbm.assignments import NO_EVENT, Assignments, SharedCounts
-from chronicle.tahbm.start import membership, nearest_articles, start_events, start_switches
-from chronicle.tahbm.state import Corpus, Floats, Ints, Latent, Priors, Topics, renumber
-from chronicle.tahbm.stretches import Stretch, adopt, rounds, sample_stretch
+from chronicle.tahbm.start import NEIGHBOURS, nearest_articles, start_events, start_switches
+from chronicle.tahbm.state import (
+    Corpus,
+    Floats,
+    Ints,
+    Latent,
+    Priors,
+    Topics,
+    count_events,
+    fit_gaussians,
+    renumber,
+)
+from chronicle.tahbm.uses import Uses, count_uses
 from chronicle.text.bags import inverse_frequency, presence, unit_rows
+from chronicle.text.neighbours import Rows
 
 WARM_UP_ROUNDS = 5
 MERGE_SIMILARITY = 0.2
@@ -43,7 +54,7 @@ def make_priors(settings: ModelSettings, word_shares: Floats, days: int) -> Prio
 class Sampler:
     """TaHBM over a window of articles, of which those marked `free` may change.
 
-    `others` holds the counts of all articles outside the window. Articles with no event yet must be
+    `counts` are those of all articles, in the window or not. Articles with no event yet must be
     free. s is sampled for those marked `unlabelled`, and stays as given for the rest.
     """
 
@@ -52,13 +63,12 @@ class Sampler:
         articles: Assignments,
         free: NDArray[np.bool_],
         unlabelled: NDArray[np.bool_],
-        others: SharedCounts,
+        counts: SharedCounts,
         settings: ModelSettings,
         random: np.random.Generator,
     ) -> None:
         self.articles, self.unlabelled, self.settings, self.random = articles, unlabelled, settings, random
         self.free = np.flatnonzero(free)
-        counts = others + SharedCounts.of(articles, settings.topics)
         vocabulary, words = np.unique(articles.words, return_inverse=True)
         rows = np.searchsorted(counts.words, vocabulary)
         self.frequency = counts.article_frequency[rows].astype(np.float64)
@@ -67,9 +77,7 @@ class Sampler:
         self.priors = make_priors(settings, shares, int(counts.days))
         self.corpus = Corpus(articles.offsets, words.astype(np.int32), articles.days)
         self.topics = Topics(
-            counts.relevance_topic_counts,
-            counts.word_topic_counts[rows],
-            counts.word_topic_counts.sum(axis=0, dtype=np.int64),
+            counts.relevance_topic_counts.copy(), counts.word_counts(rows), counts.word_totals
         )
         self.new = articles.events == NO_EVENT
         slots = np.full(len(articles), NO_EVENT, np.int32)
@@ -81,9 +89,10 @@ class Sampler:
         self.vectors = unit_rows(
             presence(articles.offsets, words, len(vocabulary)), inverse_frequency(self.frequency, total)
         )
-        span = settings.max_span_days
-        self.nearest = nearest_articles(self.corpus, self.vectors, self.free, span)
-        self.rounds = rounds(self.corpus, self.free, self.nearest, span)
+        nearest = nearest_articles(self.corpus, self.vectors, self.free, settings.max_span_days)
+        self.nearest, self._around_new = nearest[:, : 1 + NEIGHBOURS].copy(), nearest[self.new[self.free]]
+        self._uses: Uses | None = None
+        self._free_words = int(articles.lengths[free].sum())
 
     def run(self, track: Callable[[range], Iterable[int]] = iter) -> tuple[Assignments, list[float]]:
         """The articles with their new labels, in which events are private slots, and the likelihood trace."""
@@ -103,7 +112,8 @@ class Sampler:
 
     def start(self) -> None:
         corpus, latent, settings = self.corpus, self.latent, self.settings
-        start_events(corpus, self.vectors, latent.events, settings.start_similarity, settings.max_span_days)
+        vectors, span = Rows.of(self.vectors), settings.max_span_days
+        start_events(corpus.days, vectors, self._around_new, latent.events, settings.start_similarity, span)
         # Topics form on whole articles. Only then are words handed over to the events.
         slots = self.random.permutation(np.unique(latent.events[self.new]))
         moves.start_topics(slots, self.new, corpus, latent, self.topics, self.priors, self.random)
@@ -118,28 +128,25 @@ class Sampler:
 
     def sweep(self, greedy: bool = False) -> None:
         """One iteration of Algorithm 1."""
-        state = self.corpus, self.latent, self.topics
-
-        def sample(task: tuple[Stretch, np.random.Generator]) -> Latent:
-            stretch, random = task
-            priors = self.priors._replace(beta_event=self.priors.beta_event[stretch.vocabulary])
-            return sample_stretch(stretch, self.unlabelled, *state, priors, greedy, random)
-
-        for stretches in self.rounds:
-            tasks = list(zip(stretches, self.random.spawn(len(stretches)), strict=True))
-            # Nothing shared may change until the whole round has been sampled.
-            for stretch, labels in zip(stretches, list(side_by_side(sample, tasks)), strict=True):
-                adopt(stretch, labels, *state)
-        renumber(self.latent.events)
+        corpus, latent = self.corpus, self.latent
+        events = count_events(corpus, latent, self.settings.topics)
+        fit_gaussians(corpus, latent, events, self.priors)
+        if not (self._uses and self._uses.has_room(self._free_words)):
+            self._uses = count_uses(corpus, latent)
+        state = corpus, latent, self.topics, events, self._uses, self.priors
+        gibbs.sweep(self.free, self.unlabelled, *state, self.nearest, greedy, self.random)
 
     def free_slots(self) -> Ints:
         return np.unique(self.latent.events[self.free])
 
     def move_topics(self) -> None:
-        state = self.corpus, self.latent, self.topics, self.priors
-        moves.move_topics(self.free_slots(), *state, self.random)
+        """The sweep has just drawn that of an event of one article."""
+        slots, state = self.free_slots(), (self.corpus, self.latent, self.topics, self.priors)
+        moves.move_topics(slots[np.bincount(self.latent.events)[slots] > 1], *state, self.random)
 
     def merge_and_split(self) -> None:
+        self._uses = None
+        renumber(self.latent.events)
         moves.split_events(self.free_slots(), self.corpus, self.latent, self.priors)
         moves.merge_events(self._similar_events(), self.corpus, self.latent, self.priors)
 
@@ -150,7 +157,8 @@ class Sampler:
         first, second = np.sort(slots[pairs].astype(np.int64), axis=1).T
         distinct = np.unique(first * size + second, return_index=True)[1]
         distinct = distinct[first[distinct] != second[distinct]]
-        centroids = unit_rows(membership(slots, np.arange(size), size) @ self.vectors)
+        members = sparse.csr_array((np.ones(size, np.float32), (slots, np.arange(size))))
+        centroids = unit_rows(members @ self.vectors)
         cosines = centroids[first[distinct]].multiply(centroids[second[distinct]]).sum(axis=1)
         best = np.argsort(-cosines, kind="stable")[: (cosines >= MERGE_SIMILARITY).sum()]
         chosen: Ints = pairs[distinct[best]].astype(np.int32)

@@ -99,7 +99,7 @@ def test_the_clusters(run):
             for each in (each for each in NEWS.articles if (each.id in stories) == is_labelled):
                 label = {"cluster": stories[each.id]} if is_labelled else {}
                 print(json.dumps(asdict(each) | label, default=str), file=file)
-    assert "| the paper's priors |" in run("chronicles.clusters labelled other --size 50")
+    assert "| Its TF-IDF start |" in run("chronicles.clusters labelled other --size 50")
 
 
 def test_the_false_alarms(run, monkeypatch):

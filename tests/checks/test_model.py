@@ -32,10 +32,10 @@ def test_a_sound_model_passes():
 
 def test_counts_must_add_up():
     counts = SharedCounts.of(sampled(), 2)
-    counts.word_topic_counts[0, 0] += 1
+    counts.cell_counts[0] += 1
     found = "201 topic words in the shared counts and 200 in the blocks"
     assert check(sampled(), counts=counts) == {"counts": (*ADD_UP, found)}
-    counts.word_topic_counts[0, 1] -= 1
+    counts.cell_counts[:2] = counts.cell_counts[:2].sum(), -1
     assert check(sampled(), counts=counts) == {"counts": (*ADD_UP, "1 negative counts")}
 
 

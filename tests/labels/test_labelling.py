@@ -5,7 +5,7 @@ import numpy as np
 
 from chronicle.config.method import LabelSettings
 from chronicle.labels import NEGATIVE, POSITIVE, UNLABELLED
-from chronicle.labels.labelling import covered_stretches, label
+from chronicle.labels.labelling import Lead, covered_stretches, label
 from chronicle.records import Example, Period, Reference
 from chronicle.search import Document, open_engine
 
@@ -29,9 +29,13 @@ def test_the_three_classes(tmp_path):
         engine.identity()
         engine.replace_days({day: [Document(key, leads[key])] for key, (day, _, _) in enumerate(news)})
         lemmas = [example.text.split() for example in listed.examples]
-        labels = label(listed, lemmas, keys, days, leads, engine, LabelSettings())
+        stored = [Lead(key, day.toordinal(), text) for key, (day, text, _) in enumerate(news)]
+        months = stored[:3], stored[3:]
+        labels = label(
+            listed, lemmas, months, lambda keys: [stored[key] for key in keys], engine, LabelSettings()
+        )
     assert labels.of(keys, days).tolist() == [expected for _, _, expected in news]
-    assert labels.best_keys(2) == {0: [0]}
+    assert (labels.best_keys(2), labels.negatives) == ({0: [0]}, 2)
 
 
 def test_a_long_silence_gives_no_negatives():

@@ -10,12 +10,13 @@ from random import Random
 import pytest
 
 import chronicle
+from chronicle.admin.verify import verify
 from chronicle.errors import TransientError
 from chronicle.fiction import generate, write_reference
 from chronicle.records import Article, Period
 from chronicle.runs import backfill, journal
-from chronicle.stages import embed
-from chronicle.store import articles
+from chronicle.stages import embed, sample
+from chronicle.store import articles, progress, snapshots
 from chronicle.store.volumes import Volume
 from tests.pipeline.world import BUILT, MONDAY, NAMES, TUESDAY, World, news
 
@@ -66,15 +67,16 @@ def test_an_interrupted_backfill_spares_the_night_and_resumes_with_its_events_wh
     flood = reports_of_a_flood(date(1965, 12, 30))
     world.deliver("old", [*old_news(), *flood])
     world.configure(backfill={"window_articles": 1})
-    real = backfill.load
+    monkeypatch.setenv("CHRONICLE_THREADS", "1")
+    real = sample.sample_part
 
-    def load(workspace, period, window):
-        if OLD.last in window:
+    def sample_part(workspace, part):
+        if OLD.last in part:
             raise TransientError("Interrupted.")
-        real(workspace, period, window)
+        real(workspace, part)
 
     with monkeypatch.context() as patch, pytest.raises(TransientError):
-        patch.setattr(backfill, "load", load)
+        patch.setattr(sample, "sample_part", sample_part)
         chronicle.backfill(world.root, OLD.first, OLD.last)
     world.night(MONDAY)
     assert years(world) == [2021]
@@ -92,6 +94,58 @@ def test_an_interrupted_backfill_spares_the_night_and_resumes_with_its_events_wh
     assert (years(world, "sports"), years(world, "disasters")) == ([1965, 1966, 2021], [2021])
     chronicle.backfill(world.root, OLD.first, OLD.last)
     assert [years(world, name) for name in NAMES] == [[1965, 1966, 2021]] * 2
+
+
+def test_any_number_of_processes_and_a_lost_one_give_the_same_events_and_entries(
+    world, tmp_path, monkeypatch
+):
+    months = Period(date(1965, 1, 1), date(1965, 7, 31))
+    world.deliver("old", generate(months, volume=0.3).articles)
+    world.configure(backfill={"window_articles": 1})
+    twin, real, done = world.copy(tmp_path / "twin"), sample.sample_part, []
+
+    def backwards_and_lost_once(workspace, part):
+        """Takes a round's last part first, and then breaks off."""
+        if not done and len(left := list(snapshots.round_of(workspace.database))) > 1:
+            done.append(left[-1])
+            real(workspace, left[-1])
+            raise TransientError("Lost.")
+        real(workspace, part)
+
+    monkeypatch.setenv("CHRONICLE_THREADS", "2")
+    chronicle.backfill(twin.root, months.first, months.last, chronicles="sports")
+    monkeypatch.setenv("CHRONICLE_THREADS", "1")
+    monkeypatch.setattr(sample, "sample_part", backwards_and_lost_once)
+    with pytest.raises(TransientError):
+        chronicle.backfill(world.root, months.first, months.last, chronicles="sports")
+    assert done[0].first.isoformat() in world.done("sample")
+    chronicle.backfill(world.root, months.first, months.last, chronicles="sports")
+
+    assert (world.snapshot().blocks, world.snapshot().counts) == (
+        twin.snapshot().blocks,
+        twin.snapshot().counts,
+    )
+    assert world.event_ids() == twin.event_ids()
+    ours, theirs = (chronicle.read(each.root, "sports", 1965).entries for each in (world, twin))
+    assert ours and ours == theirs
+    with twin.open() as workspace:
+        verify(workspace)
+
+
+def test_a_part_whose_events_another_run_has_changed_is_sampled_again(world):
+    with world.open() as workspace:
+        january, february = (
+            Period(date(2021, 1, 30), date(2021, 1, 31)),
+            Period(date(2021, 2, 1), date(2021, 2, 2)),
+        )
+        with workspace.database.transaction() as connection:
+            progress.forget(connection, "sample", [*january, *february])
+            snapshots.begin_round(connection, [january, february], workspace.database.head(snapshots.HEAD))
+        generation = world.snapshot().generation
+        for part in (january, february):
+            sample.sample_part(workspace, part)
+        assert (world.snapshot().generation, sample.pending(workspace)) == (generation + 2, {})
+        verify(workspace)
 
 
 def test_a_backfill_waits_while_a_night_is_between_two_tasks(world, monkeypatch):
@@ -126,28 +180,29 @@ def test_a_late_article_redoes_only_the_days_that_it_touches(world):
 @pytest.mark.services
 def test_six_years_from_unordered_files_in_memory_that_does_not_grow(tmp_path, monkeypatch):
     whole, missing = Period(date(1965, 1, 1), date(1970, 12, 31)), 1967
-    sample = generate(whole, volume=0.25)
-    mixed = [each for each in sample.articles if each.date.year != missing]
+    archive = generate(whole, volume=0.25)
+    mixed = [each for each in archive.articles if each.date.year != missing]
     Random(0).shuffle(mixed)
     chronicle.init(tmp_path, top=10)
     world = World(tmp_path)
     for number in range(20):
         world.deliver(number, mixed[number::20])
     write_reference(
-        sample.reference("disasters", Period(date(1969, 1, 1), date(1969, 12, 31))), tmp_path / "references"
+        archive.reference("disasters", Period(date(1969, 1, 1), date(1969, 12, 31))), tmp_path / "references"
     )
     # A real archive fills these limits in its first year. This thin one needs them lower.
     world.configure(backfill={"window_articles": len(mixed) // 5})
     monkeypatch.setattr(embed, "MAX_WORDS", 30_000)
-    real, peaks = backfill.load, []
+    monkeypatch.setenv("CHRONICLE_THREADS", "1")
+    real, peaks = sample.sample_part, []
 
-    def load(*arguments):
+    def sample_part(*arguments):
         tracemalloc.reset_peak()
         real(*arguments)
         peaks.append(tracemalloc.get_traced_memory()[1])
-        tracemalloc.start()  # Only now: the first window loads the libraries.
+        tracemalloc.start()  # Only now: the first part loads the libraries.
 
-    monkeypatch.setattr(backfill, "load", load)
+    monkeypatch.setattr(sample, "sample_part", sample_part)
     monkeypatch.setattr(backfill.run, "request_editions", stopping_the_trace(backfill.run.request_editions))
     plan = chronicle.backfill(tmp_path, whole.first, whole.last)
 
@@ -159,7 +214,7 @@ def test_six_years_from_unordered_files_in_memory_that_does_not_grow(tmp_path, m
     assert world.published("disasters")["from"] == "1970-01-01"
     census = world.status().articles
     assert census.kept + census.duplicate == len(mixed)
-    print("Peak bytes in each window:", peaks)
+    print("Peak bytes in each part:", peaks)
     assert len(peaks) >= 5
     assert max(peaks[-2:]) < 1.5 * max(peaks[1:3])
 

@@ -25,7 +25,9 @@ def sampler_of(articles, settings, seed=0, free=None, unlabelled=None, elsewhere
         articles,
         np.ones(len(articles), bool) if free is None else free,
         np.zeros(len(articles), bool) if unlabelled is None else unlabelled,
-        SharedCounts.of(Assignments.join([elsewhere] if elsewhere else []), settings.topics),
+        SharedCounts.of(
+            Assignments.join([articles, elsewhere] if elsewhere else [articles]), settings.topics
+        ),
         settings,
         np.random.default_rng(seed),
     )

@@ -75,7 +75,9 @@ def test_shared_counts_equal_a_count_by_hand(seed):
         word for row in every for word in dict(row["uses"])
     )
     assert {
-        (counts.words[w], z): n for (w, z), n in np.ndenumerate(counts.word_topic_counts) if n
+        (counts.words[w], z): n
+        for (w, z), n in np.ndenumerate(counts.word_counts(np.arange(len(counts.words))))
+        if n
     } == Counter((word, row["topics"]) for row in sampled for word, x in row["uses"] if not x)
     assert Counter(dict(np.ndenumerate(counts.relevance_topic_counts))) == Counter(
         (row["relevant"], row["topics"]) for row in sampled

@@ -111,16 +111,6 @@ def test_the_events_counts_that_a_sweep_keeps_up_equal_a_recount(seed):
         assert sorted(events.vacant[: events.vacant[-1]]) == np.flatnonzero(events.sizes == 0).tolist()
 
 
-def test_the_number_of_threads_changes_nothing(seed, monkeypatch):
-    def result(threads):
-        monkeypatch.setenv("CHRONICLE_THREADS", threads)
-        sampler = sampler_of(jumble(np.random.default_rng(seed), size=600, days=90), SETTINGS, seed)
-        assert [len(stretches) > 3 for stretches in sampler.rounds] == [True, True]
-        return plain(sampler.run()[0])
-
-    assert result("1") == result("3")
-
-
 def test_an_articles_neighbours_are_the_likest_within_a_span(seed):
     sampler = sampler_of(jumble(np.random.default_rng(seed)), SETTINGS, seed)
     gaps = (sampler.corpus.days - sampler.corpus.days[:, None]) / SETTINGS.max_span_days
