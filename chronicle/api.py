@@ -25,6 +25,7 @@ from chronicle.runs import digests, run
 from chronicle.runs.backfill import Plan
 from chronicle.runs.backfill import backfill as run_backfill
 from chronicle.store import checks, editions
+from chronicle.store.contents import read_edition
 from chronicle.text.countries import country_code
 from chronicle.workspace import SETTINGS_FILE, Tracker, Workspace, untracked
 
@@ -184,7 +185,7 @@ def edition(
             return published.between(workspace, name, Period(first or date.min, last or date.max))
         if year is not None and year not in current:
             raise WorkspaceError(f"{name} has no edition for {year}. It has: {', '.join(map(str, current))}.")
-        return workspace.objects.record(current[year or max(current)].version, Edition)
+        return read_edition(workspace.objects, current[year or max(current)].version)
 
 
 def digest(

@@ -31,7 +31,7 @@ print(seconds(int(sys.argv[4])) - seconds(1))
 
 def main(data: Path, peer_python: Path) -> None:
     graph = Catalogue.of_file(data / "events.jsonl.gz").graph
-    edges, nodes = graph.edges, np.arange(len(graph.names))
+    edges, nodes = graph.steps(), np.arange(len(graph.names))
     walk(event_centric(graph), nodes[:1], 2, 1, 1, np.random.default_rng(0))  # Compile.
     print(f"{len(nodes):,} nodes, {edges.nnz:,} directed edges, one walk of {STEPS} steps from each node")
     print_header("p, q", "PecanPy, s", "node2vec, s", "Event-centric, with its bias, s", "Times as fast")

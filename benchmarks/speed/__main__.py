@@ -7,7 +7,7 @@ from tempfile import TemporaryDirectory
 
 from benchmarks.speed import corpora, disk, runs, sweeps
 
-PARTS = ["sweeps", "builds", "nights", "size", "start-up", "disk"]
+PARTS = ["sweeps", "builds", "nights", "archive", "start-up", "disk"]
 
 
 def main():
@@ -15,6 +15,7 @@ def main():
     for corpus in ("--headlines", "--abstracts", "--full-text"):
         parser.add_argument(corpus, type=Path, required=True)
     parser.add_argument("--reference", type=Path, required=True, help="of the headlines' first year")
+    parser.add_argument("--abstracts-reference", type=Path, required=True, help="of their first year")
     parser.add_argument("--peer", required=True, help="a command that writes chronicles from the headlines")
     parser.add_argument("--repeats", type=int, default=2, help="of each build; the quickest counts")
     parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS)
@@ -27,7 +28,7 @@ def main():
             "sweeps": chain.from_iterable(sweeps.measure(n, corpora.read(f)) for n, f in folders.items()),
             "builds": runs.builds(given.headlines, given.reference, given.peer, given.repeats, scratch),
             "nights": runs.nights(given.headlines, given.reference, scratch),
-            "size": runs.papers_size(given.full_text, given.reference, scratch),
+            "archive": runs.archive(given.abstracts, given.abstracts_reference, scratch),
             "start-up": runs.start_up(),
             "disk": disk.measure(scratch),
         }

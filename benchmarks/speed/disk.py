@@ -19,6 +19,7 @@ PARTS = {
     "state/store.sqlite": "the store",
     "state/search": "the search index",
     "state/objects/editions": "editions",
+    "state/objects/contents": "their tables of contents",
     "state/objects": "models and drafts",
     "site": "the site",
 }

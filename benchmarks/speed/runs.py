@@ -11,14 +11,25 @@ from typing import NamedTuple
 from benchmarks.speed import corpora
 from benchmarks.speed.corpora import day_of
 from chronicle.orchestration import dags_folder
+from chronicle.store import snapshots
+from chronicle.store.snapshots import Snapshot
+from chronicle.workspace import Workspace
 
-PAPERS_SIZE = 140_000
+ARCHIVE_SIZE = 1_000_000
 NIGHTS = 3
-# Prints a command's peak memory. A child's peak starts at its parent's, so that parent must be small.
+# Prints a command's peak memory: of its largest process, or of all together if that is more.
+# A child's peak starts at its parent's, so that parent must be small.
 WEIGHED = """
-import resource, subprocess, sys
-subprocess.run(sys.argv[1:], check=True)
-print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+import contextlib, psutil, resource, subprocess, sys
+child, together = subprocess.Popen(sys.argv[1:]), 0
+while child.returncode is None:
+    with contextlib.suppress(subprocess.TimeoutExpired):
+        child.wait(1)
+    with contextlib.suppress(psutil.Error):
+        family = psutil.Process().children(recursive=True)
+        together = max(together, sum(each.memory_full_info().pss for each in family))
+print(max(together // 1024, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss))
+sys.exit(child.returncode)
 """
 # Prints the time of each night in one process. Only the first includes imports and loading.
 NIGHTS_IN_A_ROW = """
@@ -80,20 +91,10 @@ def builds(news, reference, peer, repeats, scratch):
     records = corpora.read(news)
     last, out = day_of(records[-1]), scratch / "workspace"
 
-    def part(name, chosen):
-        return corpora.write(chosen, scratch / name), reference, last, out
-
-    tenths = {
-        "more days": part("days", records[-len(records) // 10 :]),
-        "fuller days": part("thin", records[::10]),
-    }
-    # The first build also compiles the kernels, if need be.
-    small = {way: min(build(*given) for _ in range(repeats)) for way, given in tenths.items()}
+    # The first build may have to compile the kernels.
     turns = [(build(news, reference, last, out), cost(*shlex.split(peer))) for _ in range(repeats)]
     built, theirs = map(min, zip(*turns, strict=True))
     yield "`build` against the peer", f"{built.seconds / theirs.seconds:.1f}× ({built}; peer {theirs})"
-    for way, tenth in small.items():
-        yield f"Ten times the articles, by {way}", f"{built.seconds / tenth.seconds:.1f}× (a tenth: {tenth})"
 
 
 def nights(news, reference, scratch):
@@ -117,11 +118,24 @@ def nights(news, reference, scratch):
     )
 
 
-def papers_size(news, reference, scratch):
+def archive(news, reference, scratch):
+    """The same days with ten times the articles, and a night on those."""
     records = corpora.read(news)
-    large = corpora.write(corpora.enlarged(records, PAPERS_SIZE), scratch / "large")
-    built = build(large, reference, day_of(records[-1]), scratch / "workspace")
-    yield f"`build` on {PAPERS_SIZE:,} full texts", str(built)
+    last, costs = day_of(records[-1]), []
+    for size in (ARCHIVE_SIZE // 10, ARCHIVE_SIZE):
+        folder = corpora.write(corpora.enlarged(records, size), scratch / f"{size} articles")
+        costs.append(build(folder, reference, last - timedelta(2), out := scratch / "archive"))
+        with Workspace(out) as workspace:
+            snapshot = workspace.objects.record(workspace.database.head(snapshots.HEAD), Snapshot)
+            words = len(snapshots.read_counts(workspace.objects, snapshot).words)
+        disk = sum(path.stat().st_size for path in out.rglob("*") if path.is_file())
+        yield (
+            f"`build` on {size:,} articles with {words:,} lemmas",
+            f"{costs[-1]}, {disk / 1e9:.1f} GB of disk",
+        )
+    yield "Ten times the articles a day", f"{costs[1].seconds / costs[0].seconds:.1f}×"
+    for day in (last - timedelta(1), last):
+        yield f"The night of {day} on those", str(chronicle("update", "-w", out, "--day", day))
 
 
 def start_up():

@@ -13,13 +13,13 @@ from chronicle.config import parse_settings
 from chronicle.editing.drafts import Draft
 from chronicle.errors import InputError, WorkspaceError
 from chronicle.locations import in_bucket, make_folder
-from chronicle.records import Edition
 from chronicle.references import read_reference
 from chronicle.references.files import check_name
 from chronicle.runs import journal
 from chronicle.stages import label, publish, rank, train
 from chronicle.stages.site import write_site
 from chronicle.store import drafts, editions, edits, former_names
+from chronicle.store.contents import read_edition, write_edition
 from chronicle.store.leases import lease
 from chronicle.store.requests import periods
 from chronicle.store.writing import write_whole
@@ -104,7 +104,7 @@ def _rename_in_store(workspace: Workspace, old: str, new: str) -> None:
     database, objects = workspace.database, workspace.objects
     subjects = {head(old): head(new) for head in (label.head, train.head)}
     versions = {
-        version: objects.put_record("editions", replace(objects.record(version, Edition), name=new))
+        version: write_edition(objects, replace(read_edition(objects, version), name=new))
         for _, version in editions.history(database, old)
     }
     for year in periods(database):

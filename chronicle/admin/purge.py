@@ -8,7 +8,7 @@ from chronicle.admin.verify import files_in_use
 from chronicle.blocks import stretches
 from chronicle.editing.removal import IsForgotten, from_edit, from_edition
 from chronicle.errors import ChronicleError
-from chronicle.records import Edition, Period
+from chronicle.records import Period
 from chronicle.runs import journal, run
 from chronicle.stages import closed_years, encode, events, index, label, publish, rank, sample, train
 from chronicle.stages.site import write_site
@@ -25,6 +25,7 @@ from chronicle.store import (
     snapshots,
     takedowns,
 )
+from chronicle.store.contents import read_edition, write_edition
 from chronicle.store.database import advance, drop_heads
 from chronicle.store.leases import lease, wait_out
 from chronicle.store.objects import DELETING
@@ -67,9 +68,9 @@ def _clean_chronicle(workspace: Workspace, name: str, is_forgotten: IsForgotten)
     with lease(database, publish.LEASE):
         gone: set[str] = set()
         for _, version in workspace.track(editions.history(database, name), f"Going through {name}"):
-            edition = objects.record(version, Edition)
+            edition = read_edition(objects, version)
             if (clean := from_edition(edition, is_forgotten)) != edition:
-                successors[version] = objects.put_record("editions", clean)
+                successors[version] = write_edition(objects, clean)
                 gone |= {each.text for each in edition.entries} - {each.text for each in clean.entries}
         _clean_journal(workspace, gone)
         editions.substitute(database, successors)

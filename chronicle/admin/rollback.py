@@ -6,6 +6,7 @@ from chronicle.runs import run
 from chronicle.stages import publish
 from chronicle.stages.site import write_site
 from chronicle.store import editions, unfinished
+from chronicle.store.contents import read_edition
 from chronicle.store.editions import Published
 from chronicle.store.leases import lease
 from chronicle.workspace import Workspace
@@ -35,7 +36,7 @@ def rollback(workspace: Workspace, name: str | None, year: int | None) -> list[E
     if not restored:
         which = f" of {' '.join(str(part) for part in (name, year) if part)}" if name or year else ""
         raise WorkspaceError(f"There is no earlier edition{which} to go back to. Nothing has changed.")
-    return [workspace.objects.record(each.version, Edition) for each in restored.values()]
+    return [read_edition(workspace.objects, each.version) for each in restored.values()]
 
 
 def release(workspace: Workspace, name: str | None, year: int | None) -> list[Edition]:
@@ -58,7 +59,7 @@ def release(workspace: Workspace, name: str | None, year: int | None) -> list[Ed
             editions.release(connection, each, number)
             unfinished.begin(connection, each, f"release {number}")
     run.write_chronicles(workspace, dict.fromkeys(each for each, _ in held))
-    return [workspace.objects.record(editions.current(database, n)[y].version, Edition) for n, y in held]
+    return [read_edition(workspace.objects, editions.current(database, n)[y].version) for n, y in held]
 
 
 def _names(workspace: Workspace, name: str | None) -> list[str]:

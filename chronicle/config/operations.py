@@ -43,6 +43,9 @@ class SiteSettings(Table):
     """Where the site is served. Feeds and digests then link to it."""
     notice: str = ""
     """A sentence at the top of every page and digest."""
+    whole_editions: Count | None = None
+    """How many of a year's latest editions the site has in full. By default all.
+    The pages of older ones list their changes only, and their JSON is served from the store."""
 
 
 class AlertSettings(Table):

@@ -12,6 +12,11 @@ class Imprint:
     """The days that have news."""
     address: str = ""
     notice: str = ""
+    whole_editions: int | None = None
+
+    def last_brief(self, latest: int) -> int:
+        """Of a year with so many editions: the number up to which the site has only their changes."""
+        return latest - (self.whole_editions or latest)
 
     def home(self, name: str) -> str:
         """The address of a chronicle's folder. Empty if the site has none."""

@@ -59,9 +59,11 @@ class Pages:
         near = self._overlapping(edition.period.widened(NEAR_DAYS, NEAR_DAYS))
         return self._entrance("period.html", "../", label=label, edition=edition, periods=near)
 
-    def numbered(self, issue: Issue) -> str:
-        """It says nothing of later editions or other years, and so never changes."""
-        return self._fill("edition.html", "../../", issue=issue, edition=issue.edition, to_year="../")
+    def numbered(self, issue: Issue, *, is_brief: bool = False) -> str:
+        """It says nothing of later editions or other years, and so does not change with them."""
+        return self._fill(
+            "edition.html", "../../", issue=issue, edition=issue.edition, to_year="../", is_brief=is_brief
+        )
 
     def event(self, issue: Issue, entry: Entry) -> str:
         """For an entry of this edition, or for one that left with it."""

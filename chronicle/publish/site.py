@@ -42,6 +42,13 @@ class _Shelf:
                 write_whole(self.site / _plain(alias) / path, moved.encode())
             write_whole(self.site / _plain(self.name) / path, content.encode())
 
+    def has(self, path: str) -> bool:
+        return (self.site / _plain(self.name) / path).exists()
+
+    def remove(self, path: str) -> None:
+        for name in (*self.aliases, self.name):
+            (self.site / _plain(name) / path).unlink(missing_ok=True)
+
     def periods_written(self) -> dict[str, Period]:
         """Under any calendar that it has had. A takedown must reach them all."""
         folders = list(home.iterdir()) if (home := self.site / _plain(self.name)).exists() else []
@@ -58,8 +65,7 @@ class _Shelf:
         }
 
     def last_written(self, year: int, latest: int) -> int:
-        folder = self.site / _plain(self.name) / str(year)
-        return next((n for n in range(latest, 0, -1) if (folder / f"editions/{n}.html").exists()), 0)
+        return next((n for n in range(latest, 0, -1) if self.has(f"{year}/editions/{n}.html")), 0)
 
 
 def write_chronicle(
@@ -82,8 +88,10 @@ def write_chronicle(
         written = 0 if redo == "all" else shelf.last_written(issue.year, volume.latest)
         # Going over the newest edition in any case repairs what readers visit most.
         written = min(written, volume.latest - 1) if issue is latest else written
-        for each in map(volume.issue, range(written + 1, volume.latest + 1)):
-            shelf.write(f"{each.year}/", {f"editions/{each.number}.json": render.as_json(each.edition)})
+        for number in range(imprint.last_brief(volume.latest) + 1, volume.latest + 1):
+            file = f"{issue.year}/editions/{number}.json"
+            if number > written or (redo != "nothing" and not shelf.has(file)):
+                shelf.write("", {file: render.as_json(volume.read(number))})
         _write_history(shelf, own, volume, written if redo == "nothing" else 0)
     _write_assets(site)
     for name, period in (({} if redo == "nothing" else shelf.periods_written()) | periods).items():
@@ -136,8 +144,14 @@ def _write_history(shelf: _Shelf, own: Pages, volume: Volume, written: int) -> N
         events |= {entry.id: (issue, entry) for entry in (*earlier, *issue.edition.entries)}
     for issue, entry in events.values():
         shelf.write(f"{issue.year}/", {f"events/{_plain(entry.id)}.html": own.event(issue, entry)})
-    for issue in map(volume.issue, numbers):
-        shelf.write(f"{issue.year}/", {f"editions/{issue.number}.html": own.numbered(issue)})
+    last_brief = own.imprint.last_brief(volume.latest)
+    shortened = range(max(own.imprint.last_brief(written), 0) + 1, min(last_brief, written) + 1)
+    for issue in map(volume.issue, (*shortened, *numbers)):
+        if is_brief := issue.number <= last_brief:
+            shelf.remove(f"{issue.year}/editions/{issue.number}.json")
+        shelf.write(
+            f"{issue.year}/", {f"editions/{issue.number}.html": own.numbered(issue, is_brief=is_brief)}
+        )
 
 
 def _periods(issues: Sequence[Issue], calendar: Calendar) -> dict[str, Period]:

@@ -30,7 +30,7 @@ if TYPE_CHECKING:
     from chronicle.workspace import Workspace
 
 log = logging.getLogger(__name__)
-CACHE_FORMAT = 1
+CACHE_FORMAT = 2
 """Raise it with any change to what is cached, or to how it is trained."""
 Announcer = Callable[[str], None]
 

@@ -19,6 +19,7 @@ from chronicle.stages import accounts, label, rank, train
 from chronicle.stages.pools import read_for, read_offer
 from chronicle.stages.stories import update_stories
 from chronicle.store import articles, drafts, editions, volumes
+from chronicle.store.contents import read_edition
 from chronicle.store.leases import lease
 from chronicle.store.requests import periods
 from chronicle.store.stories import Manifest
@@ -130,7 +131,7 @@ def _edition(workspace: Workspace, name: str, year: int | None) -> Edition:
         raise WorkspaceError(
             'Only the default ranker explains itself. Set method = "default" under [ranking].'
         )
-    return workspace.objects.record(current[year].version, Edition)
+    return read_edition(workspace.objects, current[year].version)
 
 
 class _Ranking:

@@ -1,13 +1,16 @@
 """The editions that a chronicle has published."""
 
+import re
 from collections.abc import Iterator
 
 from chronicle.editing.drafts import excerpt
 from chronicle.errors import WorkspaceError
+from chronicle.publish import render, site
 from chronicle.publish.changes import Change
 from chronicle.records import Edition, Period
 from chronicle.stages.site import volumes
-from chronicle.store import editions
+from chronicle.store import editions, former_names
+from chronicle.store.contents import read_edition
 from chronicle.workspace import Workspace
 
 
@@ -23,7 +26,18 @@ def held_years(workspace: Workspace, name: str) -> list[int]:
 def history(workspace: Workspace, name: str, year: int) -> Iterator[Edition]:
     """The current edition, then each earlier one."""
     versions = editions.numbered(workspace.database, name, year)
-    return (workspace.objects.record(versions[number], Edition) for number in sorted(versions, reverse=True))
+    return (read_edition(workspace.objects, versions[number]) for number in sorted(versions, reverse=True))
+
+
+def site_file(workspace: Workspace, path: str) -> bytes | None:
+    """The JSON of an edition that the site has only in brief comes from the store."""
+    if (content := site.read(workspace.site, path)) is not None:
+        return content
+    if not (found := re.fullmatch(r"([^/]+)/([0-9]{4})/editions/([0-9]{1,9})\.json", path)):
+        return None
+    name = former_names.read(workspace.database).get(found[1]) or found[1]
+    version = editions.numbered(workspace.database, name, int(found[2])).get(int(found[3]))
+    return render.as_json(read_edition(workspace.objects, version)).encode() if version else None
 
 
 def latest_changes(workspace: Workspace, name: str, year: int) -> list[Change]:

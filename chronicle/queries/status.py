@@ -15,6 +15,7 @@ from chronicle.stages.scope import scope
 from chronicle.stages.versions import stage_settings
 from chronicle.store import census, checks, drafts, editions, former_names, progress, takedowns
 from chronicle.store.census import Census
+from chronicle.store.contents import read_edition
 from chronicle.store.requests import requested
 from chronicle.workspace import Workspace
 
@@ -96,7 +97,7 @@ def _orphans(workspace: Workspace) -> list[str]:
 
 def _chronicle(workspace: Workspace, name: str) -> ChronicleStatus:
     current = editions.current(workspace.database, name)
-    edition = workspace.objects.record(current[max(current)].version, Edition) if current else None
+    edition = read_edition(workspace.objects, current[max(current)].version) if current else None
     if name not in workspace.chronicles():
         problem = "its reference has gone; put it back, or use `chronicle rename` or `chronicle retire`"
         return ChronicleStatus(name, edition, 0, None, (problem,))

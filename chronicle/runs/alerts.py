@@ -4,8 +4,9 @@ from dataclasses import dataclass
 from datetime import date, timedelta
 
 from chronicle.checks.sources import silence
-from chronicle.records import Edition, Period
+from chronicle.records import Period
 from chronicle.store import alerts, editions, volumes
+from chronicle.store.contents import read_edition
 from chronicle.store.requests import requested
 from chronicle.workspace import Workspace
 
@@ -41,7 +42,7 @@ def late_editions(workspace: Workspace) -> list[Alert]:
     late: dict[tuple[date, bool], list[str]] = {}
     for name in workspace.chronicles():
         if current := editions.current(database, name):
-            as_of = workspace.objects.record(current[max(current)].version, Edition).as_of
+            as_of = read_edition(workspace.objects, current[max(current)].version).as_of
             if as_of < due:
                 late.setdefault((as_of, max(current) in editions.held(database, name)), []).append(name)
     return [

@@ -7,8 +7,9 @@ from functools import partial
 from itertools import filterfalse
 
 from chronicle.errors import ChronicleError
-from chronicle.records import Edition, Entry, Period
+from chronicle.records import Entry, Period
 from chronicle.store import checks, deeds, editions, volumes
+from chronicle.store.contents import read_edition
 from chronicle.store.runs import Change, Findings, LabelCounts, Record
 from chronicle.subediting.usage import Usage
 from chronicle.workspace import Workspace
@@ -33,8 +34,8 @@ def changes(workspace: Workspace, run: str) -> Iterator[Change]:
     for name, year, number in sorted(deeds.read(workspace.database, run, "edition")):
         if number not in (versions := editions.numbered(workspace.database, name, year)):
             continue  # It has been renamed since.
-        edition = workspace.objects.record(versions[number], Edition)
-        before = workspace.objects.record(versions[number - 1], Edition).entries if number > 1 else ()
+        edition = read_edition(workspace.objects, versions[number])
+        before = read_edition(workspace.objects, versions[number - 1]).entries if number > 1 else ()
         old, new = ({entry.id: _line(entry) for entry in each} for each in (before, edition.entries))
         yield Change(
             name,

@@ -10,6 +10,7 @@ from chronicle.records import Edition
 from chronicle.stages.checks import check_edition
 from chronicle.stages.site import write_site
 from chronicle.store import drafts, editions, edits, former_names, moves, progress, takedowns, unfinished
+from chronicle.store.contents import read_edition, write_edition
 from chronicle.store.leases import lease
 from chronicle.store.requests import unwanted_years
 from chronicle.workspace import Workspace
@@ -30,7 +31,7 @@ def publish(workspace: Workspace, name: str, only: Container[int] | None = None)
             if year in left_alone or (only is not None and year not in only):
                 continue
             parent, draft = current.get(year), read_draft(workspace, version)
-            previous = objects.record(parent.version, Edition) if parent else None
+            previous = read_edition(objects, parent.version) if parent else None
             if (edition := revise(draft, log).edition) == previous:
                 continue
             try:
@@ -38,7 +39,7 @@ def publish(workspace: Workspace, name: str, only: Container[int] | None = None)
             except CheckFailedError as failure:
                 failures.append(str(failure))
             else:
-                stored = objects.put_record("editions", edition)
+                stored = write_edition(objects, edition)
                 editions.add(database, name, year, parent, stored, workspace.timestamp())
                 workspace.note("edition", (name, year, parent.number + 1 if parent else 1))
                 published.append(year)

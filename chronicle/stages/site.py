@@ -13,6 +13,7 @@ from chronicle.publish.imprint import Imprint
 from chronicle.publish.volumes import Stamp, Volume, on_show
 from chronicle.records import Edition
 from chronicle.store import articles, editions, edits, former_names, progress
+from chronicle.store.contents import read_edition
 from chronicle.workspace import Workspace
 
 WRITING, LAYOUT, STAMPS = "writing", "layout", "stamps"
@@ -43,7 +44,8 @@ def write_site(workspace: Workspace, name: str, *, whole: bool = False) -> None:
 
 def imprint(workspace: Workspace) -> Imprint:
     settings = workspace.settings.site
-    return Imprint(progress.days_done(workspace.database, articles.STAGE), settings.address, settings.notice)
+    days = progress.days_done(workspace.database, articles.STAGE)
+    return Imprint(days, settings.address, settings.notice, settings.whole_editions)
 
 
 def volumes(workspace: Workspace, name: str) -> dict[int, Volume]:
@@ -57,7 +59,7 @@ def _volume(workspace: Workspace, name: str, year: int) -> Volume:
     def read(number: int) -> Edition:
         version = printings[number].version
         return workspace.memo.get(
-            "edition", version, lambda: workspace.objects.record(version, Edition), EDITIONS_KEPT
+            "edition", version, lambda: read_edition(workspace.objects, version), EDITIONS_KEPT
         )
 
     @cache

@@ -3,13 +3,14 @@
 import json
 import os
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from datetime import datetime
+from functools import cache
 from hashlib import sha256
 from io import BytesIO
 from pathlib import Path, PurePath
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 import numpy as np
 import pyzstd
@@ -23,7 +24,7 @@ from chronicle.store.writing import write_whole
 Record = TypeVar("Record")
 NAME = re.compile(r"[\w-]+/[0-9a-f]{24}\.\w+")
 PACKED = ".zst"
-MANIFESTS = ("snapshots/", "events/", "stories/")
+MANIFESTS = ("snapshots/", "events/", "stories/", "contents/")
 """The kinds whose records name other objects. The rest may quote users' text, which could say anything."""
 DELETING = "pruning"
 """The lease of whoever deletes objects, or needs all those in use to stay."""
@@ -31,6 +32,9 @@ DELETING = "pruning"
 
 def _digest(content: bytes) -> str:
     return sha256(content).hexdigest()[:24]
+
+
+_adapter: Callable[[Any], TypeAdapter[Any]] = cache(TypeAdapter)
 
 
 class Objects:
@@ -50,7 +54,7 @@ class Objects:
             return dict(arrays)
 
     def put_record(self, kind: str, record: object) -> str:
-        return self._put(kind, TypeAdapter(type(record)).dump_json(record), "json")
+        return self._put(kind, _adapter(type(record)).dump_json(record), "json")
 
     def record(self, name: str, kind: type[Record]) -> Record:
         content = self.read(name)
@@ -61,14 +65,18 @@ class Objects:
                 f"{self.path(name)} has {kind.__name__.lower()} format {found}, "
                 f"and this Chronicle reads format {known}. Upgrade Chronicle."
             )
-        return TypeAdapter(kind).validate_json(content)
+        return cast(Record, _adapter(kind).validate_json(content))
 
     def read(self, name: str) -> bytes:
         path, content = self.path(name), b""
         with suppress(FileNotFoundError, pyzstd.ZstdError):
             content = pyzstd.decompress(path.read_bytes())
         if _digest(content) != PurePath(name).stem:
-            remedy = "Restore" if name.startswith("editions/") else "Run `chronicle refit`, or restore"
+            remedy = (
+                "Restore"
+                if name.startswith(("editions/", "contents/"))
+                else "Run `chronicle refit`, or restore"
+            )
             raise DamagedError(f"{path} is missing or damaged. {remedy} a backup.")
         return content
 

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import NDArray
 
-from chronicle.compiling import kernel, step
+from chronicle.compiling import step
 from chronicle.tahbm.assignments import NO_EVENT
 from chronicle.tahbm.state import Corpus, Events, Floats, Ints, Latent, Priors, Topics, occupy, vacate
 from chronicle.tahbm.uses import Uses, count_own, find_pairs, may_use, uses_of
@@ -17,8 +17,10 @@ LARGE = 1e200
 
 
 class Scratch(NamedTuple):
-    """Room for drawing one article's event."""
+    """Room for the work on one article."""
 
+    weights: Floats
+    """By topic."""
     candidates: Ints
     scores: Floats
     words: Ints
@@ -155,11 +157,18 @@ def gather_event_words(
 
 
 @step
-def log_word_odds(
-    event: int, is_own: bool, length: int, events: Events, uses: Uses, priors: Priors, scratch: Scratch
+def log_odds(
+    event: int,
+    is_own: bool,
+    topic: int,
+    length: int,
+    events: Events,
+    uses: Uses,
+    priors: Priors,
+    scratch: Scratch,
 ) -> float:
-    """The article's event words as further words of an event, against the first words of a new one."""
-    odds, above, below, shared = 0.0, 1.0, 1.0, 0
+    """The article's topic and event words in an event, against the same words as the first of a new one."""
+    odds, above, below, shared = 0.0, events.topic_counts[event, topic] + priors.epsilon, 1.0, 0
     for position in range(length):
         above *= priors.event_mass + position
         below *= priors.event_mass + position + events.word_totals[event]
@@ -212,11 +221,9 @@ def sample_event(
         span = max(events.last_days[event], day) - min(events.first_days[event], day)
         if events.sizes[event] and span <= priors.max_span and event not in candidates[:found]:
             candidates[found] = event
-            scores[found] = (
-                log_word_odds(event, event == old, length, events, uses, priors, scratch)
-                + math.log(events.topic_counts[event, topic] + priors.epsilon)
-                + log_day_probability(day, events.means[event], events.sigmas[event])
-            )
+            scores[found] = log_odds(
+                event, event == old, topic, length, events, uses, priors, scratch
+            ) + log_day_probability(day, events.means[event], events.sigmas[event])
             best = found if scores[found] > scores[best] else best
             found += 1
     highest = scores[best]
@@ -279,7 +286,14 @@ def sample_switches(
     topics.word_totals[topic] = topic_rest + end - start - event_words
 
 
-@kernel
+def scratch_for(corpus: Corpus, topics: int, neighbours: int) -> Scratch:
+    longest = np.diff(corpus.offsets).max() + 1
+    words, counts, shared = np.empty((3, longest), np.int32)
+    candidates, scores = np.empty(neighbours + 1, np.int32), np.empty(neighbours + 1)
+    return Scratch(np.empty(topics), candidates, scores, words, np.empty(longest), counts, shared)
+
+
+@step
 def sweep(
     articles: NDArray[np.int64],
     unlabelled: NDArray[np.bool_],
@@ -291,19 +305,17 @@ def sweep(
     priors: Priors,
     neighbours: Ints,
     greedy: bool,
+    scratch: Scratch,
     random: Generator,
 ) -> None:
     """Lines 3 to 10 of Algorithm 1. `neighbours` has a row for each of `articles`.
 
     If `greedy`, each article takes its likeliest event.
     """
-    room, longest = neighbours.shape[1] + 1, np.diff(corpus.offsets).max() + 1
-    words, counts, shared = np.empty((3, longest), np.int32)
-    weights, candidates = np.empty(len(topics.word_totals)), np.empty(room, np.int32)
-    scratch = Scratch(candidates, np.empty(room), words, np.empty(longest), counts, shared)
-    for row, article in enumerate(articles):
+    for row in range(len(articles)):
+        article = articles[row]
         if unlabelled[article]:
             sample_relevance(article, latent, topics, priors, random)
-        sample_topic(article, corpus, latent, topics, events, priors, weights, random)
+        sample_topic(article, corpus, latent, topics, events, priors, scratch.weights, random)
         sample_event(article, corpus, latent, events, uses, priors, neighbours[row], greedy, scratch, random)
         sample_switches(article, corpus, latent, topics, events, uses, priors, random)

@@ -134,7 +134,8 @@ class Sampler:
         if not (self._uses and self._uses.has_room(self._free_words)):
             self._uses = count_uses(corpus, latent)
         state = corpus, latent, self.topics, events, self._uses, self.priors
-        gibbs.sweep(self.free, self.unlabelled, *state, self.nearest, greedy, self.random)
+        scratch = gibbs.scratch_for(corpus, self.settings.topics, self.nearest.shape[1])
+        gibbs.sweep(self.free, self.unlabelled, *state, self.nearest, greedy, scratch, self.random)
 
     def free_slots(self) -> Ints:
         return np.unique(self.latent.events[self.free])

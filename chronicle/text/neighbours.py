@@ -14,6 +14,9 @@ EFFORT = 256
 """Of the texts that have a word, an even sample of this many is looked at. So many are then compared."""
 
 
+GRADES = 256
+
+
 class Rows(NamedTuple):
     starts: NDArray[np.int64]
     columns: Ints
@@ -89,13 +92,15 @@ def _near(
         if len(found) < end + count:
             found = np.concatenate((found[:end], np.empty(end + count, np.int32)))
             cosines = np.concatenate((cosines[:end], np.empty(end + count, np.float32)))
-        bar, compared = least if is_exact else _bar(sums, met[:count], effort), 0
+        bar, room = (0, 0) if is_exact else _bar(sums, met[:count], effort)
         for other in met[:count]:
             cosine, sums[other] = sums[other], 0
-            if cosine < bar or compared == effort:
-                continue
             if not is_exact:
-                cosine, compared = np.float32(0), compared + 1
+                grade = int(cosine * GRADES)
+                room -= grade == bar
+                if grade < bar or (grade == bar and room < 0):
+                    continue
+                cosine = np.float32(0)
                 for j in range(texts.starts[other], texts.starts[other + 1]):
                     cosine += own[texts.columns[j]] * texts.weights[j]
             found[end], cosines[end] = other, cosine
@@ -106,13 +111,11 @@ def _near(
 
 
 @kernel
-def _bar(sums: Weights, met: Ints, most: int) -> float:
-    """A sum that hardly more than `most` of them reach. Counting is quicker than sorting."""
-    steps, counts = 256, np.zeros(257, np.int32)
+def _bar(sums: Weights, met: Ints, most: int) -> tuple[int, int]:
+    """The lowest grade among the best `most`, and how many of them have it. This spares sorting."""
+    counts, grade = np.zeros(GRADES + 1, np.int32), GRADES
     for other in met:
-        counts[min(int(sums[other] * steps), steps)] += 1
-    reached, step = counts[steps], steps
-    while step and (not reached or reached + counts[step - 1] <= most):
-        step -= 1
-        reached += counts[step]
-    return step / steps
+        counts[min(int(sums[other] * GRADES), GRADES)] += 1
+    while grade and counts[grade] < most:
+        most, grade = most - counts[grade], grade - 1
+    return grade, most

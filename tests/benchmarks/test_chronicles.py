@@ -109,11 +109,13 @@ def test_the_false_alarms(run, monkeypatch):
 
 def test_the_speed(run, in_this_process, monkeypatch):
     monkeypatch.setattr(runs, "NIGHTS", 2)
-    monkeypatch.setattr(runs, "PAPERS_SIZE", len(NEWS.articles))
+    monkeypatch.setattr(runs, "ARCHIVE_SIZE", 2 * len(NEWS.articles))
     monkeypatch.setattr(disk, "EXAMPLES", PAST)
     monkeypatch.setattr(disk, "QUARTERS", [Period(NOW.first, date(2021, 1, 2))])
     corpora = "--headlines news --abstracts news --full-text news"
-    printed = run(f"speed {corpora} --reference reference --peer true --repeats 1")
+    printed = run(
+        f"speed {corpora} --reference reference --abstracts-reference reference --peer true --repeats 1"
+    )
     assert all(
         row in printed for row in ("against LDA", "against the peer", "`update`", "--help", "kB a night")
     )

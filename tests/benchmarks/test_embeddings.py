@@ -9,7 +9,7 @@ from datetime import date
 import numpy as np
 import pytest
 
-from benchmarks.embeddings import dating, encoder, fit, walks
+from benchmarks.embeddings import biases, dating, encoder, fit, walks
 from chronicle import fiction
 from chronicle.records import Period
 from tests import small_workspace
@@ -61,6 +61,8 @@ def test_the_encoder_and_the_walks_with_stand_ins_for_the_model_and_the_peer(dat
     peer.chmod(0o755)
     encoder.main(data, "held-out")
     walks.main(data, peer)
+    biases.main(data, "held-out")
     printed = capsys.readouterr().out
     assert "MiniLM" in printed
+    assert "| By type alone |" in printed
     assert "| 0.5, 2 | 1.00 |" in printed

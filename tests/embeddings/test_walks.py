@@ -37,14 +37,20 @@ def neighbours(node):
     return set().union(*(group for group in GROUPS if node in group)) - {node}
 
 
+def steps_from(node):
+    """An entity, a month or a category of one event is a dead end."""
+    shared = {x for x in neighbours(node) if sum(x in group for group in GROUPS) > 1}
+    return shared if node in EVENTS else neighbours(node) & EVENTS.keys()
+
+
 def chances(t, v, p, q, is_event_centric):
-    """The slides' formulas, from the events themselves."""
+    """The formulas, from the events themselves."""
     found = {}
-    for x in sorted(neighbours(v)):
+    for x in sorted(steps_from(v)):
         weight = sum({v, x} <= group for group in GROUPS) * log(1 + 4 / sum(x in group for group in GROUPS))
-        alpha = 1 / p if x == t else 1 if x in neighbours(t) else 1 / q
+        alpha = 1 / p if x == t else 1 if x in steps_from(t) else 1 / q
         overlap = len(neighbours(v) & neighbours(x)) / len(neighbours(v) | neighbours(x))
-        beta = 1 if x in EVENTS and TYPES[x] == TYPES.get(v) else overlap
+        beta = overlap if x in EVENTS and TYPES[x] != TYPES.get(v, TYPES[x]) else 1
         found[x] = weight * alpha * (beta if is_event_centric else 1)
     return {x: value / sum(found.values()) for x, value in found.items()}
 
@@ -66,7 +72,7 @@ def fit_of(steps, p, q, is_event_centric):
 @pytest.mark.parametrize(("p", "q", "is_event_centric"), [(1, 1, True), (0.5, 3, True), (4, 0.5, False)])
 def test_steps_are_as_frequent_as_the_formulas_say(p, q, is_event_centric):
     graph = small_graph()
-    edges = event_centric(graph) if is_event_centric else graph.edges
+    edges = event_centric(graph) if is_event_centric else graph.steps()
     walks = walk(edges, np.arange(len(graph.names)), 10_000, p, q, np.random.default_rng(0))
     steps = defaultdict(Counter)
     for names in np.array(graph.names)[walks].tolist():

@@ -1,3 +1,4 @@
+from collections import Counter
 from datetime import date
 
 import pytest
@@ -24,8 +25,8 @@ def last_report(workspace, job):
 def test_the_backfill_dag_publishes_what_the_command_does(run_dag, workspace, tmp_path_factory):
     twin, current = small_workspace.copy(tmp_path_factory), published(workspace, "sports")
     for each in (workspace, twin):
-        with (each / "chronicle.toml").open("a") as settings:
-            settings.write("\n[backfill]\nwindow_articles = 1200\n")
+        with (each / "chronicle.toml").open("a") as settings:  # Another model, so that all is to be sampled.
+            settings.write("\n[backfill]\nwindow_articles = 700\n[model]\nsweeps = 3\n")
     before = site_files(workspace)
 
     dry = run_dag(workspace, job="backfill", conf=FORM | {"dry_run": True})
@@ -35,9 +36,12 @@ def test_the_backfill_dag_publishes_what_the_command_does(run_dag, workspace, tm
     outcome = run_dag(workspace, job="backfill", conf=FORM | {"chronicles": ["sports"]})
     chronicle.backfill(twin, date(2023, 11, 1), date(2023, 12, 31), chronicles=["sports"])
     assert outcome.state == "success"
-    assert {"load[2022-01-01 to 2023-12-31]", "load[2024-01-01 to 2024-01-31]"} <= outcome.tasks_that(
+    assert {"load[2022-01-01 to 2023-11-30]", "load[2024-01-01 to 2024-01-31]"} <= outcome.tasks_that(
         "success"
     )
+    shared = Counter(task.partition("[")[0] for task in outcome.tasks_that("success") if "[" in task)
+    assert (shared["tokenise"], shared["index"], shared["round_1.sample"]) == (2, 2, 1)
+    assert (shared["round_2.sample"], shared["prepare_stories"]) == (1, 2)
     assert [(name, edition["year"]) for name, edition in outcome.assets] == [("chronicle/sports", 2023)]
     assert site_but_feeds(workspace) == site_but_feeds(twin)
     assert published(workspace, "sports") == current

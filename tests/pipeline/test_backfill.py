@@ -126,7 +126,7 @@ def test_any_number_of_processes_and_a_lost_one_give_the_same_events_and_entries
         twin.snapshot().counts,
     )
     assert world.event_ids() == twin.event_ids()
-    ours, theirs = (chronicle.read(each.root, "sports", 1965).entries for each in (world, twin))
+    ours, theirs = (chronicle.edition(each.root, "sports", 1965).entries for each in (world, twin))
     assert ours and ours == theirs
     with twin.open() as workspace:
         verify(workspace)

@@ -173,12 +173,12 @@ def test_a_run_that_fails_at_its_commit_leaves_the_model_as_it_was(world, monkey
     assert_model_is_whole(world)
 
 
-def test_a_backlog_sampled_in_several_windows_adds_up(world):
+def test_a_backlog_sampled_in_several_rounds_adds_up(world):
     generation = world.snapshot().generation
     world.configure(seed=1, backfill={"window_articles": 1})
     with world.open() as workspace:
         sample.sample(workspace)
-    assert world.snapshot().generation == generation + len(world.snapshot().blocks)
+    assert 1 < world.snapshot().generation - generation < len(world.snapshot().blocks)
     assert_model_is_whole(world)
 
 

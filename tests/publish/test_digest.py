@@ -13,6 +13,7 @@ import chronicle
 from chronicle.cli import app
 from chronicle.records import Period, Quote
 from chronicle.store import editions
+from chronicle.store.contents import write_edition
 from chronicle.workspace import Workspace
 from tests.publish.editions import FIRE, FLOOD, LIMA, MARKUP, QUAKE, edition, entry, facts
 
@@ -22,7 +23,7 @@ HOSTILE = f"@everyone <!channel> <@U1>\r\nBcc: a@b.example {MARKUP}"
 def publish(root, day, *entries, **fields):
     each = edition(*entries, **{"as_of": date(2010, 7, day)} | fields)
     with Workspace(root) as workspace:
-        year, version = each.period.first.year, workspace.objects.put_record("editions", each)
+        year, version = each.period.first.year, write_edition(workspace.objects, each)
         parent = editions.current(workspace.database, "disaster").get(year)
         editions.add(workspace.database, "disaster", year, parent, version, workspace.timestamp())
 

@@ -1,15 +1,20 @@
+from dataclasses import replace
+from datetime import date
+
 import feedparser
 import pytest
 
 import chronicle
 from chronicle.errors import WorkspaceError
 from chronicle.publish import site
+from chronicle.queries.published import site_file
 from chronicle.stages.provenance import provenance
 from chronicle.stages.site import write_site
 from chronicle.store import editions
+from chronicle.store.contents import read_edition, write_edition
 from chronicle.store.requests import request
 from chronicle.workspace import Workspace
-from tests.publish.editions import HALF, HISTORY
+from tests.publish.editions import HALF, HISTORY, entry
 
 
 @pytest.fixture
@@ -24,7 +29,7 @@ def test_the_site_is_searched_for_drafts_only_after_a_run_that_broke_off(root, m
 
     draft = root / "site/disaster/2010/editions/.left.tmp"
     with Workspace(root) as workspace:
-        version = workspace.objects.put_record("editions", HISTORY[0])
+        version = write_edition(workspace.objects, HISTORY[0])
         editions.add(workspace.database, "disaster", 2010, None, version, workspace.timestamp())
         write_site(workspace, "disaster")
         draft.touch()
@@ -40,7 +45,7 @@ def published(root, *history):
     with Workspace(root) as workspace:
         for each in history:
             parent = editions.current(workspace.database, "disaster").get(2010)
-            version = workspace.objects.put_record("editions", each)
+            version = write_edition(workspace.objects, each)
             editions.add(workspace.database, "disaster", 2010, parent, version, workspace.timestamp())
         write_site(workspace, "disaster")
     feed = feedparser.parse((root / "site/disaster/feed.xml").read_bytes())
@@ -74,3 +79,33 @@ def test_provenance_names_the_method_and_nothing_private(root):
     assert (made.seed, made.reference.count, made.news.period.last) == (7, 1, HALF.last)
     assert {"model.topics": 50, "chronicles.war.exclude": ["film"]}.items() <= made.settings.items()
     assert "private" not in repr(made)
+
+
+def test_editions_share_the_months_that_did_not_change(root):
+    first = replace(HISTORY[0], entries=(entry("quake", 1), entry("flood", 2, date(2010, 3, 1))))
+    reranked = replace(first, entries=(entry("quake", 2, score=0.5), entry("storm", 1, date(2010, 3, 1))))
+    with Workspace(root) as workspace:
+        versions = [write_edition(workspace.objects, each) for each in (first, reranked)]
+        assert [read_edition(workspace.objects, version) for version in versions] == [first, reranked]
+        before, after = (workspace.objects.reachable([version]) for version in versions)
+    assert (len(after), len(after - before)) == (4, 2), "Only its contents and its March are new."
+
+
+def test_older_editions_are_brief_if_asked_and_every_address_still_resolves(root):
+    def numbered():
+        return {path.name: path.read_bytes() for path in (root / "site/disaster/2010/editions").iterdir()}
+
+    published(root, *HISTORY[:2])
+    whole, settings = numbered(), (root / "chronicle.toml").read_text()
+    (root / "chronicle.toml").write_text(f"{settings}\n[site]\nwhole_editions = 1\n")
+    published(root)
+    published(root, HISTORY[2])
+    assert sorted(brief := numbered()) == ["1.html", "2.html", "3.html", "3.json"]
+    assert b'class="entries"' not in brief["2.html"] and b'href="1.html"' in brief["2.html"]
+    with Workspace(root) as workspace:
+        assert site_file(workspace, "disaster/2010/editions/2.json") == whole["2.json"]
+        assert site_file(workspace, "disaster/2010/editions/4.json") is None
+
+    (root / "chronicle.toml").write_text(settings)
+    published(root)
+    assert whole.items() <= numbered().items()

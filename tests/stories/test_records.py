@@ -1,9 +1,13 @@
 import numpy as np
+import pytest
 from scipy import sparse
 
+from chronicle.embeddings.words import WordVectors
 from chronicle.records import Article
+from chronicle.stories.news import News
 from chronicle.stories.records import MEMBER, STORY, Stories
 from chronicle.stories.tally import Tally
+from chronicle.stories.vocabulary import Vocabulary
 
 
 def story(day, word, source):
@@ -36,3 +40,20 @@ def test_the_tallies_of_two_months_add_up_to_that_of_both():
     assert dict(zip(total.lemmas, total.uses, strict=True)) == {"flood": 5, "peru": 6, "quake": 1, "u.s.": 1}
     assert (total.name_votes > 0).tolist() == [False, True, False, True]
     assert (total.articles, total.rubrics, parts[0].rubrics) == (6, {"outlook"}, set())
+
+
+def test_of_too_many_stories_the_largest_and_most_prominent_stay():
+    stories = Stories.join([story(day, "quake", "Wire") for day in (1, 2, 3)])
+    stories.table["prominence"] = 9, 1, 2
+    stories = stories.with_members(stories.members["key"] != 101)
+    assert [stories.foremost(most).table["day"].tolist() for most in (1, 2, 3)] == [[3], [2, 3], [1, 2, 3]]
+
+
+@pytest.mark.parametrize(("length", "expected"), [(8, {"ferry", "sink"}), (60, {"ferry", "sink", "rescue"})])
+def test_a_long_report_has_the_words_of_its_event(length, expected):
+    leads, reports = [["ferry", "sink"], ["rescue"], ["vote"]], np.zeros(3, MEMBER)
+    reports["event"] = 1, 1, 2
+    tally = Tally.of([Article("", None, "News")] * 3, leads)
+    vocabulary = Vocabulary(tally, WordVectors([], np.zeros((0, 1), np.float32)))
+    news = News(reports, reports[:0], [], [], leads, np.full(3, length), np.zeros(3), vocabulary, None)
+    assert {news.lemmas[word] for word in news.moments(np.array([0])).indices} == expected

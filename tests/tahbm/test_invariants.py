@@ -8,7 +8,7 @@ import pytest
 
 from chronicle.config.method import ModelSettings
 from chronicle.tahbm import NO_EVENT, Assignments
-from chronicle.tahbm.gibbs import sweep
+from chronicle.tahbm.gibbs import scratch_for, sweep
 from chronicle.tahbm.start import LEAST_LIKENESS, NEIGHBOURS
 from chronicle.tahbm.state import count_events, fit_gaussians
 from chronicle.tahbm.uses import count_uses, uses_of
@@ -100,7 +100,8 @@ def test_the_events_counts_that_a_sweep_keeps_up_equal_a_recount(seed):
         events, table = count_events(corpus, latent, SETTINGS.topics), count_uses(corpus, latent)
         fit_gaussians(corpus, latent, events, sampler.priors)
         state = corpus, latent, sampler.topics, events, table, sampler.priors
-        sweep(np.arange(150), np.zeros(150, bool), *state, sampler.nearest, False, sampler.random)
+        scratch = scratch_for(corpus, SETTINGS.topics, sampler.nearest.shape[1])
+        sweep(np.arange(150), np.zeros(150, bool), *state, sampler.nearest, False, scratch, sampler.random)
 
         expected = uses(sampler, 1, latent.events)
         assert {(word, event): uses_of(table, event, word) for word, event in expected} == expected

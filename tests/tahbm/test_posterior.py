@@ -6,7 +6,7 @@ import numba
 import numpy as np
 import pytest
 
-from chronicle.tahbm.gibbs import sweep
+from chronicle.tahbm.gibbs import scratch_for, sweep
 from chronicle.tahbm.moves import move_topics
 from chronicle.tahbm.start import nearest_articles
 from chronicle.tahbm.state import Topics, count_events
@@ -34,11 +34,26 @@ LIMITS = {"s": 0.005, "z": 0.009, "e": 0.009, "x": 0.018, "sz": 0.014, "ze": 0.0
 
 
 @numba.njit
-def run_chain(sweeps, unlabelled, corpus, latent, topics, events, uses, priors, neighbours, moved, random):
+def run_chain(
+    sweeps, unlabelled, corpus, latent, topics, events, uses, priors, neighbours, moved, room, random
+):
     size = len(unlabelled)
     articles, states = np.arange(size), np.empty((sweeps, 3 * size + len(corpus.words)), np.int8)
     for state in states:
-        sweep(articles, unlabelled, corpus, latent, topics, events, uses, priors, neighbours, False, random)
+        sweep(
+            articles,
+            unlabelled,
+            corpus,
+            latent,
+            topics,
+            events,
+            uses,
+            priors,
+            neighbours,
+            False,
+            room,
+            random,
+        )
         if len(moved):
             move_topics(moved, corpus, latent, topics, priors, random)
             events.topic_counts[:] = count_events(corpus, latent, len(topics.word_totals)).topic_counts
@@ -95,6 +110,7 @@ def frequencies(model, every_event, with_topic_moves, seed=0):
         priors_of(model),
         np.tile(slots[:size], (size, 1)) if every_event else nearest,
         slots if with_topic_moves else slots[:0],
+        scratch_for(corpus, model.topics, nearest.shape[1]),
         np.random.default_rng(seed),
     )
     truth, (all_s, all_z, all_e, all_x) = exact(model)

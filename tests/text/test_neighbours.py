@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from chronicle.text.bags import bag, unit_rows
+from chronicle.text.bags import bag, inverse_frequency, unit_rows
 from chronicle.text.neighbours import Neighbourhood, neighbours
 
 
@@ -17,9 +17,13 @@ def test_neighbours_equal_a_comparison_of_all_pairs():
 
 def test_in_a_crowd_few_are_compared_and_those_with_a_rare_word_are_among_them():
     texts = [["say", f"word{number % 7}", f"name{number // 2}"] for number in range(2000)]
-    vectors, days = unit_rows(bag(texts)[0]), np.random.default_rng(0).integers(0, 3, 2000)
+    words = bag(texts)[0]
+    vectors, days = (
+        unit_rows(words, inverse_frequency(words.sum(axis=0), 2000)),
+        np.random.default_rng(0).integers(0, 3, 2000),
+    )
     found = Neighbourhood(vectors, days).near(vectors, days - 2, days + 2, 0.1, effort=30).tocoo()
-    assert np.bincount(found.row).max() <= 30
+    assert np.bincount(found.row).max() == 30
     assert found.data == pytest.approx((vectors @ vectors.T).toarray()[found.row, found.col])
     assert {(number, number ^ 1) for number in range(2000)} <= set(zip(found.row, found.col, strict=True))
 

@@ -32,6 +32,22 @@ class EventGraph:
     edges: sparse.csr_array
     """From row to column: the events that have both, times the column's inverse frequency."""
 
+    @property
+    def sizes(self) -> NDArray[np.intp]:
+        """How many events each node is joined to. An event is joined to none."""
+        return np.asarray(np.diff(self.edges[:, np.flatnonzero(self.kinds == Kind.EVENT)].indptr))
+
+    def steps(self) -> sparse.csr_array:
+        """The edges that walks take: between an event and what it shares with others.
+
+        Among entities a walk would seldom meet an event, and from an event's own it can only turn back.
+        """
+        pairs, is_event = self.edges.tocoo(), self.kinds == Kind.EVENT
+        kept = is_event[pairs.col] | (is_event[pairs.row] & (self.sizes[pairs.col] > 1))
+        steps = sparse.csr_array((pairs.data[kept], (pairs.row[kept], pairs.col[kept])), shape=pairs.shape)
+        steps.sort_indices()
+        return steps
+
     @classmethod
     def build(cls, index: EventIndex, model: str | None) -> Self:
         """Reports that list no entities have theirs recognised, by the spaCy `model` if there is one."""

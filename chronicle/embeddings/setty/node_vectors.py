@@ -6,11 +6,13 @@ from functools import cached_property
 from typing import Self
 
 import numpy as np
+from scipy import sparse
 
 from chronicle.embeddings.index import QUERY_STEMS, EventIndex, Floats, Hit, unit
 from chronicle.embeddings.linking import timeliness
 from chronicle.embeddings.packing import Packable
 from chronicle.embeddings.setty.graph import EventGraph, Kind
+from chronicle.text.bags import unit_rows
 
 WALKS_PER_EVENT = 10
 WALK_LENGTH = 40
@@ -30,17 +32,25 @@ class NodeVectors(Packable):
 
     @classmethod
     def train(cls, graph: EventGraph, is_event_centric: bool, seed: int) -> Self:
-        from chronicle.embeddings.setty.skipgram import skipgram  # Loading numba takes a second.
-        from chronicle.embeddings.setty.walks import event_centric, walk
+        from chronicle.embeddings.setty.walks import event_centric  # Loading numba takes a second.
+
+        return cls.from_walks(graph, event_centric(graph) if is_event_centric else graph.steps(), seed)
+
+    @classmethod
+    def from_walks(cls, graph: EventGraph, steps: sparse.csr_array, seed: int) -> Self:
+        from chronicle.embeddings.setty.skipgram import skipgram
+        from chronicle.embeddings.setty.walks import walk
 
         random = np.random.default_rng(seed)
         events, entities = (np.flatnonzero(graph.kinds == kind) for kind in (Kind.EVENT, Kind.ENTITY))
         starts = random.permutation(np.repeat(events, WALKS_PER_EVENT)).astype(np.int32)
-        walks = walk(
-            event_centric(graph) if is_event_centric else graph.edges, starts, WALK_LENGTH, P, Q, random
-        )
+        walks = walk(steps, starts, WALK_LENGTH, P, Q, random)
         text = np.pad(walks, ((0, 0), (0, 1)), constant_values=-1).ravel()
         vectors = skipgram(text, len(graph.names), 1, 1, seed)
+        unmet = entities[
+            ~vectors[entities].any(axis=1)
+        ]  # Such as those of one event, whose vector they take.
+        vectors[unmet] = unit_rows(graph.edges[unmet][:, events]) @ vectors[events]
         return cls(vectors[events], [graph.names[node] for node in entities], vectors[entities])
 
     @cached_property

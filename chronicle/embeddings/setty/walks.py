@@ -17,13 +17,23 @@ Floats = NDArray[np.float64]
 
 
 def event_centric(graph: EventGraph) -> sparse.csr_array:
-    """The weights times β: 1 into an event of v's type, else the neighbourhoods' overlap."""
+    """The steps' weights times β: the overlap into an event of another type than v's, and otherwise 1.
+
+    The talk takes the overlap into entities and times too. docs/embeddings.md has why that is left out.
+    """
+    steps = graph.steps().tocoo()
+    own, other = graph.types[steps.row], graph.types[steps.col]
+    strays = (graph.kinds[steps.col] == Kind.EVENT) & (own >= 0) & (own != other)
+    steps.data[strays] *= overlaps(graph, steps.row[strays], steps.col[strays])
+    return steps.tocsr()
+
+
+def overlaps(graph: EventGraph, sources: NDArray[np.integer], targets: NDArray[np.integer]) -> Floats:
+    """For each pair of nodes, the Jaccard index of their neighbours."""
     edges = graph.edges
-    sources = np.repeat(np.arange(edges.shape[0]), np.diff(edges.indptr))
-    same_type = (graph.types[sources] == graph.types[edges.indices]) & (graph.types[sources] >= 0)
-    same_type &= graph.kinds[edges.indices] == Kind.EVENT
-    beta = np.where(same_type, 1, _overlaps(edges.indptr.astype(np.int64), edges.indices.astype(np.int32)))
-    return sparse.csr_array((edges.data * beta, edges.indices, edges.indptr), shape=edges.shape)
+    return _overlaps(
+        edges.indptr.astype(np.int64), edges.indices.astype(np.int32), np.column_stack([sources, targets])
+    )
 
 
 def walk(edges: sparse.csr_array, starts: Nodes, length: int, p: float, q: float, random: Generator) -> Nodes:
@@ -47,20 +57,18 @@ def _joined(offsets: NDArray[np.int64], targets: Nodes, one: int, other: int) ->
 
 
 @kernel
-def _overlaps(offsets: NDArray[np.int64], targets: Nodes) -> Floats:
-    """For each edge, the Jaccard index of its ends' neighbours."""
-    overlaps = np.empty(len(targets))
-    for source in range(len(offsets) - 1):
-        for edge in range(offsets[source], offsets[source + 1]):
-            small, large = source, int(targets[edge])
-            if offsets[small + 1] - offsets[small] > offsets[large + 1] - offsets[large]:
-                small, large = large, small
-            shared = 0
-            for at in range(offsets[small], offsets[small + 1]):
-                shared += _joined(offsets, targets, large, int(targets[at]))
-            degrees = offsets[small + 1] - offsets[small] + offsets[large + 1] - offsets[large]
-            overlaps[edge] = shared / (degrees - shared)
-    return overlaps
+def _overlaps(offsets: NDArray[np.int64], targets: Nodes, pairs: NDArray[np.integer]) -> Floats:
+    found = np.empty(len(pairs))
+    for pair in range(len(pairs)):
+        small, large = int(pairs[pair, 0]), int(pairs[pair, 1])
+        if offsets[small + 1] - offsets[small] > offsets[large + 1] - offsets[large]:
+            small, large = large, small
+        shared = 0
+        for at in range(offsets[small], offsets[small + 1]):
+            shared += _joined(offsets, targets, large, int(targets[at]))
+        degrees = offsets[small + 1] - offsets[small] + offsets[large + 1] - offsets[large]
+        found[pair] = shared / (degrees - shared)
+    return found
 
 
 @kernel

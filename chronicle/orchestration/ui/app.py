@@ -22,7 +22,7 @@ from chronicle.orchestration.ui.access import form_token, may, require_editor, r
 from chronicle.orchestration.ui.pages import PAGES, NotFoundError
 from chronicle.orchestration.ui.rendering import render
 from chronicle.orchestration.ui.review import EditForm, chosen, is_entry, submit
-from chronicle.publish import site
+from chronicle.queries.published import site_file
 from chronicle.workspace import Workspace
 
 STATIC = Path(__file__).with_name("static")
@@ -66,7 +66,7 @@ def create_app(workspaces: Workspaces) -> FastAPI:
     @app.get("/{prefix}/site/{path:path}")
     def published(prefix: str, path: str, user: GetUserDep) -> Response:
         with opened(prefix, user) as workspace:
-            content = site.read(workspace.site, path)
+            content = site_file(workspace, path)
         if content is None:
             raise HTTPException(404, "The site has no such file.")
         if path.endswith(".html"):
