@@ -14,7 +14,7 @@ import httpx
 import psycopg
 
 import chronicle
-from chronicle.locations import locate
+from chronicle.locations import locate, remove
 from chronicle.orchestration.processes import stop
 from tests import servers
 from tests.cluster.stack import Compose, Stack
@@ -63,7 +63,7 @@ def fresh_workspace(location, database, news, reference):
     with closing(psycopg.connect(database, autocommit=True)) as connection:
         connection.execute("DROP SCHEMA public CASCADE; CREATE SCHEMA public")
     root = locate(location)
-    root.fs.rm(root.path, recursive=True) if root.exists() else root.fs.mkdir(root.path.partition("/")[0])
+    remove(root)
     chronicle.init(location, references=reference)
     for path in news.iterdir():
         (root / "inbox" / path.name).write_bytes(path.read_bytes())

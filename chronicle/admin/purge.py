@@ -89,7 +89,9 @@ def _remake_models(workspace: Workspace) -> list[str]:
     database, names = workspace.database, workspace.chronicles()
     wait_out(database)  # A backfill's task may have read the articles before they were forgotten.
     # It may also have left days half loaded, which no other run would touch.
-    workspace.loading = stretches(progress.days_done(database, "analyse"))
+    workspace.loading = stretches(
+        {day for stage in ("bursts", "sample") for day in progress.days_done(database, stage)}
+    )
     _empty_index(workspace)
     events.drop_index(workspace)
     kept = {drafts.head(name, year) for name in names for year in closed_years.kept(workspace, name)}
