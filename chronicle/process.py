@@ -1,6 +1,7 @@
 """How a process uses its machine. Results never depend on it."""
 
 import atexit
+import ctypes
 import gc
 import os
 import sys
@@ -20,6 +21,12 @@ def collect_garbage_rarely() -> None:
     """Python would search a year's articles for cycles again and again, which takes a fifth of a run."""
     gc.set_threshold(1_000_000)
     atexit.register(gc.freeze)  # Nor at the end, when the system takes everything back anyway.
+
+
+def release_memory() -> None:
+    """glibc keeps what each thread has freed for that thread, so one stage's peak would add to the next's."""
+    if trim := getattr(ctypes.CDLL(None), "malloc_trim", None):
+        trim(0)
 
 
 def threads() -> int:

@@ -9,7 +9,7 @@ from typing import Self
 from loky import BrokenProcessPool, ProcessPoolExecutor
 
 from chronicle.errors import TransientError
-from chronicle.process import collect_garbage_rarely, side_by_side, threads
+from chronicle.process import collect_garbage_rarely, release_memory, side_by_side, threads
 from chronicle.records import Period
 from chronicle.runs import journal
 from chronicle.workspace import Workspace, untracked
@@ -55,6 +55,7 @@ class Crew:
             try:
                 job(workspace)
             finally:
+                release_memory()
                 self._own_turn.release()
         elif self._helpers:
             given = str(workspace.root), workspace.search_url, workspace.run, workspace.loading

@@ -14,6 +14,8 @@ from chronicle.errors import ChronicleError, TransientError, WorkspaceError
 log = logging.getLogger(__name__)
 OLDEST = (3, 32)
 """Older ones take at most 999 values in a statement."""
+STATEMENTS_KEPT = 8
+"""One with thousands of values takes megabytes, and is seldom used again."""
 NETWORK_DRIVES = ("nfs", "cifs", "smb", "afp", "webdav", "ceph", "lustre", "fuse.sshfs", "fuse.glusterfs")
 
 
@@ -30,7 +32,9 @@ class SQLite:
         _warn_of_a_network_drive(path.parent.resolve())
         self.name = str(path)
         url = URL.create("sqlite", database=str(path))
-        self.engine = create_engine(url, connect_args={"timeout": busy_seconds})
+        self.engine = create_engine(
+            url, connect_args={"timeout": busy_seconds, "cached_statements": STATEMENTS_KEPT}
+        )
         event.listen(self.engine, "connect", _configure)
 
     def explain(self, error: DBAPIError) -> ChronicleError | None:
