@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cache
 from typing import Self
 
 from chronicle.formats.settings import InputSettings
@@ -59,7 +60,7 @@ class Columns:
         located = {
             key: found
             for key, names in self.names.items()
-            if (found := [present[name] for name in map(plain_name, names) if name in present])
+            if (found := [present[name] for name in _plain_names(tuple(names)) if name in present])
         }
         # ReliefWeb's date is an object of several.
         if inner := [name for ending in _INNER_DATES for name in header if name.endswith(ending)]:
@@ -99,6 +100,12 @@ def _named_like_dates(header: Sequence[str]) -> list[str]:
     names = {plain_name(name): name for name in header}
     times = [names[name] for name in ("time", "createdat") if name in names and "year" not in names]
     return dates or times or [names[name] for name in _SERVICES_DATES if name in names][:1]
+
+
+@cache
+def _plain_names(names: tuple[str, ...]) -> list[str]:
+    """Finding a table's header asks for them at every row."""
+    return list(map(plain_name, names))
 
 
 def plain_name(name: str) -> str:

@@ -12,7 +12,6 @@ from chronicle.embeddings.index import QUERY_STEMS, EventIndex, Floats, Hit, uni
 from chronicle.embeddings.linking import timeliness
 from chronicle.embeddings.packing import Packable
 from chronicle.embeddings.setty.graph import EventGraph, Kind
-from chronicle.text.bags import unit_rows
 
 WALKS_PER_EVENT = 10
 WALK_LENGTH = 40
@@ -40,6 +39,7 @@ class NodeVectors(Packable):
     def from_walks(cls, graph: EventGraph, steps: sparse.csr_array, seed: int) -> Self:
         from chronicle.embeddings.setty.skipgram import skipgram
         from chronicle.embeddings.setty.walks import walk
+        from chronicle.text.bags import unit_rows
 
         random = np.random.default_rng(seed)
         events, entities = (np.flatnonzero(graph.kinds == kind) for kind in (Kind.EVENT, Kind.ENTITY))
