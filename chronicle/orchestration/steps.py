@@ -105,7 +105,7 @@ def plan(workspace: "Workspace", call: Call, period: str) -> list[str]:
 
 
 def load(workspace: "Workspace", call: Call, window: str, period: str) -> None:
-    """Admit one window, do whatever is left of its events, and check them."""
+    """Do whatever the parts have left undone, check one window's events, and let the nights see it."""
     from chronicle.runs import backfill
 
     give_way(workspace)

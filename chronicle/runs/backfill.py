@@ -201,9 +201,8 @@ def check_news(workspace: Workspace, period: Period) -> None:
 
 
 def _check_window(workspace: Workspace, period: Period, window: Period) -> None:
-    asked = period.within(window)
-    if any(day in asked for day in progress.days_done(workspace.database, "analyse")):
-        check_articles(workspace, asked, is_night=False)
+    if any(day in period and day in window for day in progress.days_done(workspace.database, "analyse")):
+        check_articles(workspace, period.within(window), is_night=False)
 
 
 def next_round(workspace: Workspace) -> list[Period]:
@@ -213,7 +212,7 @@ def next_round(workspace: Workspace) -> list[Period]:
 
 
 def load(workspace: Workspace, period: Period, window: Period) -> None:
-    """Admit one window, do whatever the parts have left undone, and check its events."""
+    """Do whatever the parts have left undone, check one window's events, and admit it."""
     with loading(workspace, period):
         analyse(workspace, date.min)
         _check_window(workspace, period, window)
