@@ -196,9 +196,9 @@ def test_six_years_from_unordered_files_in_memory_that_does_not_grow(tmp_path, m
     monkeypatch.setenv("CHRONICLE_THREADS", "1")
     real, peaks = sample.sample_part, []
 
-    def sample_part(*arguments):
+    def sample_part(workspace, part):
         tracemalloc.reset_peak()
-        real(*arguments)
+        real(workspace, part)
         peaks.append(tracemalloc.get_traced_memory()[1])
         tracemalloc.start()  # Only now: the first part loads the libraries.
 
