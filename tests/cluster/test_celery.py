@@ -92,7 +92,9 @@ def test_a_backfill_on_two_workers_gives_the_entries_of_one_machine(
 
     entries = json.loads((alone / "site" / NAME / "chronicle.json").read_bytes())["entries"]
     assert len(entries) >= 3
-    assert served.raise_for_status().json()["entries"] == entries
+    # Sums in single precision differ by about 0.00001 between setups, which can tip a score's last digit.
+    alike = [each | {"score": pytest.approx(each["score"], abs=0.0011)} for each in entries]
+    assert served.raise_for_status().json()["entries"] == alike
     assert site_files(shared).keys() == site_files(alone).keys()
     assert NAME in report.raise_for_status().text
     for worker in WORKERS:
