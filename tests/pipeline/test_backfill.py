@@ -194,9 +194,10 @@ def test_six_years_from_unordered_files_in_memory_that_does_not_grow(tmp_path, m
     world.configure(backfill={"window_articles": len(mixed) // 5})
     monkeypatch.setattr(embed, "MAX_WORDS", 30_000)
     monkeypatch.setenv("CHRONICLE_THREADS", "1")
-    real, peaks = sample.sample_part, []
+    real, rounds = sample.sample_part, {}
 
     def sample_part(workspace, part):
+        peaks = rounds.setdefault(snapshots.round_of(workspace.database)[part], [])
         tracemalloc.reset_peak()
         real(workspace, part)
         peaks.append(tracemalloc.get_traced_memory()[1])
@@ -214,9 +215,11 @@ def test_six_years_from_unordered_files_in_memory_that_does_not_grow(tmp_path, m
     assert world.published("disasters")["from"] == "1970-01-01"
     census = world.status().articles
     assert census.kept + census.duplicate == len(mixed)
-    print("Peak bytes in each part:", peaks)
-    assert len(peaks) >= 5
-    assert max(peaks[-2:]) < 1.5 * max(peaks[1:3])
+    print("Peak bytes in each round's parts:", *rounds.values())
+    _, second, third = rounds.values()  # Only in the third has a part the weeks around it to hold as well.
+    for peaks in (second, third):
+        assert len(peaks) >= 4
+        assert max(peaks[-2:]) < 1.5 * max(peaks[:2])
 
 
 def stopping_the_trace(function):
