@@ -96,6 +96,7 @@ def test_an_interrupted_backfill_spares_the_night_and_resumes_with_its_events_wh
     assert [years(world, name) for name in NAMES] == [[1965, 1966, 2021]] * 2
 
 
+@pytest.mark.slow
 def test_any_number_of_processes_and_a_lost_one_give_the_same_events_and_entries(
     world, tmp_path, monkeypatch
 ):
