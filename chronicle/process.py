@@ -37,9 +37,9 @@ def threads() -> int:
     return int(given)
 
 
-def side_by_side(work: Callable[[Item], Result], items: Sequence[Item], most: int = 0) -> Iterator[Result]:
+def side_by_side(work: Callable[[Item], Result], items: Sequence[Item], most: int) -> Iterator[Result]:
     """The results, in the items' order. Work that needs one thread stays on this one."""
-    if (workers := min(most or threads(), len(items))) <= 1:
+    if (workers := min(most, len(items))) <= 1:
         yield from map(work, items)
     else:
         # Unlike an executor, this pool lets Ctrl-C end the process without waiting for its threads.

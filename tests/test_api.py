@@ -5,7 +5,6 @@ from pathlib import Path
 import pytest
 
 import chronicle
-from chronicle.process import threads
 from tests import small_workspace
 from tests.small_workspace import BUILT, NAMES, TOP, published
 
@@ -70,14 +69,3 @@ def test_a_new_chronicle_has_no_edition_yet(tmp_path_factory, tmp_path):
 def test_accepting_a_check_needs_a_reason(workspace):
     with pytest.raises(chronicle.WorkspaceError, match="Give a reason"):
         chronicle.accept(workspace, "12345678", " ")
-
-
-def test_the_number_of_threads_changes_no_entry(tmp_path_factory, tmp_path, monkeypatch):
-    folder, built = small_workspace.original(tmp_path_factory), small_workspace.BUILT
-    monkeypatch.setenv("CHRONICLE_THREADS", "1" if threads() > 1 else "3")
-    inputs = {"news": folder / "news", "references": folder / "references", "top": small_workspace.TOP}
-
-    chronicle.build(tmp_path, built.first, built.last, **inputs)
-
-    for name in small_workspace.NAMES:
-        assert chronicle.edition(tmp_path, name) == chronicle.edition(folder / "workspace", name)

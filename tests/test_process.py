@@ -1,6 +1,5 @@
 import subprocess
 import sys
-from concurrent.futures import ThreadPoolExecutor
 from threading import Barrier
 
 import pytest
@@ -10,15 +9,14 @@ from chronicle.memo import Memo
 from chronicle.process import side_by_side, threads
 
 
-def test_work_runs_side_by_side_and_results_keep_their_order(monkeypatch):
-    monkeypatch.setenv("CHRONICLE_THREADS", "2")
+def test_work_runs_side_by_side_and_results_keep_their_order():
     both = Barrier(2, timeout=30)
 
     def double(number):
         both.wait()
         return 2 * number
 
-    assert list(side_by_side(double, range(6))) == [0, 2, 4, 6, 8, 10]
+    assert list(side_by_side(double, range(6), 2)) == [0, 2, 4, 6, 8, 10]
 
 
 @pytest.mark.parametrize("given", ["0", "-1", "two"])
@@ -28,15 +26,13 @@ def test_a_number_of_threads_that_is_none_is_refused(given, monkeypatch):
         threads()
 
 
-def test_a_memo_makes_a_value_once_for_all_threads_and_keeps_the_latest():
+def test_a_memo_makes_a_value_once_and_keeps_the_latest():
     memo, made = Memo(), []
 
     def get(key):
         return memo.get("kind", key, lambda: made.append(key) or key.upper(), kept=2)
 
-    with ThreadPoolExecutor(4) as pool:
-        assert set(pool.map(get, "a" * 20)) == {"A"}
-    assert "".join(map(get, "bacab")) == "BACAB"
+    assert "".join(map(get, "aabacab")) == "AABACAB"
     assert made == list("abcb")
 
 

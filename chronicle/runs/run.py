@@ -7,7 +7,6 @@ from functools import partial
 
 from chronicle.embeddings.sentences import EncoderError
 from chronicle.errors import CheckFailedError, ChronicleError, WorkspaceError
-from chronicle.process import side_by_side, threads
 from chronicle.records import Period
 from chronicle.runs import journal
 from chronicle.stages import closed_years, sample
@@ -188,24 +187,20 @@ class Chronicles:
         self.workspace, self.names = workspace, list(names) or workspace.chronicles()
         self.failures: dict[str, ChronicleError] = {}
 
-    def each(self, description: str, stage: Callable[[Workspace, str], object], workers: int = 1) -> None:
-        def attempt(name: str) -> None:
+    def each(self, description: str, stage: Callable[[Workspace, str], object]) -> None:
+        """In turn. On threads they would take longer, and more memory: the work is mostly Python's."""
+        names = [name for name in self.names if name not in self.failures]
+        for name in self.workspace.track(names, description):
             try:
                 stage(self.workspace, name)
             except ChronicleError as error:
                 self.failures[name] = error
 
-        names = [name for name in self.names if name not in self.failures]
-        for _ in zip(
-            self.workspace.track(names, description), side_by_side(attempt, names, workers), strict=True
-        ):
-            pass
-
     def write(self, years: Container[int] | None = None, *, asking: bool = False) -> None:
         """Only nights and backfills are `asking`: nothing else spends tokens, or waits for a service."""
         if asking and self.workspace.endpoint:
             self.each("Asking the language model", subedit)
-        self.each("Ranking", draft, threads())
+        self.each("Ranking", draft)
         self.each("Publishing", partial(publish, only=years))
 
     def excuse(self, kind: type[ChronicleError]) -> list[str]:
