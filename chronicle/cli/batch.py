@@ -8,7 +8,8 @@ import typer
 import chronicle
 from chronicle.cli.options import HERE, WorkspaceFolder
 from chronicle.cli.reports import summarise
-from chronicle.cli.terminal import counted, progress, say
+from chronicle.cli.terminal import progress, say
+from chronicle.plurals import counted
 
 app = typer.Typer(no_args_is_help=True, rich_markup_mode=None, help="Use a language model by way of files.")
 File = Annotated[

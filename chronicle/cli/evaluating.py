@@ -7,8 +7,9 @@ from typing import Annotated
 import typer
 
 from chronicle.cli.options import HERE, AsJson, Name, WorkspaceFolder, Year
-from chronicle.cli.terminal import counted, say, say_json, say_rows, tell
+from chronicle.cli.terminal import say, say_json, say_rows, tell
 from chronicle.evaluation.metrics import CUTOFFS
+from chronicle.plurals import counted
 
 
 def evaluate(

@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from chronicle.cli.options import HERE, Who, WorkspaceFolder
-from chronicle.cli.terminal import counted, progress, say, say_rows
+from chronicle.cli.terminal import progress, say, say_rows
 from chronicle.errors import InputError
+from chronicle.plurals import counted
 
 if TYPE_CHECKING:
     from chronicle.admin.forget import Request

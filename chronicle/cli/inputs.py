@@ -10,8 +10,9 @@ import typer
 
 from chronicle.cli.inspecting import inspect
 from chronicle.cli.options import HERE, About, AsJson, WorkspaceFolder, parse_about, parse_day
-from chronicle.cli.terminal import counted, progress, say, say_json, say_rows, tell
+from chronicle.cli.terminal import progress, say, say_json, say_rows, tell
 from chronicle.errors import InputError, WorkspaceError
+from chronicle.plurals import counted
 from chronicle.records import Period
 
 if TYPE_CHECKING:

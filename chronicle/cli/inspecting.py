@@ -11,8 +11,9 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from chronicle.cli.options import HERE, WorkspaceFolder
-from chronicle.cli.terminal import counted, say, tell
+from chronicle.cli.terminal import say, tell
 from chronicle.errors import WorkspaceError
+from chronicle.plurals import counted
 
 if TYPE_CHECKING:
     from pathlib import Path

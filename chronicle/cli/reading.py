@@ -9,7 +9,8 @@ import typer
 import chronicle
 from chronicle.cli.options import FROM, HERE, TO, AsJson, Name, WorkspaceFolder, Year
 from chronicle.cli.reports import print_edition, print_status
-from chronicle.cli.terminal import counted, say, say_json
+from chronicle.cli.terminal import say, say_json
+from chronicle.plurals import counted
 from chronicle.records import Edition
 
 if TYPE_CHECKING:

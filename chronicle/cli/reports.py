@@ -5,7 +5,8 @@ from collections.abc import Container, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from chronicle.cli.terminal import counted, say, say_json, say_rows
+from chronicle.cli.terminal import say, say_json, say_rows
+from chronicle.plurals import counted
 from chronicle.records import Edition
 
 if TYPE_CHECKING:

@@ -22,7 +22,8 @@ from chronicle.cli.options import (
     parse_years,
 )
 from chronicle.cli.reports import summarise
-from chronicle.cli.terminal import counted, progress, say
+from chronicle.cli.terminal import progress, say
+from chronicle.plurals import counted
 from chronicle.records import Period
 
 

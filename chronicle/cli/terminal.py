@@ -56,10 +56,6 @@ def say_rows(rows: Iterable[Sequence[str]]) -> None:
     _out.print(table)
 
 
-def counted(number: int, one: str, many: str = "") -> str:
-    return f"{number:,} {one if number == 1 else many or one + 's'}"
-
-
 class _Warnings(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
         tell(f"Warning: {record.getMessage()}", style="yellow")

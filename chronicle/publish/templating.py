@@ -8,6 +8,7 @@ from urllib.parse import quote
 
 from jinja2 import Environment, PackageLoader, StrictUndefined, select_autoescape
 
+from chronicle.plurals import counted
 from chronicle.publish import charts, facts, maps
 
 NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
@@ -28,10 +29,6 @@ def is_web_address(url: str) -> bool:
 
 def _day(day: date, form: str = "%B %Y") -> str:
     return f"{day.day} {day:{form}}"
-
-
-def counted(count: int, one: str, many: str = "") -> str:
-    return f"{count:,} {one if count == 1 else many or one + 's'}"
 
 
 def _markdown_text(text: str) -> str:

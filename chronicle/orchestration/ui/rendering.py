@@ -7,7 +7,8 @@ from functools import cache
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from chronicle.editing.forms import state
-from chronicle.publish.templating import counted, is_web_address
+from chronicle.plurals import counted
+from chronicle.publish.templating import is_web_address
 
 
 def render(name: str, content: Mapping[str, object]) -> str:
