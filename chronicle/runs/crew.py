@@ -1,6 +1,7 @@
 """The machine's cores, for a backfill outside Airflow. Threads would share Python's one lock."""
 
 import signal
+import warnings
 from collections.abc import Callable, Sequence
 from functools import cache
 from threading import Lock
@@ -26,6 +27,8 @@ class Crew:
 
     def __init__(self, workspace: Workspace, parts: int) -> None:
         self._workspace, self._size, self._own_turn = workspace, min(threads(), parts), Lock()
+        # Loky replaces a helper that has grown or idled, and warns of a leak. A month of news is none.
+        warnings.filterwarnings("ignore", "A worker (was restarted|stopped)", UserWarning, "loky")
         # Unlike the standard library's, these helpers do not run the caller's script again.
         self._helpers = self._size > 1 and ProcessPoolExecutor(
             self._size - 1, timeout=IDLE_SECONDS, initializer=_join, env=ONE_THREAD
