@@ -6,6 +6,7 @@ They are in one file so that one worker has them, since a new install takes over
 import re
 import signal
 import socket
+from contextlib import ExitStack
 from datetime import date
 from urllib.parse import urlencode
 
@@ -115,9 +116,24 @@ def test_a_stranger_is_led_to_the_login_and_back(airflow):
 
 
 @services
+def test_a_refused_edit_leads_to_the_login_too(airflow):
+    """`up` has one user, who has every right. Without its token, a form is refused in the same way."""
+    with page_of(airflow, entries(airflow)[0]) as tab:
+        tab.locator("input[name=token]").evaluate_all("fields => fields.forEach(each => each.value = 'x')")
+        with tab.expect_navigation() as answer:
+            tab.get_by_role("button", name="Hide").click()
+        assert (answer.value.status, tab.inner_text("h1")) == (403, "This is not open to you")
+        assert "/auth/login" in tab.get_by_role("link", name="Log in as someone else").get_attribute("href")
+    assert edits(airflow) == []
+
+
+@services
 def test_a_stale_page_changes_nothing_and_the_second_editor_chooses(airflow):
     host, guest = entries(airflow)[:2]
-    with page_of(airflow, host) as first, page_of(airflow, host) as second, page_of(airflow, guest) as stale:
+    with ExitStack() as tabs:
+        first, second, *stale = (
+            tabs.enter_context(page_of(airflow, each)) for each in (host, host, guest, guest, guest)
+        )
         for tab, text in ((first, "Mine."), (second, "No, mine.")):
             tab.get_by_label("Line", exact=True).fill(text)
             said = press(tab, "Reword")
@@ -126,7 +142,10 @@ def test_a_stale_page_changes_nothing_and_the_second_editor_chooses(airflow):
         second.get_by_role("link", name="No, mine.").first.click()
         second.get_by_label("Take in another entry").select_option(guest["id"])
         press(second, "Merge")
-        assert "has changed since you opened the page" in press(stale, "Hide")
+        stale[1].get_by_label("Line", exact=True).fill("Too late.")
+        stale[2].get_by_label("Date", exact=True).fill("2024-01-02")
+        for tab, name in zip(stale, ("Hide", "Reword", "Redate"), strict=True):
+            assert "has changed since you opened the page" in press(tab, name)
         assert (entries(airflow)[0]["text"], edits(airflow)) == ("No, mine.", ["reword", "reword", "merge"])
         for _ in range(3):
             press(second, "Undo edit")
