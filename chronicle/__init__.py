@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from chronicle.errors import CheckFailedError, ChronicleError, InputError, TransientError, WorkspaceError
 from chronicle.records import (
     Citation,
+    Day,
     Edition,
     Entry,
     Facts,
@@ -29,6 +30,8 @@ if TYPE_CHECKING:
         edition,
         find,
         init,
+        read,
+        reader_fetch,
         rename,
         retire,
         status,
@@ -41,6 +44,7 @@ __all__ = [
     "CheckFailedError",
     "ChronicleError",
     "Citation",
+    "Day",
     "Edition",
     "Entry",
     "Facts",
@@ -63,6 +67,8 @@ __all__ = [
     "edition",
     "find",
     "init",
+    "read",
+    "reader_fetch",
     "rename",
     "retire",
     "status",

@@ -10,15 +10,19 @@ from chronicle.admin import batch, names
 from chronicle.admin.batch import Estimate, Imported
 from chronicle.admin.create import FOLDERS, create
 from chronicle.admin.save import save_query
+from chronicle.config import Settings
 from chronicle.errors import InputError, WorkspaceError
 from chronicle.locations import locate, remove
 from chronicle.publish.digest import Digest
 from chronicle.queries import published
+from chronicle.queries.alone import Alone, read_alone
 from chronicle.queries.ask import answer
 from chronicle.queries.status import Status
 from chronicle.queries.status import status as read_status
 from chronicle.queries.upgrade import Upgrade, plan_upgrade
-from chronicle.records import Edition, Period, Query
+from chronicle.reader.base import fetch
+from chronicle.reader.bundle import SHIPPED, read_bundle
+from chronicle.records import Article, Edition, Period, Query
 from chronicle.references.files import read_examples
 from chronicle.references.queries import checked_query
 from chronicle.runs import digests, run
@@ -112,6 +116,16 @@ def batch_import(folder: Location, file: Location, *, track: Tracker = untracked
     """Read the results of such a batch, and publish."""
     with Workspace(folder, track=track) as workspace:
         return batch.import_results(workspace, Path(file))
+
+
+def reader_fetch(folder: Location) -> None:
+    """Write the reader's base model into a folder, which `CHRONICLE_READER` can then name."""
+    fetch(read_bundle(SHIPPED).card.base, Path(folder))
+
+
+def read(day: date, title: str = "", text: str = "") -> Alone:
+    """What the reader finds in one article of that day, alone."""
+    return next(read_alone([Article("", day, title, text)], Settings()))
 
 
 def find(

@@ -1,16 +1,21 @@
 """The demo: chronicles from fictional news, then one more night through the real DAG."""
 
+import logging
 import os
 from datetime import date, timedelta
 from pathlib import Path
 
+import tomlkit
+
 import chronicle
 from chronicle import fiction
-from chronicle.errors import WorkspaceError
+from chronicle.errors import ReaderError, WorkspaceError
 from chronicle.orchestration.home import AirflowHome
+from chronicle.reader.network import network
 from chronicle.records import Period
 from chronicle.workspace import SETTINGS_FILE, Tracker
 
+log = logging.getLogger(__name__)
 EXAMPLES = Period(date(2023, 1, 1), date(2023, 12, 31))
 BUILT = Period(date(2024, 1, 1), date(2024, 11, 30))
 NEWS = Period(EXAMPLES.first, date(2024, 12, 31))
@@ -48,9 +53,11 @@ def run(folder: Path, track: Tracker) -> None:
             news.write_news(folder / "inbox")
             for topic in fiction.TOPICS:
                 fiction.write_reference(news.reference(topic, EXAMPLES), folder / "references")
+        preset = _preset()
         chronicle.init(folder, top=TOP)
-        with (folder / SETTINGS_FILE).open("a", encoding="utf-8") as settings:
-            settings.write(f'\n[site]\nnotice = "{FICTIONAL}"\n')
+        settings = tomlkit.parse((folder / SETTINGS_FILE).read_text(encoding="utf-8"))
+        settings.update(preset=preset, site={"notice": FICTIONAL})
+        (folder / SETTINGS_FILE).write_text(settings.as_string(), encoding="utf-8")
     home = AirflowHome(folder)
     with home.preparing():
         chronicle.backfill(folder, BUILT.first, BUILT.last, track=track)
@@ -59,9 +66,18 @@ def run(folder: Path, track: Tracker) -> None:
         home.run_night(day)
 
 
+def _preset() -> str:
+    try:
+        network()
+    except ReaderError as error:
+        log.warning("%s\nThe demo goes on with the paper's preset, so its entries have no facts.", error)
+        return "paper"
+    return "default"
+
+
 def _save_timeline(folder: Path, track: Tracker) -> None:
     """Of the disaster that was longest in the news."""
-    if not any((folder / "references").glob(f"{TIMELINE}.*")):
-        placed = (each for each in chronicle.edition(folder, SHOWN).entries if each.facts.places)
+    placed = [each for each in chronicle.edition(folder, SHOWN).entries if each.facts.places]
+    if placed and not any((folder / "references").glob(f"{TIMELINE}.*")):
         town = max(placed, key=lambda each: len(each.coverage)).facts.places[0].name
         chronicle.timeline(folder, town, save=TIMELINE, track=track)

@@ -17,6 +17,10 @@ class InputError(ChronicleError):
     """A news file or a reference chronicle cannot be read."""
 
 
+class ReaderError(WorkspaceError):
+    """The reader's files cannot be had, or are damaged."""
+
+
 class CheckFailedError(ChronicleError):
     """A data check stopped a publication."""
 

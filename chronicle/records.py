@@ -137,6 +137,9 @@ class Place:
     country: str
     lat: float | None = None
     lon: float | None = None
+    quote: str | None = None
+    """The sentence of `article` that gives it. An editor's has neither."""
+    article: Citation | None = None
 
 
 Kind = Literal["dead", "injured", "missing", "displaced", "magnitude", "money"]
@@ -153,6 +156,12 @@ class Figure:
     currency: str | None = None
     earlier: "tuple[Figure, ...] | None" = None
     """What it was said to be before, in order. None if it never moved."""
+    quote: str | None = None
+    """The sentence of `article` that gives it."""
+    claimed_by: str | None = None
+    """The side on whose word alone it stands."""
+    of: str | None = None
+    """What a sum of money is, in the quote's own word: "damage", "fine"."""
 
     @property
     def course(self) -> "tuple[Figure, ...]":
@@ -161,10 +170,26 @@ class Figure:
 
 
 @dataclass(frozen=True, slots=True)
+class Day:
+    """The day of a happening, where a report names it."""
+
+    value: date
+    quote: str
+    article: Citation
+
+
+@dataclass(frozen=True, slots=True)
 class Facts:
     places: tuple[Place, ...] = ()
-    """The place where it happened comes first."""
+    """Where it happened, the most exact first."""
     figures: dict[Kind, Figure] = field(default_factory=dict)
+    day: Day | None = None
+
+    @property
+    def each(self) -> list[Place | Figure | Day]:
+        """With the earlier figures."""
+        figures = (figure for latest in self.figures.values() for figure in latest.course)
+        return [*self.places, *figures, *filter(None, [self.day])]
 
 
 @dataclass(frozen=True, slots=True)

@@ -8,13 +8,16 @@ RUN uv sync --frozen --no-cache --no-dev --extra cluster --no-install-project
 COPY README.md LICENSE ./
 COPY chronicle chronicle
 COPY dags dags
-RUN uv sync --frozen --no-cache --no-dev --extra cluster --no-editable
+RUN uv sync --frozen --no-cache --no-dev --extra cluster --no-editable \
+    && /opt/chronicle/bin/chronicle reader fetch /opt/reader
 
 FROM python:3.11.11-slim-bookworm
 COPY --from=build /opt/chronicle /opt/chronicle
+COPY --from=build /opt/reader /opt/reader
 COPY dags /opt/dags
 COPY docker/plugins /opt/plugins
 ENV PATH=/opt/chronicle/bin:$PATH \
+    CHRONICLE_READER=/opt/reader \
     AIRFLOW_HOME=/home/chronicle/airflow \
     AIRFLOW__CORE__DAGS_FOLDER=/opt/dags \
     AIRFLOW__CORE__PLUGINS_FOLDER=/opt/plugins

@@ -6,6 +6,7 @@ import pytest
 from hypothesis import settings
 
 from tests import installs, receivers, servers
+from tests.reader import TINY
 from tests.subediting.model import serving
 
 settings.register_profile("repeatable", derandomize=True, deadline=None)
@@ -18,6 +19,13 @@ def pytest_configure():
         os.environ.pop(f"CHRONICLE_{name}", None)
     for part in ("URL", "NAME", "KEY", "CONN_ID"):
         os.environ.pop(f"CHRONICLE_MODEL_{part}", None)
+    os.environ["CHRONICLE_READER"] = str(TINY)
+
+
+@pytest.fixture
+def real_reader(monkeypatch):
+    """It downloads the base model, so its tests are slow ones."""
+    monkeypatch.delenv("CHRONICLE_READER")
 
 
 @pytest.fixture(scope="session")

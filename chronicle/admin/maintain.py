@@ -10,6 +10,7 @@ from chronicle.errors import DamagedError, InputError, WorkspaceError
 from chronicle.records import Period
 from chronicle.runs import journal, run
 from chronicle.stages import analyse, sample, site
+from chronicle.stages.readings import require_reader
 from chronicle.store import articles, progress, registry, snapshots
 from chronicle.store.database import advance
 from chronicle.store.leases import lease
@@ -48,6 +49,7 @@ def refit(workspace: Workspace) -> None:
     if not (periods := requested(workspace.database)):
         raise WorkspaceError("There is nothing to refit yet. Run `chronicle update` or `chronicle backfill`.")
     with journal.command(workspace, "refit"):
+        require_reader(workspace)
         _start_over(workspace)
         last = periods[-1].last
         run.update_model(workspace, Period(last, last).widened(30, 0))

@@ -15,6 +15,7 @@ from chronicle.cli import (
     forgetting,
     inputs,
     operating,
+    reader,
     reading,
     running,
     terminal,
@@ -34,6 +35,7 @@ for group in (inputs, running, reading, asking, evaluating, events, forgetting, 
         app.command()(command)
 app.add_typer(editing.app, name="edit")
 app.add_typer(batch.app, name="batch")
+app.add_typer(reader.app, name="reader")
 
 
 def _print_version(wanted: bool) -> None:

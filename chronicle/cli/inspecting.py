@@ -12,13 +12,14 @@ import typer
 
 from chronicle.cli.options import HERE, WorkspaceFolder
 from chronicle.cli.terminal import say, tell
-from chronicle.errors import WorkspaceError
+from chronicle.errors import InputError, WorkspaceError
 from chronicle.plurals import counted
 
 if TYPE_CHECKING:
     from pathlib import Path
 
     from chronicle.config import Settings
+    from chronicle.queries.alone import Alone
     from chronicle.queries.inspection import Row
 
 RECORDS_SHOWN = 20
@@ -39,6 +40,9 @@ def inspect(
     show_all: Annotated[
         bool, typer.Option("--all", help=f"List every row, not the first {RECORDS_SHOWN}.")
     ] = False,
+    read: Annotated[
+        bool, typer.Option("--read", help="Add each article's language, sentences, day and facts.")
+    ] = False,
     workspace: WorkspaceFolder = HERE,
 ) -> None:
     """Show what is read from a file, and what is set aside."""
@@ -51,8 +55,12 @@ def inspect(
         if not given:
             other = Kind.NEWS if kind is Kind.REFERENCE else Kind.REFERENCE
             tell(f"Reading it as {kind}. For the other reading, add --as {other}.")
-        for row in inspection.read_file(path, kind.value, settings, datetime.now(settings.timezone).date()):
-            report.add(row)
+        if read and kind is Kind.REFERENCE:
+            raise InputError("--read is for news. Leave it out, or add --as news.")
+        rows = inspection.read_file(path, kind.value, settings, datetime.now(settings.timezone).date())
+        shown = None if as_json or show_all else RECORDS_SHOWN
+        for row, alone in inspection.with_readings(rows, settings, shown if read else 0):
+            report.add(row, alone)
     report.close()
 
 
@@ -76,7 +84,9 @@ class _Report:
         self._days: set[str] = set()
         self._reasons = Counter[str]()
 
-    def add(self, row: "Row") -> None:
+    def add(self, row: "Row", alone: "Alone | None") -> None:
+        from pydantic import TypeAdapter
+
         from chronicle.formats.records import Note
         from chronicle.records import SetAside
 
@@ -88,6 +98,11 @@ class _Report:
                 self._remark(f"{row.row:>6}  set aside, {row.reason}: {row.excerpt}", "yellow")
         else:
             record, line, self._nouns = _describe(row)
+            if alone:
+                record, line = (
+                    record | TypeAdapter(type(alone)).dump_python(alone, mode="json", exclude_none=True),
+                    f"{line}\n{'':8}{_read_in(alone)}",
+                )
             self._read += 1
             self._days |= {str(record["date"])} if "date" in record else set()
             if self._as_json:
@@ -107,6 +122,13 @@ class _Report:
         )
         for reason, count in self._reasons.most_common():
             self._remark(f"{count:>6,}  {reason}")
+
+
+def _read_in(alone: "Alone") -> str:
+    from chronicle.publish.facts import stated
+
+    places = (f"{each.name} ({each.country})" for each in alone.facts.places[:1])
+    return " · ".join([str(alone.day), *places, *(stated(*each) for each in alone.facts.figures.items())])
 
 
 def _describe(row: "Row") -> tuple[dict[str, object], str, tuple[str, str]]:

@@ -2,9 +2,11 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from typing import TypeVar
 
-from chronicle.records import Citation, Entry, Figure, Quote
+from chronicle.records import Citation, Day, Entry, Facts, Figure, Place, Quote
 
+Fact = TypeVar("Fact", Place, Figure, Day)
 Successor = Callable[[Citation], Citation | None]
 """What an article has become. None if it is gone."""
 
@@ -14,23 +16,27 @@ def quotes_citing(quotes: Sequence[Quote], successor: Successor) -> tuple[Quote,
 
 
 def entry_citing(entry: Entry, successor: Successor) -> Entry:
-    """A figure or a development goes with its article. A written line keeps all that it rests on."""
-    figures = {
-        kind: now for kind, each in entry.facts.figures.items() if (now := _figure_citing(each, successor))
-    }
+    """A fact or a development goes with its article. A written line keeps all that it rests on."""
+    facts = Facts(
+        tuple(filter(None, (_citing(each, successor) for each in entry.facts.places))),
+        {kind: now for kind, each in entry.facts.figures.items() if (now := _figure_citing(each, successor))},
+        entry.facts.day and _citing(entry.facts.day, successor),
+    )
     return replace(
         entry,
         articles=tuple(filter(None, map(successor, entry.articles))),
-        facts=replace(entry.facts, figures=figures),
+        facts=facts,
         developments=quotes_citing(entry.developments, successor),
         rests_on=quotes_citing(entry.rests_on, lambda each: successor(each) or each),
     )
 
 
 def _figure_citing(figure: Figure, successor: Successor) -> Figure | None:
-    if not figure.article:
-        return figure
-    if not (now := successor(figure.article)):
-        return None
-    earlier = tuple(filter(None, (_figure_citing(each, successor) for each in figure.earlier or ())))
-    return replace(figure, article=now, earlier=earlier or None)
+    earlier = tuple(filter(None, (_citing(each, successor) for each in figure.earlier or ())))
+    return _citing(replace(figure, earlier=earlier or None), successor)
+
+
+def _citing(fact: Fact, successor: Successor) -> Fact | None:
+    if not fact.article:
+        return fact
+    return replace(fact, article=now) if (now := successor(fact.article)) else None

@@ -9,7 +9,7 @@ from typing import Self
 
 from chronicle.editing.citing import Successor, entry_citing, quotes_citing
 from chronicle.fingerprints import article_key
-from chronicle.records import CITATIONS, Citation, Edition, Entry, Figure, Period, Quote
+from chronicle.records import CITATIONS, Citation, Day, Edition, Entry, Figure, Period, Place, Quote
 
 Articles = Mapping[int, tuple[date, str]]
 """The day and source of each, by key."""
@@ -48,8 +48,8 @@ class Item:
     @property
     def keys(self) -> set[int]:
         """Of its articles, and of the later ones that its facts and quotes cite."""
-        citing: list[Figure | Quote] = [
-            *(each for last in self.entry.facts.figures.values() for each in last.course),
+        citing: list[Place | Figure | Day | Quote] = [
+            *self.entry.facts.each,
             *self.entry.developments,
             *self.entry.rests_on,
             *self.other_lines,
@@ -101,6 +101,8 @@ class Draft:
     """Stories that are further down, or do not qualify, but that an editor has worked on."""
     version: int = 1
     """Of the code that ranked it."""
+    reader: str = ""
+    """The version of the reader that its facts are from."""
 
     @property
     def items(self) -> tuple[Item, ...]:

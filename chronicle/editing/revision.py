@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from chronicle.editing.drafts import Draft, Item, with_entries
 from chronicle.editing.log import Edit, Subject, subjects
 from chronicle.fingerprints import id_from
-from chronicle.records import REMOVED, Edition, Entry
+from chronicle.records import REMOVED, Edition, Entry, Facts
 
 
 @dataclass(frozen=True)
@@ -26,7 +26,9 @@ def revise(draft: Draft, log: Sequence[Edit]) -> Revision:
     taken = {key for each in edited.values() if each.is_own for key in each.item.articles}
     stories, free = _share_out(draft, edited)
     unedited = {
-        name: each.item if each.is_own else _named(stories.get(name, each.item), name).without(taken)
+        name: each.item
+        if each.is_own
+        else _named(stories.get(name) or _as_kept(each.item), name).without(taken)
         for name, each in edited.items()
     }
     for each in edited.values():  # A takedown of one entry sets free those that it had taken in.
@@ -46,6 +48,14 @@ def revise(draft: Draft, log: Sequence[Edit]) -> Revision:
     ranked = sorted((_placed(entry, edited, stories, last) for entry in entries[:listed]), key=_order)
     misses = tuple(replace(entry, rank=rank) for rank, entry in enumerate(entries[listed:], listed + 1))
     return Revision(with_entries(draft.frame, ranked), misses, items, items | {n: unedited[n] for n in kept})
+
+
+def _as_kept(item: Item) -> Item:
+    """An edit's own copy of an entry is never read again, so it states only what it can quote."""
+    facts = item.entry.facts
+    figures = {kind: each for kind, each in facts.figures.items() if each.quote}
+    quoted = Facts(tuple(each for each in facts.places if each.quote), figures, facts.day)
+    return replace(item, entry=replace(item.entry, facts=quoted))
 
 
 def _with_own_articles(edited: dict[str, Subject]) -> dict[str, Subject]:

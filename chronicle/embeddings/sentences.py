@@ -4,7 +4,6 @@ import os
 from collections.abc import Sequence
 from functools import cache, cached_property
 from hashlib import sha256
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
@@ -23,7 +22,7 @@ TOKENS, AT_ONCE = 48, 32
 
 
 class EncoderError(WorkspaceError):
-    """It is not installed, cannot be fetched, or is damaged."""
+    """It cannot be fetched, or is damaged."""
 
 
 class SentenceModel:
@@ -89,8 +88,6 @@ def chosen_model(setting: str, root: Path) -> SentenceModel:
 @cache
 def _model(name: str, folder: Path) -> SentenceModel:
     os.environ.update(ORT_DISABLE_TELEMETRY="1", HF_HUB_DISABLE_TELEMETRY="1")
-    if missing := [each for each in ("onnxruntime", "tokenizers", "huggingface_hub") if not find_spec(each)]:
-        raise EncoderError(f"The encoder needs {missing[0]}. Run: pip install 'news-chronicle[encoder]'")
     return SentenceModel(folder if folder.is_dir() else _fetched(name))
 
 

@@ -16,6 +16,7 @@ from chronicle.errors import WorkspaceError
 from chronicle.locations import in_bucket
 from chronicle.orchestration import NIGHTLY, dags_folder
 from chronicle.orchestration.processes import Child, stop
+from chronicle.reader import bundle
 from chronicle.workspace import Workspace
 
 USER = "admin"
@@ -63,6 +64,8 @@ class AirflowHome:
             if not name.startswith("AIRFLOW__") and name != "AIRFLOW_CONFIG"
         }
         unproxied = os.environ.get("no_proxy") or os.environ.get("NO_PROXY") or "localhost"
+        if folder := bundle.named_folder():  # Tasks run in other folders.
+            inherited[bundle.VARIABLE] = str(folder.resolve())
         return inherited | {
             "CHRONICLE_WORKSPACE": str(self.root),
             "AIRFLOW_HOME": str(self.folder),

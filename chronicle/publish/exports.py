@@ -13,7 +13,7 @@ from chronicle.publish.templating import fill, heading, is_web_address
 from chronicle.records import KINDS, Citation, Edition, Entry
 
 FORMULA_SIGNS = ("=", "+", "-", "@")
-FACTS = ("place", "country", "lat", "lon", *KINDS, "currency")
+FACTS = ("place", "country", "lat", "lon", *KINDS, "currency", "money_of", "claimed_by")
 CREDIT = "Places from GeoNames (https://www.geonames.org), under CC BY 4.0."
 
 
@@ -92,8 +92,11 @@ def _facts(entry: Entry) -> dict[str, object]:
     for place in entry.facts.places[:1]:
         found |= {"place": place.name, "country": place.country, "lat": place.lat, "lon": place.lon}
     for kind, figure in entry.facts.figures.items():
-        found |= {kind: figure.value} | ({"currency": figure.currency} if figure.currency else {})
-    return found
+        found |= {kind: figure.value} | (
+            {"currency": figure.currency, "money_of": figure.of} if figure.currency else {}
+        )
+    claims = (f"{kind}: {each.claimed_by}" for kind, each in entry.facts.figures.items() if each.claimed_by)
+    return found | {"claimed_by": "; ".join(claims) or None}
 
 
 def _cell(text: str) -> str:

@@ -31,8 +31,18 @@ def amount(figure: Figure) -> str:
     return f"{figure.value:,} {figure.currency or ''}".strip()
 
 
+def claim(figure: Figure) -> str:
+    return f" (claimed by {figure.claimed_by})" if figure.claimed_by else ""
+
+
+def measure(kind: Kind, figure: Figure) -> str:
+    """What it is a figure of. An editor's sum does not say."""
+    return (f"({figure.of})" if figure.of else "") if kind == "money" else kind + claim(figure)
+
+
 def stated(kind: Kind, figure: Figure) -> str:
-    return {"magnitude": "magnitude {}", "money": "{}"}.get(kind, f"{{}} {kind}").format(amount(figure))
+    parts = [amount(figure), measure(kind, figure)]
+    return " ".join(parts[::-1] if kind == "magnitude" else parts).strip()
 
 
 def summary(entry: Entry) -> list[str]:

@@ -19,7 +19,7 @@ from chronicle.records import Edition, Entry, Period
 from chronicle.store.writing import PARTIAL_FILES, write_whole
 
 ASSETS = ("site.css", "site.js", "world.svg")
-LAYOUT = 2
+LAYOUT = 3
 """Raise it when the pages change. Those of past editions and events are then written again."""
 Redo = Literal["nothing", "pages", "all"]
 """What is written again of past editions, even though the site has it."""

@@ -39,7 +39,7 @@ def answer(workspace: Workspace, query: Query) -> Edition:
         part = year.within(days)
         if offer := read_offer(workspace, manifest, read_for_query(workspace, part), ""):
             found = ranker.candidates(offer, part, top, Feedback(), workspace.settings)
-            entries += [each.entry for each in to_items(rank.qualified(found, part)[:top], offer, ())]
+            entries += [each.entry for each in to_items(rank.qualified(found, part)[:top], offer, part, ())]
             unknown.append((terms := Terms.of(query, offer.pool)).unknown)
             is_met = is_met or terms.are_met(offer.pool)
     never_said = [word for word in next(iter(unknown), ()) if all(word in own for own in unknown)]

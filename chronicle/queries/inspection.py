@@ -16,6 +16,7 @@ from chronicle.formats.records import Note, Record
 from chronicle.formats.registry import Kind as Kind
 from chronicle.formats.registry import format_of, parser_of, suffixes
 from chronicle.formats.streams import inner_suffix, read_document, read_start
+from chronicle.queries.alone import Alone, read_alone
 from chronicle.records import SetAside
 from chronicle.references import files as references
 from chronicle.references.download import download_reference
@@ -29,6 +30,7 @@ from chronicle.stages.delivery import as_twin
 
 LONGEST_ENTRY = 1000
 RECORDS_JUDGED = 20
+READ_AT_ONCE = 200
 
 
 class ListedFeed(NamedTuple):
@@ -98,6 +100,18 @@ def read_file(path: Path, kind: Kind, settings: Settings, today: date) -> Iterat
         yield from (ListedFeed(*each) for each in enumerate(listed_feeds(path, read_document(path)), start=1))
     else:
         yield from _told_apart(news.read_rows(path, settings.input, settings.timezone, today))
+
+
+def with_readings(
+    rows: Iterator[Row], settings: Settings, most: int | None
+) -> Iterator[tuple[Row, Alone | None]]:
+    """The reader takes so many of the articles, or all."""
+    while most != 0 and (some := list(islice(rows, READ_AT_ONCE))):
+        wanted = [row for row in some if isinstance(row, Read)][:most]
+        found = dict(zip(wanted, read_alone([row.article for row in wanted], settings), strict=True))
+        yield from ((row, found.get(row) if isinstance(row, Read) else None) for row in some)
+        most = most and most - len(wanted)
+    yield from ((row, None) for row in rows)
 
 
 def _told_apart(rows: Iterator[Read | SetAside | Note]) -> Iterator[Read | SetAside | Note]:

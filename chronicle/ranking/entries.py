@@ -12,20 +12,24 @@ from chronicle.ranking.ids import name_candidates
 from chronicle.ranking.pool import Pool
 from chronicle.ranking.protocol import Candidate, Offer
 from chronicle.ranking.sequels import follow
-from chronicle.records import Article, Citation, Entry, Quote
+from chronicle.records import Article, Citation, Entry, Period, Quote
 
 WORDS = 8
 _WORD = re.compile(r"\w+(?:[.-]\w+)*")
 
 
-def to_items(candidates: Sequence[Candidate], offer: Offer, before: Sequence[Item]) -> list[Item]:
+def to_items(
+    candidates: Sequence[Candidate], offer: Offer, period: Period, before: Sequence[Item]
+) -> list[Item]:
     """`before` are the items of the draft that these replace."""
     pool, items = offer.pool, []
     names, sequels = name_candidates(candidates, pool, before), follow(candidates, offer)
     for rank, (each, sequel, events) in enumerate(zip(candidates, sequels, names, strict=True), 1):
-        facts, developments, cited = sequel
+        day, facts, developments, cited = sequel
+        # A language model's day stands, and no entry leaves the period that it was chosen for.
+        day = each.date if each.opinion or day not in period else day
         citations, words = tuple(map(Citation.of, cited)), _own_words(each, cited, pool)
-        entry = Entry(events[0], rank, each.date, each.text, round(each.score, 3), citations, 0, events)
+        entry = Entry(events[0], rank, day, each.text, round(each.score, 3), citations, 0, events)
         entry = replace(entry, words=words, facts=facts, developments=developments, rests_on=each.rests_on)
         item = Item(replace(entry, written_by="model" if each.rests_on else None), {}, other_lines(each))
         members = pool.with_copies(each.reports)[["key", "day", "source"]].tolist()

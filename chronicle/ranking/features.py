@@ -19,7 +19,7 @@ from chronicle.stories.records import AFTERMATH_DAYS
 from chronicle.telling.best_line import BestLine
 from chronicle.telling.lines import Line
 from chronicle.telling.protocol import Report, Told
-from chronicle.telling.tolls import settled
+from chronicle.telling.tolls import apparent_toll
 from chronicle.text.gazetteer import gazetteer
 
 LINES = 4
@@ -109,8 +109,9 @@ def _of_outcome(
     gaps, likeness = days - days[:, None], (pool.vectors[leads] @ pool.vectors[leads].T).toarray()
     is_later_step = (gaps > 0) & (gaps <= SERIES_DAYS) & (likeness > SAME_SERIES)
     outdone = (is_later_step * np.sqrt(likeness) * (momentous - momentous[:, None])).max(axis=1)
-    claims = (settled(r.read, "dead", own.date - timedelta(1)) for r, own in zip(readings, told, strict=True))
-    dead = np.array([claim.figure.value if claim else 0 for claim in claims])
+    dead = np.array(
+        [apparent_toll(r.read, e.date - timedelta(1)) for r, e in zip(readings, told, strict=True)]
+    )
     return {
         "momentous line": phrased["momentous"],
         "momentous reports": momentous,
@@ -123,7 +124,8 @@ def _of_outcome(
 
 def _names_a_country(line: Line) -> bool:
     """An outlet seldom names its own, so this tells world news from local."""
-    return any(gazetteer()[each.name][0].rank in ("country", "people") for each in line.places)
+    meant = (named for each in line.places for named in gazetteer().get(each.name, ())[:1])
+    return any(each.rank in ("country", "people") for each in meant)
 
 
 def _greatest_figure(shortlist: Shortlist, reports: Sequence[Report]) -> float:

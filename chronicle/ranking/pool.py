@@ -11,6 +11,7 @@ from scipy import sparse
 
 from chronicle.arrays import Indices, Table, earlier_alike, positions
 from chronicle.embeddings.words import Matrix
+from chronicle.reader.protocol import Reader
 from chronicle.records import Period
 from chronicle.stories.encoder import Encoder
 from chronicle.stories.records import Stories
@@ -23,7 +24,7 @@ from chronicle.text.tokens import LemmasOf, Text
 BACKGROUND = 4000
 MOST_WEIGHT = 20
 """No story counts for more articles than this in the run of the news, or a flood would be all of it."""
-Reader = Callable[[Collection[int]], Mapping[int, Report]]
+Fetcher = Callable[[Collection[int]], Mapping[int, Report]]
 """Fetches articles by key. One that is no longer stored is left out."""
 Searcher = Callable[[Collection[str]], Mapping[int, Text]]
 """Finds the articles whose lead text has one of some phrases of lemmas. Gives its lemmas, and the title."""
@@ -39,12 +40,13 @@ class Pool:
         encoder: Encoder,
         phrasing: Phrasing,
         lemmas_of: LemmasOf,
-        read: Reader,
+        read: Fetcher,
         search: Searcher,
+        reader: Reader,
         sentences: Encoder | None = None,
     ) -> None:
         self.vocabulary, self.encoder, self.phrasing = vocabulary, encoder, phrasing
-        self.lemmas_of, self.search = lemmas_of, search
+        self.lemmas_of, self.search, self.reader = lemmas_of, search, reader
         self._sentences = sentences and (sentences, stories)
         self._fetch, self._fetched = read, dict[int, Report]()
         self.table, self.members, self.sources = stories.table, stories.members, stories.sources

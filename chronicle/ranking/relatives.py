@@ -86,7 +86,7 @@ class Relatives:
         """Whether it speaks of the entry's people and of its matter. A toll of its own marks a stranger."""
         said = [lemma for line in report.lines for lemma in line.lemmas]
         names, words = self._likeness(self.pool.lemmas_of(entry.text), said)
-        is_stranger = "dead" in entry.facts.figures and report.lines[0].dead is not None
+        is_stranger = "dead" in entry.facts.figures and report.lines[0].toll is not None
         return (
             names >= SOME_NAMES and words >= SAME_WORDS and not is_stranger and self._reports(REPORT, report)
         )
@@ -98,7 +98,7 @@ class Relatives:
         meaning = np.dot(*self.pool.encoder.of_texts(texts))
         # Meanings tell a flood from a bombing, but not a swearing-in from an ousting.
         is_alike = words >= (SAME_WORDS if is_deadly else VERY_WORDS) and meaning >= LEAST_MEANING
-        is_alike &= is_deadly == any(line.dead for line in report.lines)
+        is_alike &= is_deadly == any(line.toll for line in report.lines)
         return float(words + meaning) if is_alike and self._reports(PLAIN_REPORT, report) else 0
 
     def _likeness(self, *texts: Sequence[str]) -> tuple[float, float]:

@@ -5,45 +5,44 @@ from dataclasses import replace
 
 import numpy as np
 
-from chronicle import fitted
 from chronicle.arrays import Indices, earlier_alike, positions
 from chronicle.ranking.protocol import Candidate, Offer
 from chronicle.ranking.storylines import ECHO_DAYS, Storylines
 from chronicle.records import CITATIONS, Facts
-from chronicle.telling.follow_up import Sequel, follow_up
+from chronicle.telling.follow_up import FIRST_DAYS, Sequel, follow_up
 from chronicle.telling.options import Options
 from chronicle.telling.protocol import Report
 
-READ_A_DAY, MOST_READ = 10, 300
+READ_A_DAY, MOST_READ = 20, 400
 
 
 def follow(candidates: Sequence[Candidate], offer: Offer) -> Iterator[Sequel]:
     """The paper's ranker tells nothing but its line, and cites the closest articles."""
-    pool, vocabulary = offer.pool, offer.pool.vocabulary
-    told = [each.told for each in candidates if each.told]
-    if not told:
-        for each in candidates:
-            closest = pool.read(pool.reports["key"][each.reports[:CITATIONS]].tolist())
-            yield Sequel(Facts(), (), tuple(report.article for report in closest.values()))
+    if lines := [each.told.line.written for each in candidates if each.told]:
+        yield from follow_lines(lines, candidates, offer)
         return
+    for each in candidates:
+        closest = offer.pool.read(offer.pool.reports["key"][each.reports[:CITATIONS]].tolist())
+        yield Sequel(each.date, Facts(), (), tuple(report.article for report in closest.values()))
 
-    def is_name(word: str) -> bool:
-        columns = (vocabulary.columns.get(lemma) for lemma in pool.lemmas_of(word))
-        return any(column is not None and vocabulary.is_name[column] for column in columns)
 
-    stories = list(_reports(candidates, offer))
-    options = Options(stories, vocabulary, pool.phrasing, lambda lines, days: {})
-    yield from follow_up(told, stories, options, fitted.weights().line, is_name)
+def follow_lines(lines: Sequence[str], candidates: Sequence[Candidate], offer: Offer) -> Iterator[Sequel]:
+    """Each line is of its candidate's first report."""
+    pool, stories = offer.pool, list(_reports(candidates, offer))
+    options = Options(stories, pool.vocabulary, pool.phrasing, lambda lines, days: {})
+    return follow_up(lines, stories, options, pool.reader)
 
 
 def _reports(candidates: Sequence[Candidate], offer: Offer) -> Iterator[list[Report]]:
     """Each one's own, the quoted one first, and those of its storyline."""
     pool = offer.pool
-    later = Storylines(pool, np.array([each.stories[0] for each in candidates])).similarities(0, ECHO_DAYS)
+    around = Storylines(pool, np.array([each.stories[0] for each in candidates])).similarities(
+        -FIRST_DAYS, ECHO_DAYS
+    )
     chosen = []
     for number, each in enumerate(candidates):
-        own = slice(*later.indptr[number : number + 2])
-        stories, likeness = later.indices[own], later.data[own]
+        own = slice(*around.indptr[number : number + 2])
+        stories, likeness = around.indices[own], around.data[own]
         rows: Indices = np.union1d(pool.reports_of(stories.tolist()), each.reports)
         rows = rows[offer.allowed[rows]]
         reports = pool.reports[rows]

@@ -20,6 +20,7 @@ from chronicle.stages.embed import embed
 from chronicle.stages.index import update_index
 from chronicle.stages.label import label
 from chronicle.stages.parts import parts
+from chronicle.stages.readings import require_reader
 from chronicle.stages.scope import LOOK_AHEAD_DAYS, reach, scope
 from chronicle.stages.tallies import tally
 from chronicle.stages.versions import stage_settings
@@ -103,6 +104,8 @@ def plan(workspace: Workspace, run_id: str, period: Period, names: Sequence[str]
     """Reads new files into the store, where they wait. Nothing else changes."""
     for name in names:
         workspace.reference(name)
+    if not dry_run:
+        require_reader(workspace)
     run.read_files(workspace, None if dry_run else period)
     require_news(workspace, period, is_night=False)
     whole = reach(workspace, period)

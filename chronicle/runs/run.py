@@ -20,6 +20,7 @@ from chronicle.stages.ingest import ingest
 from chronicle.stages.label import label
 from chronicle.stages.publish import publish
 from chronicle.stages.rank import lease_name, rank
+from chronicle.stages.readings import require_reader
 from chronicle.stages.scope import night_period, reach
 from chronicle.stages.stories import update_stories
 from chronicle.stages.subedit import subedit
@@ -64,6 +65,7 @@ def read_files(workspace: Workspace, period: Period | None = None) -> None:
 
 
 def take_in(workspace: Workspace, day: date) -> None:
+    require_reader(workspace)
     read_files(workspace)
     analyse(workspace, day)
 

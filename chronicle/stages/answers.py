@@ -84,7 +84,7 @@ def grounding(workspace: Workspace, pool: Pool) -> Grounding | None:
     """None unless the model's own lines are wanted."""
     is_english = workspace.settings.text.language == "en"
     return (
-        Grounding(pool.lemmas_of, pool.vocabulary.is_common, is_english)
+        Grounding(pool.lemmas_of, pool.vocabulary.is_common, pool.reader, is_english)
         if workspace.settings.subeditor.mode == "write"
         else None
     )

@@ -4,6 +4,8 @@ from collections.abc import Collection
 from datetime import timedelta
 from functools import partial
 
+from pydantic import TypeAdapter
+
 from chronicle.fingerprints import fingerprint
 from chronicle.ranking.pool import Pool
 from chronicle.ranking.protocol import Offer
@@ -13,6 +15,7 @@ from chronicle.ranking.storylines import ECHO_DAYS
 from chronicle.records import Period
 from chronicle.stages import embed
 from chronicle.stages.encode import sentence_encoder
+from chronicle.stages.readings import StoredReader
 from chronicle.stages.versions import stage_settings
 from chronicle.store import articles, lines, stories
 from chronicle.store.requests import requested
@@ -20,7 +23,7 @@ from chronicle.store.stories import Manifest
 from chronicle.stories.encoder import WordEncoder
 from chronicle.stories.records import AFTERMATH_DAYS, RUN_UP_DAYS, Stories
 from chronicle.stories.vocabulary import Vocabulary
-from chronicle.telling.lines import read_lines
+from chronicle.telling.lines import Line, read_lines
 from chronicle.telling.protocol import Report
 from chronicle.text.phrasing import phrasing
 from chronicle.text.tokens import Text, lemmatizer
@@ -32,6 +35,7 @@ QUERY_DAYS = 180
 POOLS_KEPT = 3
 MOST_WORDS = 200_000
 """Each takes a word vector."""
+_LINES = TypeAdapter(tuple[Line, ...])
 
 
 def surroundings(workspace: Workspace, period: Period, after: int = AFTER) -> Period:
@@ -91,6 +95,7 @@ def _read_pool(workspace: Workspace, manifest: Manifest, period: Period) -> Pool
         ),  # It takes seconds to load, and may not be needed.
         partial(_read_reports, workspace),
         partial(_search, workspace, period),
+        StoredReader(workspace.database),
         sentence_encoder(workspace, manifest, period.widened(AFTERMATH_DAYS, RUN_UP_DAYS)),
     )
 
@@ -107,12 +112,12 @@ def _read_reports(workspace: Workspace, keys: Collection[int]) -> dict[int, Repo
         stage_settings(workspace.settings)["lines"],
     )
     stored = articles.read_by_key(database, keys)
-    known = lines.read(database, [each.digest for each in stored], settings)
+    known = lines.read(database, [each.digest for each in stored], settings, _LINES)
     new = {
         digest: read_lines(article, lemmatizer(text), text.language)
         for _, digest, article in stored
         if digest not in known
     }
-    lines.write(database, new, settings)
+    lines.write(database, new, settings, _LINES)
     known |= new
     return {key: Report(article, known[digest]) for key, digest, article in stored}

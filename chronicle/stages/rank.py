@@ -26,6 +26,8 @@ from chronicle.stages.answers import Matching
 from chronicle.stages.pools import pool_inputs, read_for, read_offer, read_relatives
 from chronicle.stages.provenance import provenance
 from chronicle.stages.publish import read_draft
+from chronicle.stages.readings import reader_version
+from chronicle.stages.rereading import reread
 from chronicle.stages.versions import code_version, stage_settings
 from chronicle.store import drafts, edits, progress
 from chronicle.store.database import advance
@@ -63,16 +65,28 @@ def rank(workspace: Workspace, name: str, stories_version: str) -> None:
     ranker, kept = train.ranker(workspace, name, manifest), closed_years.kept(workspace, name)
     for year, period in periods_of(workspace, name).items():
         if year in kept:
+            _read_again(workspace, name, manifest, period)
             continue
         head, inputs = drafts.head(name, year), draft_inputs(workspace, name, manifest, period)
         if progress.done(database, STAGE).get(head) == inputs:
             continue
         parent = database.head(head)
         draft = _draft(workspace, name, manifest, ranker, period, inputs)
-        version = workspace.objects.put_record("drafts", replace(draft, version=code_version()))
+        draft = replace(draft, version=code_version(), reader=reader_version(workspace, name))
+        version = workspace.objects.put_record("drafts", draft)
         with database.transaction() as connection:
             advance(connection, head, parent, version)
             progress.record(connection, STAGE, {head: inputs}, settings_id)
+
+
+def _read_again(workspace: Workspace, name: str, manifest: Manifest, period: Period) -> None:
+    head, reader = drafts.head(name, period.first.year), reader_version(workspace, name)
+    parent = workspace.database.head(head)
+    if reader and parent and (draft := read_draft(workspace, parent)).reader != reader:
+        offer = read_offer(workspace, manifest, read_for(workspace, name, period), name)
+        version = workspace.objects.put_record("drafts", replace(reread(draft, offer), reader=reader))
+        with workspace.database.transaction() as connection:
+            advance(connection, head, parent, version)
 
 
 def periods_of(workspace: Workspace, name: str) -> dict[int, Period]:
@@ -94,7 +108,7 @@ def draft_inputs(workspace: Workspace, name: str, manifest: Manifest, period: Pe
     if query := workspace.reference(name).query:
         ranker = query, None if query.is_timeline else encode.space(workspace)
     edited = _anchors(workspace, name), feedback(workspace, name)
-    model = answers.inputs(workspace, name, period)
+    model = answers.inputs(workspace, name, period), reader_version(workspace, name)
     return fingerprint(stage_settings(workspace.settings)[STAGE], ranker, edited, news, model, period)
 
 
@@ -173,7 +187,7 @@ def _draft(
     cut = RUNNERS_UP + sum(is_anchor[each.reports].any() for each in [*chosen, *others])
     outsiders = [each for each in [*others[cut:], *rejected] if is_anchor[each.reports].any()]
     candidates = [*chosen, *others[:cut], *outsiders]
-    items = to_items(candidates, offer, _items_before(workspace, name, period))
+    items = to_items(candidates, offer, period, _items_before(workspace, name, period))
     related = iter(read_relatives(workspace, manifest, read, pool).added(items, candidates, period))
     a, b, c = (tuple(islice(related, len(tier))) for tier in (chosen, others[:cut], outsiders))
     return Draft(

@@ -10,9 +10,9 @@ VERSIONS = {
     "label": 1,
     "sample": 1,
     "embed": 1,
-    "stories": 2,
-    "lines": 2,
-    "rank": 4,
+    "stories": 3,
+    "lines": 3,
+    "rank": 5,
 }
 """Raise one with any change to what it stores: `lines` is the cache of the articles' sentences.
 

@@ -37,7 +37,12 @@ def by_id(database: Database, ids: Collection[str]) -> dict[str, tuple[Question,
     """Each with whether it is answered."""
     query = select(c.id, c.question, c.number)
     rows = (row for part in in_parts(ids) for row in database.rows(query.where(c.id.in_(part))))
-    return {name: (_QUESTION.validate_json(question), number is not None) for name, question, number in rows}
+    found = {name: (_QUESTION.validate_json(question), number is not None) for name, question, number in rows}
+    for name, (question, _) in found.items():
+        vars(question)["id"] = (
+            name  # It was sent under this one, whatever fields its facts have gained since.
+        )
+    return found
 
 
 def add_unanswered(database: Database, asked: Sequence[Question]) -> None:

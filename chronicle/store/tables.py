@@ -95,7 +95,7 @@ analyses = Table(
     sqlite_with_rowid=False,
 )
 
-# A cache: the sentences that an entry could quote from each version of an article.
+# A cache: the sentences that an entry could quote from each version of an article, and their readings.
 lines = Table("lines", metadata, _key("digest", Hash), *_texts("settings", "lines"))
 
 bursts = Table(

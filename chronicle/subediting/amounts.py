@@ -9,13 +9,13 @@ from typing import NamedTuple
 
 from text_to_num import text2num
 
-from chronicle.records import Kind
+from chronicle.reader.protocol import Reading, Role
 from chronicle.text.dates import mentions
-from chronicle.text.figures import figures, is_of_another_event
 from chronicle.text.numbers import MULTIPLES, NUMBER_WORD
 from chronicle.text.tokens import LemmasOf
 
 CONTEXT = 3
+_FIGURES = ("dead", "injured", "missing", "displaced", "magnitude")
 _ORDINALS = [
     "first",
     "second",
@@ -49,19 +49,16 @@ class Amount(NamedTuple):
     written: str
     value: str
     """The same for "two million" and "2m". It has the currency, or the sign of a percentage."""
-    kind: Kind | None
-    is_firm: bool
-    is_of_another_event: bool
+    role: Role | None
+    """If it is a figure of the line's own happening. A fear or an earlier event's toll has none."""
     before: frozenset[str]
     after: frozenset[str]
     """The lemmas beside it, as far as the next number or clause."""
 
     def follows_from(self, source: "Amount") -> bool:
-        if (self.value, self.kind) != (source.value, source.kind) or self.is_firm > source.is_firm:
+        if (self.value, self.role) != (source.value, source.role):
             return False
-        if source.is_of_another_event > self.is_of_another_event:
-            return False
-        if self.kind or self.value[0] in "$£€¥" or re.search(r"\d-\d", self.value):  # It names its thing.
+        if self.role or self.value[0] in "$£€¥" or re.search(r"\d-\d", self.value):  # It names its thing.
             return True
         is_label = self.written[0].isdigit() and not self.before.isdisjoint(source.before)
         if self.after and source.after:
@@ -69,16 +66,13 @@ class Amount(NamedTuple):
         return not (self.before | self.after).isdisjoint(source.before | source.after)
 
 
-def amounts(text: str, lemmas_of: LemmasOf) -> Iterator[Amount]:
+def amounts(text: str, reading: Reading, lemmas_of: LemmasOf) -> Iterator[Amount]:
     """Those within a date are left to it."""
-    dates, known = (
-        [e for e in mentions(text, _ANY_DAY) if e.period.first.month == e.period.last.month],
-        figures(text),
-    )
+    dates = [e for e in mentions(text, _ANY_DAY) if e.period.first.month == e.period.last.month]
+    marks = [each for each in reading.marks if each.role in _FIGURES and each.probability >= 0.5]
     found = [e for e in AMOUNT.finditer(text) if not any(at.start <= e.start() < at.end for at in dates)]
     starts, ends = [*(e.start() for e in found[1:]), len(text)], [0, *(e.end() for e in found)]
     for match, since, until in zip(found, ends, starts, strict=False):
-        figure = next((each for at, each in known.items() if match.start() - 2 <= at < match.end()), None)
         before, after = (
             _BREAK.split(text[since : match.start()])[-1],
             _BREAK.split(text[match.end() : until])[0],
@@ -86,9 +80,9 @@ def amounts(text: str, lemmas_of: LemmasOf) -> Iterator[Amount]:
         yield Amount(
             match[0],
             f"{match['currency'] or ''}{_value(match)}{'%' * bool(match['share'])}",
-            figure.kind if figure else None,
-            not figure or figure.is_firm,
-            bool(figure) and is_of_another_event(text, match.start()),
+            next(
+                (each.role for each in marks if each.start < match.end() and match.start() < each.end), None
+            ),
             frozenset(lemmas_of(before.replace("-", " "))[-1:]),
             frozenset(lemmas_of(after.replace("-", " "))[:CONTEXT]),
         )

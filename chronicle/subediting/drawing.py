@@ -1,11 +1,9 @@
 """Draw up the question on each of a chronicle's likeliest stories."""
 
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import replace
 
 import numpy as np
 
-from chronicle.fingerprints import article_key
 from chronicle.ranking.default import IN_REFERENCE
 from chronicle.ranking.feedback import Feedback
 from chronicle.ranking.pool import Pool
@@ -48,13 +46,13 @@ def questions(
 ) -> Iterator[Question]:
     pool, brief_id = offer.pool, brief.id
     pinned, hidden = (_nearest(candidates, lines, pool) for lines in (feedback.pinned, feedback.hidden))
-    for each, (facts, developments, _) in zip(candidates, follow(candidates, offer), strict=True):
-        lines = {said(line): line for line in (*_own_lines(each, pool), *_toll(facts, pool), *developments)}
+    for each, (_, facts, developments, _) in zip(candidates, follow(candidates, offer), strict=True):
+        lines = {said(line): line for line in (*_own_lines(each, pool), *_toll(facts), *developments)}
         members = pool.with_copies(each.reports)
         yield Question(
             brief_id,
             tuple({line.text: line for line in reversed(lines.values())}.values())[::-1],
-            replace(facts, places=facts.places[:1]),
+            Facts(facts.places[:1], facts.figures),
             developments,
             len(members),
             len(set(members["day"].tolist())),
@@ -77,15 +75,12 @@ def _own_lines(candidate: Candidate, pool: Pool) -> list[Quote]:
 
 def _are_alike(one: Line, other: Line) -> bool:
     own, theirs = set(one.lemmas), set(other.lemmas)
-    return one.figures == other.figures and len(own & theirs) >= SAME_WORDS * len(own | theirs)
+    return one.toll == other.toll and len(own & theirs) >= SAME_WORDS * len(own | theirs)
 
 
-def _toll(facts: Facts, pool: Pool) -> list[Quote]:
-    if not (dead := facts.figures.get("dead")) or not dead.article:
-        return []
-    lines = (line for each in pool.read([article_key(dead.article)]).values() for line in each.lines)
-    saying = [line for line in lines if line.dead and line.dead.value == dead.value]
-    return [Quote(dead.article.date, line.written, dead.article) for line in saying[:1]]
+def _toll(facts: Facts) -> list[Quote]:
+    dead = facts.figures.get("dead")
+    return [Quote(dead.as_of, dead.quote, dead.article)] if dead and dead.quote and dead.article else []
 
 
 def _nearest(

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
+from chronicle.reader.protocol import Reader
 from chronicle.records import Quote
 from chronicle.subediting.amounts import AMOUNT, amounts
 from chronicle.telling.lines import LONGEST
@@ -28,6 +29,7 @@ class Grounding:
     lemmas_of: LemmasOf
     is_common: Callable[[str], bool]
     """Whether the news uses a lemma, and not as a name."""
+    reader: Reader
     is_english: bool = True
 
     def fault(self, text: str, sources: Sequence[Quote]) -> str | None:
@@ -53,10 +55,12 @@ class Grounding:
         return [text[each.start : each.end] for each in own if each.period not in theirs]
 
     def _amounts(self, text: str, sources: Sequence[Quote]) -> list[str]:
-        theirs = [amount for each in sources for amount in amounts(each.text, self.lemmas_of)]
-        return [
-            own.written for own in amounts(text, self.lemmas_of) if not any(map(own.follows_from, theirs))
-        ]
+        texts = [text, *(each.text for each in sources)]
+        own, *others = (
+            amounts(*each, self.lemmas_of) for each in zip(texts, self.reader.read(texts), strict=True)
+        )
+        theirs = [amount for each in others for amount in each]
+        return [each.written for each in own if not any(map(each.follows_from, theirs))]
 
     def _names(self, text: str, sources: Sequence[Quote]) -> list[str]:
         """A country may stand for its people, and the reverse. Two names together must be so in a source."""

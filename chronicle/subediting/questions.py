@@ -82,8 +82,7 @@ class Question:
     def cited(self) -> set[Citation]:
         """Every article whose text it holds."""
         quotes = (*self.lines, *self.developments, *self.wanted, *self.unwanted)
-        figures = self.facts.figures.values()
-        return {each.article for each in quotes} | {each.article for each in figures if each.article}
+        return {each.article for each in quotes} | {each.article for each in self.facts.each if each.article}
 
     def holds_for(self, now: "Question") -> bool:
         """Whether the story is still the same in substance."""

@@ -86,12 +86,12 @@ def _gives_the_outcome(options: Options, scores: Floats) -> Flags:
 
 
 def _days(options: Options, best: Indices, directness: Floats) -> list[date]:
-    """That of the first direct report of each line's happening, or an earlier one that it names."""
+    """A first guess, for ranking: that of the first direct report, or an earlier one that it names."""
     own, days = best[options.stories], options.days
     is_witness = options.likeness.to_happening(options.likeness.to_lines(own) ** 3) >= SAME_HAPPENING
     is_witness &= directness >= directness[own] - NEARLY_AS_DIRECT
     # Only a toll is still news days later. Otherwise, earlier reports are of other steps.
-    has_figures = np.array([bool(options.lines[at].figures) for at in best])[options.stories]
+    has_figures = np.array([bool(options.lines[at].toll) for at in best])[options.stories]
     is_witness &= has_figures | (days >= days[own] - LONGEST_DELAY)
     is_witness[best] = True
     found = [date.max] * len(best)

@@ -1,89 +1,99 @@
-"""What is known of some told stories after their later reports: their facts, turns and citations."""
+"""What is known of some told stories after their later reports: their day, facts, turns and citations."""
 
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import replace
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from datetime import date
 from itertools import islice, pairwise
 from typing import NamedTuple
 
 import numpy as np
 
 from chronicle.arrays import Floats
-from chronicle.fitted import Linear
-from chronicle.records import Article, Citation, Facts, Quote
+from chronicle.reader.protocol import Reader
+from chronicle.records import Article, Facts, Quote
 from chronicle.telling.citations import citations
-from chronicle.telling.facts import FIRST_DAYS, facts
+from chronicle.telling.developments import developments
+from chronicle.telling.facts import facts, first_reported
 from chronicle.telling.options import Options
-from chronicle.telling.protocol import Report, Told
-from chronicle.telling.strays import strays
-from chronicle.text.bags import compact
+from chronicle.telling.protocol import Report
+from chronicle.telling.witnesses import Said, witnesses
 
-MOST = 5
-SAME_STORY, SAME_TURN = 0.35, 0.4
-SAME_KIND = 0.15
-"""After the first days, a country and a toll are not enough: it may have had a flood since its quake."""
-LEAST_SCORE = -0.3
-"""In log odds that an editor would print the line."""
-_OF_THE_LINE = ("printable", "direct", "momentous", "a name", "later sentence", "sidebar", "column", "a toll")
-"""A turn need not say what most of the story's reports say, nor come early."""
+FIRST_DAYS = 3
+FIRST_REPORTS, WITH_FIGURES, LATER, LATER_A_DAY = 6, 12, 12, 2
+"""How many of each sort the reader gets, for one story."""
+LEAST_CLOSENESS = 0.15
 
 
 class Sequel(NamedTuple):
+    day: date
     facts: Facts
     developments: tuple[Quote, ...]
     cited: tuple[Article, ...]
 
 
 def follow_up(
-    told: Sequence[Told],
-    stories: Sequence[Sequence[Report]],
-    options: Options,
-    model: Linear,
-    is_name: Callable[[str], bool],
+    lines: Sequence[str], stories: Sequence[Sequence[Report]], options: Options, reader: Reader
 ) -> Iterator[Sequel]:
-    """Each story's first report is the quoted one."""
-    gaps = options.days - np.array([each.date.toordinal() for each in told])[options.stories]
-    closeness = _closeness(told, options, gaps)
-    scores = model.score({name: each for name, each in options.features.items() if name in _OF_THE_LINE})
-    is_open = (scores >= LEAST_SCORE) & (gaps >= 0) & (closeness >= SAME_STORY) & ~options.is_barred
-    worth = np.where(is_open, scores + 2 * closeness + MOST * (gaps == 0), -np.inf)
-    titles = np.unique(options.reports, return_index=True)[1]
-    of_reports = iter(np.maximum.reduceat(closeness, titles).tolist())
-    is_aside = options.features["sidebar"] + options.features["column"] > 0
-    directness = iter(np.where(is_aside, -np.inf, options.features.get("printable", 0))[titles].tolist())
-    for each, reports, ends in zip(told, stories, pairwise(options.starts), strict=True):
-        refocused = [replace(report, closeness=next(of_reports)) for report in reports]
-        known = facts(refocused, each.date, is_name)
-        is_stray, own = np.array(strays(refocused, each.date, known)), slice(*ends)
-        worth[own][is_stray[options.reports[own] - options.reports[own.start]]] = -np.inf
-        kept = [replace(e, closeness=0) if stray else e for e, stray in zip(refocused, is_stray, strict=True)]
-        cited = citations(kept, list(islice(directness, len(reports))), each.date)
-        yield Sequel(known, _developments(options, own, worth), cited)
+    """Each story's first report is the one that its line quotes."""
+    spans = [range(*ends) for ends in pairwise(options.starts)]
+    quoted = [_place_of(line, own, options) for line, own in zip(lines, spans, strict=True)]
+    gaps = options.days - options.days[quoted][options.stories]
+    closeness = _closeness(quoted, options, gaps)
+    printable = options.features.get("printable", np.zeros(len(gaps)))
+    worth = np.where(options.is_barred, -np.inf, printable + 2 * closeness)
+    chosen = [
+        {Said(options.articles[at], options.lines[at].written): at for at in (first, *others)}
+        for first, own in zip(quoted, spans, strict=True)
+        for others in [_worth_reading(own, options, gaps, closeness, worth)]
+    ]
+    for reports, places, heard in zip(stories, chosen, witnesses([*map(list, chosen)], reader), strict=True):
+        known = facts(heard)
+        day = known.day.value if known.day else first_reported(heard)
+        lines_of = [
+            (each, options.lines[at], worth[at]) for each, at in zip(heard, places.values(), strict=True)
+        ]
+        members = {each.article for each in reports if each.is_own}
+        yield Sequel(day, known, developments(lines_of, day), citations(heard, members, day))
 
 
-def _closeness(told: Sequence[Told], options: Options, gaps: Floats) -> Floats:
-    """Of each line to the happening that is told, which is not always that of the story's lead."""
-    quoted = np.array(
-        [options.lines.index(e.line, at) for e, at in zip(told, options.starts[:-1], strict=True)]
+def _place_of(text: str, own: range, options: Options) -> int:
+    """Of that line among its article's. An old line may no longer be one, and the title then stands in."""
+    of_article = [at for at in own if options.reports[at] == options.reports[own.start]]
+    return next((at for at in of_article if options.lines[at].written == text), own.start)
+
+
+def _closeness(quoted: Sequence[int], options: Options, gaps: Floats) -> Floats:
+    """Of each line's words to those of the happening that is told. It only decides what is read."""
+    weights = options.likeness.to_lines(np.array(quoted)[options.stories]) ** 2
+    weights *= (gaps >= -1) & (gaps <= FIRST_DAYS)
+    weights[list(quoted)] = 1
+    return np.asarray(options.likeness.centrality("whole", weights))
+
+
+def _worth_reading(own: range, options: Options, gaps: Floats, closeness: Floats, worth: Floats) -> list[int]:
+    """The quoted article, the first reports, the lines with figures, and the best lines of later days."""
+    lines, reports, quoted = options.lines, options.reports, options.reports[own.start]
+    whole = [at for at in own if lines[at].is_whole or lines[at].position != lines[at - 1].position]
+    close = sorted((at for at in whole if closeness[at] >= LEAST_CLOSENESS), key=lambda at: -closeness[at])
+    early = [at for at in close if -FIRST_DAYS <= gaps[at] <= 1]
+    first = {quoted, *islice(dict.fromkeys(reports[early]), FIRST_REPORTS)}
+    first |= set(reports[[at for at in early if gaps[at] < 0][:2]])
+    with_figures = [at for at in close if lines[at].counts and gaps[at] >= -FIRST_DAYS]
+    with_figures.sort(key=lambda at: not lines[at].toll)
+    figures = _a_few_of_each(
+        with_figures, [tuple(e.value for e in lines[at].counts) for at in with_figures], 2
     )
-    weights = options.likeness.to_lines(quoted[options.stories]) ** 2 * ((gaps >= 0) & (gaps <= FIRST_DAYS))
-    weights[quoted] = 1
-    is_of_its_kind = options.likeness.centrality("kind", weights) >= SAME_KIND
-    return np.asarray(options.likeness.to_happening(weights) * (is_of_its_kind | (gaps <= FIRST_DAYS)))
+    later = sorted((at for at in close if gaps[at] > 0 and lines[at].position < 2), key=lambda at: -worth[at])
+    turns = _a_few_of_each(later, gaps[later].tolist(), LATER_A_DAY)
+    opening = (
+        at for at in whole if reports[at] in first and (lines[at].position < 2 or reports[at] == quoted)
+    )
+    return [*opening, *figures[:WITH_FIGURES], *turns[:LATER]]
 
 
-def _developments(options: Options, own: slice, worth: Floats) -> tuple[Quote, ...]:
-    """On each of their days, something new was said, and said well. A story of one turn has none."""
-    lines, articles, days = options.lines[own], options.articles[own], options.days[own]
-    if not np.ptp(days):
-        return ()
-    tolls = np.array([line.dead.value if line.dead else np.nan for line in lines])
-    vectors = compact(options.likeness.vectors["what"][own])
-    is_same = vectors @ vectors.T >= SAME_TURN
-    support = (is_same & (np.abs(days - days[:, None]) <= 1)) @ options.features["title"][own]
-    worth, chosen = worth[own] + np.log1p(support), list[int]()
-    while np.isfinite(worth).any() and len(chosen) < MOST:
-        chosen.append(best := int(worth.argmax()))
-        change = np.abs(np.log2(tolls / tolls[best]))
-        worth[(days == days[best]) | np.where(np.isnan(change), is_same[best], change < 1)] = -np.inf
-    quotes = (Quote(articles[at].date, lines[at].written, Citation.of(articles[at])) for at in chosen)
-    return tuple(sorted(quotes, key=lambda each: each.date)) if len(chosen) > 1 else ()
+def _a_few_of_each(places: Sequence[int], sorts: Sequence[object], most: int) -> list[int]:
+    seen, kept = Counter[object](), []
+    for at, sort in zip(places, sorts, strict=True):
+        seen[sort] += 1
+        kept += [at] * (seen[sort] <= most)
+    return kept

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 from chronicle.records import Article
 from chronicle.text.clauses import shortened
-from chronicle.text.figures import Stated, stated
 from chronicle.text.numbers import Count, counts
 from chronicle.text.places import Mention, mentioned
 from chronicle.text.sentences import clean_title, opening
@@ -21,12 +20,13 @@ class Line(Text):
     position: int = 0
     """0 for the title, then the number of the sentence."""
     counts: tuple[Count, ...] = ()
-    figures: tuple[Stated, ...] = ()
     places: tuple[Mention, ...] = ()
+    is_whole: bool = True
 
     @property
-    def dead(self) -> Stated | None:
-        return next((each for each in self.figures if each.kind == "dead"), None)
+    def toll(self) -> Count | None:
+        """For ranking. What is stated comes from the reader."""
+        return next((each for each in self.counts if each.seems_a_toll), None)
 
 
 def headline(title: str) -> str:
@@ -34,20 +34,26 @@ def headline(title: str) -> str:
     return clean_title(title)
 
 
+def in_context(line: str, article: Article) -> str:
+    """A sentence after its headline, without which "the blast" could be any."""
+    title = headline(article.title)
+    return line if line == title or not title else f"{title} | {line}"
+
+
 def read_lines(article: Article, lemmas_of: LemmasOf, language: str) -> tuple[Line, ...]:
     """At least one, the title first."""
 
-    def line(text: str, position: int) -> Line:
-        facts = (stated(text), mentioned(text)) if language == "en" else ((), ())
-        return Line(text, lemmas_of(text), position, counts(text, lemmas_of), *facts)
+    def line(text: str, position: int, whole: str) -> Line:
+        places = mentioned(text) if language == "en" else ()
+        return Line(text, lemmas_of(text), position, counts(text, lemmas_of), places, text == whole)
 
     title = headline(article.title)
     lines = tuple(
-        line(form, position)
+        line(form, position, text)
         for position, text in enumerate([title, *opening(article, language, SENTENCES)])
         for form in _forms(text, not position, language)
     )
-    return lines or (line(" ".join((title or article.text).split()[:LONGEST]), 0),)
+    return lines or (line(" ".join((title or article.text).split()[:LONGEST]), 0, title),)
 
 
 def _forms(text: str, is_title: bool, language: str) -> list[str]:

@@ -13,7 +13,7 @@ from chronicle.stories.vocabulary import Vocabulary
 from chronicle.telling.likeness import Likeness
 from chronicle.telling.lines import COMFORTABLE, Line
 from chronicle.telling.protocol import Report
-from chronicle.telling.tolls import settled
+from chronicle.telling.tolls import apparent_toll
 from chronicle.text.phrasing import Phrasing
 from chronicle.text.sentences import is_sidebar, rubric
 
@@ -49,8 +49,8 @@ class Options:
         self.features |= (english := phrasing.of([line.written for line in self.lines]))
         self.features |= self._of_reports(reports, vocabulary)
         self.features |= self._of_days() | self._of_agreement()
-        claims = (settled(each, "dead", each[0].article.date - timedelta(1)) for each in stories)
-        self.tolls = np.array([claim.figure.value if claim else 0 for claim in claims])[self.stories]
+        tolls = [apparent_toll(each, each[0].article.date - timedelta(1)) for each in stories]
+        self.tolls = np.array(tolls)[self.stories]
         if english:
             self.features |= self._of_directness() | self._of_facts()
 
@@ -125,7 +125,7 @@ class Options:
 
     def _of_facts(self) -> dict[str, Floats]:
         tolls = self.tolls
-        dead = np.array([figure.value if (figure := line.dead) else 0 for line in self.lines], float)
+        dead = np.array([toll.value if (toll := line.toll) else 0 for line in self.lines], float)
         shortfall = np.log(np.maximum(tolls, 1) / np.maximum(dead, 1)) * (dead > 0) * (tolls > 0)
         return {
             "a toll": 1.0 * (dead > 0),

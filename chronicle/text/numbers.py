@@ -13,7 +13,7 @@ from chronicle.text.names import is_title_case
 from chronicle.text.tokens import LemmasOf
 
 MULTIPLES = {"dozen": 12, "hundred": 100, "thousand": 1000, "million": 10**6, "billion": 10**9}
-_VAGUE = {
+VAGUE = {
     "hundreds of thousands": 200_000,
     "tens of thousands": 20_000,
     "thousands": 2000,
@@ -27,7 +27,7 @@ NUMBER_WORD = (
 )
 _NUMBER = re.compile(
     rf"""(?<![\w$£€¥.,:/–-])(?<!aged\ )(?<![,.]\ (?=\d\d,\ ))(?>
-        (?P<vague>{"|".join(map(re.escape, _VAGUE))})
+        (?P<vague>{"|".join(map(re.escape, VAGUE))})
       | (?:
             (?P<digits>\d{{1,3}}(?:,\d{{3}}){{1,3}}|\d{{1,3}}\.\d+(?=\ million)|\d{{1,7}})
           | (?P<words>{NUMBER_WORD}(?:(?:[ -]|(?<=dred)\ and\ ){NUMBER_WORD})*)
@@ -40,6 +40,8 @@ _NUMBER = re.compile(
 _COUNTED = re.compile(r"(?i) (?:people|dead|killed|died|deaths|injured|wounded|missing)\b")
 _CLAUSE_END = re.compile(r"[,;:.?!] ")
 _RUNNING_TOTAL = re.compile(r"(?i)\btoll\b")
+_DEATH = frozenset(["kill", "dead", "die", "death", "drown", "perish", "slay", "body", "massacre"])
+_OTHER_HARM = frozenset(["injure", "wound", "hurt", "miss", "flee", "displace", "homeless"])
 CONTEXT = 2
 _ANY_DAY = date(2000, 7, 1)
 
@@ -58,14 +60,20 @@ class Count(NamedTuple):
     value: int
     context: tuple[str, ...]
     is_running_total: bool
+    seems_a_toll: bool = False
+    """By the nearest word of harm. That is enough for ranking, which sees too many lines to read them."""
 
 
 def counts(text: str, lemmas_of: LemmasOf) -> tuple[Count, ...]:
     found = []
     for value, start, end, _ in numbers(text):
         before, after = _CLAUSE_END.split(text[:start])[-1], _CLAUSE_END.split(text[end:])[0]
-        context = filter(str.isalpha, lemmas_of(before)[-CONTEXT:] + lemmas_of(after)[:CONTEXT])
-        found.append(Count(value, tuple(context), bool(_RUNNING_TOTAL.search(before))))
+        earlier, later = lemmas_of(before), lemmas_of(after)
+        context = filter(str.isalpha, earlier[-CONTEXT:] + later[:CONTEXT])
+        is_total = bool(_RUNNING_TOTAL.search(before))
+        harms = (e for e in (*earlier[-1:], *later[: CONTEXT + 1]) if e in _DEATH or e in _OTHER_HARM)
+        seems_a_toll = harm in _DEATH if (harm := next(harms, "")) else is_total
+        found.append(Count(value, tuple(context), is_total, seems_a_toll))
     return tuple(found)
 
 
@@ -83,7 +91,7 @@ def numbers(text: str) -> Iterator[Number]:
 
 def _value(match: re.Match[str]) -> int:
     if match["vague"]:
-        return _VAGUE.get(match["vague"].lower(), 0)
+        return VAGUE.get(match["vague"].lower(), 0)
     words, digits = (match["words"] or "").lower(), (match["digits"] or "1").replace(",", "")
     amount = text2num(words, "en") if words else float(digits)
     return round(amount * MULTIPLES.get((match["multiple"] or "").lower(), 1))

@@ -3,15 +3,12 @@
 import html
 import re
 from collections.abc import Iterator
-from functools import cache, lru_cache
+from functools import lru_cache
 from itertools import islice
-from threading import Lock
-from typing import TYPE_CHECKING
+
+from sentencex import segment
 
 from chronicle.records import Article
-
-if TYPE_CHECKING:
-    from spacy.language import Language
 
 OPENING_CHARACTERS = 1200
 _DASH = r"\s*(?:--|[–—])\s*|\s+-\s+"
@@ -56,17 +53,20 @@ _FURNITURE = re.compile(
     r"|Continue reading|^The post .* appeared first on ",
     re.IGNORECASE,
 )
-_WHOLE = re.compile(r"(?<!\.\.)[.!?。][\"'”’)]?$")
-# spaCy's tokenizer knows some titles that end in a full stop, and takes these for the end of a sentence.
-_TITLE = re.compile(r"\b(?:Lt|Col|Sgt|Capt|Maj|Cpl|Pvt|Cmdr|Brig|Det|Supt|Amb|Fr|Sr|Ft|No)\.$")
+_WHOLE = re.compile(r"(?<!\.\.)[.!?。！？।؟][\"'”’“»」)]?$")
+# What the library takes for the end of a sentence: some ranks, an hour before its day, and "Am 3. Mai".
+_GOES_ON = re.compile(r"(?:\b(?:Amb|Ch|Ft|Sr)\.|^\w+ \d\d?\.|\b[ap]\.m\.(?= (?:\w+day|[A-Z]{2,4})\b)) ")
+# GDELT writes "U . S . toll is 41 , 000".
+_IS_PADDED = re.compile(r"\w [,.](?: (?!\.)|$)")
+_PADDING = re.compile(
+    r" (?=[,.%)](?: |$))|(?<=[($£€]) |(?<=\d ,) (?=\d{3}\b)|(?<=\d \.) (?=\d)|(?<=\b[A-Z] \.) (?=[A-Z] \.)"
+)
 _RUBRIC = re.compile(r"([^:]{1,30}?)(?::|(?<=[A-Z]{5})-)")
-_LOCK = Lock()
 
 
 def clean_title(title: str) -> str:
-    return (
-        _ASIDE.sub("", _TAG.sub("", _SLUG.sub("", " ".join(html.unescape(title).split())))).strip() or title
-    )
+    plain = _unpadded(" ".join(html.unescape(title).split()))
+    return _ASIDE.sub("", _TAG.sub("", _SLUG.sub("", plain))).strip() or title
 
 
 @lru_cache(maxsize=50_000)
@@ -87,26 +87,29 @@ def opening(article: Article, language: str, sentences: int) -> list[str]:
     return list(islice(_sentences(article.text[:OPENING_CHARACTERS], language), sentences))
 
 
+def dateline(article: Article) -> str:
+    """Where the report was filed, as in "LIMA, Peru". That is often not the scene."""
+    found = _DATELINE.match(_without_heading(article.text[:OPENING_CHARACTERS]))
+    return re.sub(rf"\(.*|{_DASH}", "", found[0]).strip() if found else ""
+
+
+def _without_heading(text: str) -> str:
+    return _SLUG.sub("", _BYLINE.sub("", html.unescape(text)).strip())
+
+
 def _sentences(text: str, language: str) -> Iterator[str]:
-    text = _SLUG.sub("", _BYLINE.sub("", html.unescape(text)).strip())
-    for paragraph in text.split("\n"):
+    for paragraph in _without_heading(text).split("\n"):
         if not paragraph or _FURNITURE.search(paragraph):
             continue
-        paragraph = _RUN_TOGETHER.sub(" ", _ASIDE.sub("", _DATELINE.sub("", paragraph)))
-        with _LOCK:  # spaCy adds to its vocabulary as it reads.
-            parsed = _splitter(language)(paragraph)
-        start = 0
-        for sentence in parsed.sents:
-            if not _TITLE.search(sentence.text):
-                if _WHOLE.search(found := paragraph[start : sentence.end_char].strip()):
-                    yield found
-                start = sentence.end_char
+        paragraph = _unpadded(_RUN_TOGETHER.sub(" ", _ASIDE.sub("", _DATELINE.sub("", paragraph))))
+        inner, start, end = {each.end() for each in _GOES_ON.finditer(paragraph)}, 0, 0
+        for piece in segment(language, paragraph):
+            end += len(piece)
+            if end not in inner:
+                if _WHOLE.search(sentence := paragraph[start:end].strip()):
+                    yield sentence
+                start = end
 
 
-@cache
-def _splitter(language: str) -> "Language":
-    import spacy
-
-    nlp = spacy.blank(language)
-    nlp.add_pipe("sentencizer")
-    return nlp
+def _unpadded(text: str) -> str:
+    return _PADDING.sub("", text) if _IS_PADDED.search(text) else text

@@ -5,6 +5,7 @@ from datetime import date
 import pytest
 
 import chronicle
+from chronicle.subediting import questions
 from tests.small_workspace import published
 from tests.subediting.model import completion, results
 
@@ -75,3 +76,11 @@ def test_a_wrong_file_is_named_as_such(cli, workspace, exported, bring, tmp_path
 def test_a_dry_run_asks_nothing(cli, workspace, model):
     assert "requests to a language model, about" in cli("update", "--dry-run", "-w", workspace).out
     assert model.asked == []
+
+
+def test_a_batch_that_was_sent_before_an_upgrade_is_still_taken(exported, bring, monkeypatch):
+    lines = results(exported, lambda story: completion(story.answer()))
+    real = questions.fingerprint
+    # As if facts had gained a field since.
+    monkeypatch.setattr(questions, "fingerprint", lambda *parts: real(*parts, *["more"] * (len(parts) == 1)))
+    assert f"Took {len(lines)} answers" in bring(lines).out

@@ -114,3 +114,20 @@ def test_matches_shows_what_each_entry_found(cli, workspace):
     out = cli("matches", "disasters", "-w", workspace).out
     assert f"{len(found)} of {len(entries)} entries found articles." in out
     assert found[0]["articles"][0]["title"] in out
+
+
+@pytest.mark.slow
+def test_inspect_reads_each_article_alone(cli, tmp_path, real_reader):
+    lead = "An earthquake struck southern Peru on Tuesday, killing at least 64 people in and around Arequipa."
+    rows = [
+        {"date": "2024-03-15", "text": f"{lead} “We ran,” a man said."},
+        {"date": "2024-03-15", "title": "Hm"},
+    ]
+    (path := tmp_path / "news.jsonl").write_text("\n".join(map(json.dumps, rows)))
+    quake, nothing = records(cli("inspect", path, "--as", "news", "--json", "--read"))
+    assert (quake["language"], quake["day"]) == ("en", "2024-03-12")
+    assert quake["sentences"] == [lead, "“We ran,” a man said."]
+    assert {"value": 64, "quote": lead}.items() <= quake["facts"]["figures"]["dead"].items()
+    assert ("language" in nothing, nothing["day"], nothing["facts"]["figures"]) == (False, "2024-03-15", {})
+    assert "64 dead" in cli("inspect", path, "--as", "news", "--read").out
+    assert "--read is for news" in cli("inspect", path, "--as", "reference", "--read").err

@@ -118,3 +118,10 @@ def test_the_demo_leaves_alone_what_is_not_its_own(cli, workspace, target):
     assert code == 1
     assert "the demo did not make it" in err
     assert sorted(workspace.rglob("*")) == before
+
+
+@pytest.mark.slow
+def test_without_the_reader_the_demo_says_so_and_goes_on_with_the_papers_preset(cli, tmp_path, monkeypatch):
+    monkeypatch.setenv("CHRONICLE_READER", str(tmp_path / "nowhere"))
+    code, out, err = cli("demo", tmp_path / "demo")
+    assert (code, "goes on with the paper's preset" in err, "chronicle show sports" in out) == (0, True, True)

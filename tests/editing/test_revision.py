@@ -11,7 +11,7 @@ from chronicle.editing.log import Edit
 from chronicle.editing.removal import from_edit
 from chronicle.editing.revision import revise
 from chronicle.fingerprints import article_key
-from chronicle.records import Citation, Edition, Entry, Period, Quote
+from chronicle.records import Citation, Edition, Entry, Facts, Figure, Period, Place, Quote
 
 YEAR = Period(date(2021, 1, 1), date(2021, 12, 31))
 SEEN = date(2021, 2, 19)
@@ -186,3 +186,11 @@ def test_quotes_follow_an_article_that_a_correction_has_moved():
     moved = edit.following({article_key(article(7)): article(8)})
     assert article_key(article(7)) in edit.keys
     assert moved.quote.article == moved.item.other_lines[0].article == article(8)
+
+
+def test_a_pinned_entry_that_the_ranker_has_lost_keeps_only_the_facts_that_it_can_quote():
+    lost, quoted = story("a", [1, 2]), Figure(9, SEEN, article(1), quote="Nine die")
+    facts = Facts((Place("Gaza", "MZ"),), {"dead": quoted, "injured": Figure(51, SEEN, article(2))})
+    pinned = log(("pin", replace(lost, entry=replace(lost.entry, facts=facts))))
+    [entry] = revise(draft([]), pinned).edition.entries
+    assert entry.facts == Facts((), {"dead": quoted})

@@ -154,7 +154,8 @@ def test_a_name_that_is_unknown_or_ambiguous_forgets_nothing(world):
     assert world.state() == before
 
 
-def test_a_later_report_goes_from_the_facts_and_the_edits_of_an_entry_that_stays(misled):
+@pytest.mark.slow
+def test_a_later_report_goes_from_the_facts_and_the_edits_of_an_entry_that_stays(misled, real_reader):
     title = "Zanthrax earthquake death toll rises to 2,400 in Quillmarsh"
     misled.deliver(
         "toll", [replace(FALSE[0], id="toll", date=TUESDAY, title=title, text="", url="https://r.example/t")]

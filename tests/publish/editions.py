@@ -10,6 +10,7 @@ from chronicle.publish.imprint import Imprint
 from chronicle.publish.volumes import Stamp, Volume, on_show
 from chronicle.records import (
     Citation,
+    Day,
     Edition,
     Entry,
     Facts,
@@ -59,7 +60,11 @@ def saying(text, url):
     """An edition with this text wherever the news, or a user, can put any."""
     cited = Citation(text, text, DAY, text, url)
     related, precedents = ((Relative(name, replace(cited, title=f"{text} {name}")),) for name in "ab")
-    facts = Facts((Place(text, "HT"),), {"dead": Figure(9, DAY, cited, earlier=(Figure(2, DAY, cited),))})
+    figures = {
+        "dead": Figure(9, DAY, cited, earlier=(Figure(2, DAY, cited),), quote=text, claimed_by=text),
+        "money": Figure(9, DAY, cited, "EUR", quote=text, of=text),
+    }
+    facts = Facts((Place(text, "HT", quote=text, article=cited),), figures, Day(DAY, text, cited))
     fields = {"outlets": {text: 3}, "words": (text,), "related": related, "precedents": precedents}
     fields |= {"facts": facts, "developments": (Quote(DAY, text, cited),)}
     made = replace(MADE, settings={text: [text]})

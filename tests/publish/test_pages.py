@@ -6,7 +6,7 @@ from datetime import date
 import pytest
 
 from chronicle.publish.maps import WORLD, map_of
-from chronicle.records import Period, Place, Quote, Relative
+from chronicle.records import Day, Facts, Figure, Period, Place, Quote, Relative
 from tests.publish.editions import (
     DAY,
     EARLIER,
@@ -37,6 +37,21 @@ def test_an_events_page_tells_where_it_was_and_how_it_went_on(tmp_path):
     [row] = page(path).xpath("//li[.//*[text()='The search is called off.']]")
     assert row.xpath(".//a/@href") == [FIRE.articles[0].url]
     assert "GeoNames" in page(path).find(".//footer").text_content()
+
+
+def test_each_fact_stands_with_its_quote_and_a_claim_as_a_claim(tmp_path):
+    cited = QUAKE.articles[0]
+    figures = {
+        "dead": Figure(60, QUAKE.date, cited, quote="Rebels say 60 died.", claimed_by="Rebels"),
+        "money": Figure(5000, QUAKE.date, cited, "EUR", quote="It did €5,000 of damage.", of="damage"),
+    }
+    place, day = replace(LIMA, quote="It hit Lima.", article=cited), Day(QUAKE.date, "It was Tuesday.", cited)
+    folder = publish(tmp_path, [edition(replace(QUAKE, facts=Facts((place,), figures, day)))])
+    path = folder / "2010/events/quake.html"
+    assert page(path).xpath("//blockquote/text()") == [each.quote for each in (*figures.values(), place, day)]
+    assert "5,000 EUR (damage)" in words(path)
+    assert all("60 dead (claimed by Rebels)" in words(each) for each in (path, folder / "index.html"))
+    assert (folder / "chronicle.csv").read_text("utf-8").endswith(",EUR,damage,dead: Rebels\n")
 
 
 def test_a_page_names_no_relative_twice_and_never_the_event_itself(tmp_path):

@@ -137,13 +137,13 @@ def test_a_score_is_the_weighted_sum_of_all_features_and_is_explained_against_th
 def test_entries_that_draw_on_one_story_have_ids_and_events_of_their_own_and_keep_them(room):
     first, *others = room.chosen(room.rankers["disasters"])
     parts = [replace(first, reports=first.reports[start::3]) for start in range(3)]
-    items = to_items([*parts, *others], room.offer(), ())
+    items = to_items([*parts, *others], room.offer(), NOW, ())
     events = [event for item in items for event in item.entry.events]
     assert len(events) == len(set(events))
     assert all(item.entry.id in item.entry.events for item in items)
 
     turned = [replace(each, reports=each.reports[::-1]) for each in [*parts, *others]]
-    again = to_items(turned[::-1], room.offer(), items)
+    again = to_items(turned[::-1], room.offer(), NOW, items)
     assert [item.entry.id for item in again[::-1]] == [item.entry.id for item in items]
 
 

@@ -4,6 +4,7 @@ import json
 import os
 import re
 import signal
+from dataclasses import replace
 from datetime import date
 from itertools import count
 from multiprocessing import get_context
@@ -167,6 +168,12 @@ def test_two_workers_may_begin_it_at_once(old):
         assert json.loads(kept.read("chronicle-backup.json"))["format"] == 1
 
 
+def but_for_facts(edition):
+    """They are read again."""
+    entries = (replace(each, date=None, facts=None, developments=None) for each in edition.entries)
+    return replace(edition, entries=sorted(entries, key=lambda each: each.rank))
+
+
 def test_a_closed_year_stays_until_it_is_backfilled_but_takes_edits_and_takedowns(old):
     later = Period(date(2025, 3, 1), date(2025, 3, 5))
     fiction.generate(later).write_news(old.root / "inbox")
@@ -174,7 +181,8 @@ def test_a_closed_year_stays_until_it_is_backfilled_but_takes_edits_and_takedown
     chronicle.backfill(old.root, later.first, later.last)
     with old.open() as workspace:
         maintain(workspace)
-        assert chronicle.edition(old.root, "disasters", 2024) == before
+        now = chronicle.edition(old.root, "disasters", 2024)
+        assert but_for_facts(now) == but_for_facts(before)
         assert "2024 stays as" in old.status().chronicles[0].problems[0]
         assert old.status().stale == ()
 

@@ -3,10 +3,12 @@ from datetime import date
 import pytest
 
 from chronicle.config.method import TextSettings
+from chronicle.reader.network import network
 from chronicle.records import Citation, Quote
 from chronicle.subediting.grounding import Grounding
 from chronicle.text.tokens import lemmatizer
 
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("real_reader")]
 DAY = date(2021, 3, 10)
 NAMES = {
     "sixteen",
@@ -32,7 +34,9 @@ VOTE = ["Amara Okafor beats Petra Lindqvist with 54% of the vote to win a third 
 def fault(text, sources, language="en"):
     quotes = [Quote(DAY, each, Citation("a", each, DAY, "", "")) for each in sources]
     lemmas_of = lemmatizer(TextSettings(language=language))
-    return Grounding(lemmas_of, lambda lemma: lemma not in NAMES, language == "en").fault(text, quotes)
+    return Grounding(lemmas_of, lambda lemma: lemma not in NAMES, network(), language == "en").fault(
+        text, quotes
+    )
 
 
 @pytest.mark.parametrize(

@@ -3,107 +3,186 @@ from datetime import timedelta
 import pytest
 
 from chronicle.records import Place
-from chronicle.telling.facts import facts
+from chronicle.telling.facts import facts, first_reported
 from chronicle.telling.follow_up import follow_up
 from chronicle.telling.options import Options
-from tests.telling.reports import DAY, report, teller
+from chronicle.text.countries import position
+from tests.reader.scripted import DAY, Scripted, heard
+from tests.telling.reports import report, teller
+
+SINKS = "Ferry sinks, killing [46|dead]"
 
 
-def known(*titles):
-    """A title a day."""
-    return facts(
-        [report(title, days=days) for days, title in enumerate(titles)], DAY, lambda name: name != "Deal"
-    )
+def figures(*headlines):
+    return {kind: each.value for kind, each in facts(heard(*headlines)).figures.items()}
+
+
+def places(*headlines):
+    return [f"{each.name} {each.country}" for each in facts(heard(*headlines)).places]
 
 
 @pytest.mark.parametrize(
-    ("later", "dead", "days"),
+    ("later", "dead"),
     [
-        (["Ferry death toll rises to 90"], 90, 1),
-        (["Ferry death toll rises to 90", "Officials lower ferry toll to 62"], 62, 2),
-        (["Three Peruvians killed on ferry"], 40, 0),
-        (["Ferry toll could reach 300"], 40, 0),
-        (["Divers search ferry", "Ferry is raised", "Mourning for ferry", "Bus crash kills 200"], 40, 0),
+        (["Ferry toll rises to [93|dead]"], 93),
+        (["Ferry toll rises to [93|dead]", "Officials lower ferry toll to [62|dead]"], 62),
+        (["Ferry toll revised from 46 to [40|dead]"], 40),
+        (["More than [40|dead] died on ferry"], 46),
+        (["Ferry toll rises to [93|dead]", "Mourning for the [46|dead] dead of the ferry"], 93),
+        (["Ferry killed [three|dead]"], 46),
+        ([("Ferry sinks, killing [51|dead]", 0)], 46),
+        ([("Bus crash kills [200|dead]", 1, "other")], 46),
+        ([("Ferries have killed [900|dead] this year", 1, "aside")], 46),
+        ([("Ferry, floods, [70|dead] dead: your briefing", 1, "same", "briefing")], 46),
+        ([("LIVE: Ferry toll at [70|dead]", 1)], 46),
+        ([("[12|dead] die on ferry", -1)], 46),
+        (["[Hundreds|dead] died on ferry"], None),
+        ([("Toll reaches [300|dead]", 2, "doubtful")], None),
     ],
 )
-def test_the_toll_is_the_latest_that_stands_with_its_day_and_article(later, dead, days):
-    figure = known("Ferry sinks, killing 40", *later).figures["dead"]
-    assert (figure.value, figure.as_of, figure.article.date) == (dead, *[DAY + timedelta(days)] * 2)
+def test_the_toll_is_the_latest_of_this_happening_or_none(later, dead):
+    assert figures(SINKS, *later).get("dead") == dead
+
+
+def test_a_figure_has_its_quote_its_article_and_its_course():
+    figure = facts(heard(SINKS, "Ferry toll rises to [93|dead]")).figures["dead"]
+    assert [(e.value, (e.as_of - DAY).days, e.quote, e.article.id) for e in figure.course] == [
+        (46, 0, "Ferry sinks, killing 46", "0"),
+        (93, 1, "Ferry toll rises to 93", "1"),
+    ]
+
+
+def test_a_toll_of_another_happening_is_never_the_entrys():
+    assert figures("Poet wins prize", ("Blast kills [51|dead] in poet's city", 1, "other")) == {}
+
+
+@pytest.mark.parametrize(
+    ("headline", "found"),
+    [
+        ("Raid kills [three|dead] guards and [five|dead] villagers", {"dead": 8}),
+        ("Raid kills [three|dead] guards and [five|dead|0.5] villagers", {}),
+        ("Raid kills [three|dead] guards and [several|dead] villagers", {}),
+        ("Raid kills [nine|dead|0.6]", {}),
+        ("[Dozens|dead] die in raid", {}),
+    ],
+)
+def test_groups_are_added_and_what_is_in_doubt_is_left_out(headline, found):
+    assert figures(headline) == found
+
+
+def test_early_counts_go_when_the_toll_has_left_them_behind():
+    first = "Quake kills [90|dead], [300|injured] hurt, [40|missing] missing"
+    assert figures(first, "Toll at [120|dead]") == {"dead": 120, "injured": 300}
+    assert figures(first, "Toll at [5,100|dead]") == {"dead": 5100}
 
 
 def test_an_aftershock_does_not_change_the_magnitude():
-    titles = ["Magnitude 7.1 quake hits", "Rescue after 7.1 magnitude quake", "Magnitude 4.7 quake follows"]
-    assert known(*titles).figures["magnitude"].value == 7.1
+    titles = ["Magnitude [7.1|magnitude] quake hits", ("Magnitude [4.7|magnitude] quake follows", 1, "turn")]
+    assert figures(*titles) == {"magnitude": 7.1}
+
+
+def test_one_sides_claim_names_the_side():
+    assert facts(heard("[Rebels|by] say they killed [60|dead]")).figures["dead"].claimed_by == "Rebels"
+
+
+def test_a_sum_says_what_it_is_and_in_which_currency_or_is_left_out():
+    money = facts(heard("Bank to pay [€2bn|money] [Fine|of]")).figures["money"]
+    assert (money.value, money.currency, money.of) == (2 * 10**9, "EUR", "fine")
+    assert figures("Bank and the [€2bn|money] question") == {}
+    assert figures("Floods do [$2bn|money] of [damage|of] in [Australia|scene]") == {}
+    assert figures("Bank fails", "Its rival is [fined|of] [$2bn|money]") == {}
 
 
 @pytest.mark.parametrize(
-    ("titles", "names"),
+    ("headlines", "names"),
     [
-        (["Quake kills 40 in Arequipa", "Peru mourns"], ["Arequipa PE"]),
-        (["U.S. missiles kill 20 in Pakistan"], ["Pakistan PK"]),
-        (["Blast in Kabul—officials say"], ["Kabul AF"]),
-        (["Fire in Lodz"], ["Łódź PL"]),
-        (["Floods in South Sudan"], ["South Sudan SS"]),
-        (["Chinese mine blast kills 30"], ["China CN"]),
-        (["Shooting in Birmingham, Alabama"], ["Birmingham US", "Alabama US"]),
+        (["Quake in [Arequipa|scene], [Peru|scene]"], ["Arequipa PE", "Peru PE"]),
+        (["U.S. missiles hit [Pakistan|scene]'s north"], ["Pakistan PK"]),
+        (["Fire in [Lodz|scene]"], ["Łódź PL"]),
+        (["[Chinese|scene] mine floods"], ["China CN"]),
+        (["Fire in [Bangalore|scene]"], ["Bengaluru IN"]),
+        (["Vote in [Cote d’Ivoire|scene]"], ["Ivory Coast CI"]),
+        (["Quake in [Taiwan|scene]"], ["Taiwan TW"]),
+        (["Strike in [Gaza|scene|PS]"], ["Gaza PS"]),
+        (["Attack in [Westminster|scene|GB]"], ["City of Westminster GB"]),
+        (["Bomb in [Manchester|scene|GB]"], ["Manchester GB"]),
+        (["Vote in [Manchester|scene|US], N.H."], ["Manchester US"]),
+        (["Bomb in [St. Petersburg|scene|RU]"], ["Saint Petersburg RU"]),
+        (["Storm in [St. Petersburg|scene], [Florida|scene]"], ["St. Petersburg US", "Florida US"]),
+        (["Fire in [Birmingham|scene|GB], Ala."], ["Birmingham US"]),
+        (["Fire in [Tinyville|scene], Ala."], ["Alabama US"]),
+        (["Fire in [Dublin|scene], [Maine|scene]"], ["Maine US"]),
+        (["Floods in [Georgia|scene|GE]"], ["Georgia GE"]),
+        (["Floods in [Georgia|scene|US]"], ["Georgia US"]),
+        (["Floods in [Georgia|scene]"], []),
         (["Spain beat Netherlands"], []),
-        (["Clinton Rejoices in Deal"], []),
+        (["Spain beat Netherlands", "Spain win final in [Johannesburg|scene]"], ["Johannesburg ZA"]),
+        (["Spain win", ("Fans cheer in [Madrid|scene]", 1, "turn")], []),
+        (["Strikes hit [Kyiv|scene] and [Lviv|scene]"], ["Ukraine UA"]),
+        (["Storm hits", "Storm hits [Cuba|scene]", "Storm hits [Haiti|scene]"], []),
     ],
 )
-def test_the_place_where_it_happened_comes_first_and_none_is_guessed(titles, names):
-    assert [f"{each.name} {each.country}" for each in known(*titles).places] == names
+def test_a_name_becomes_the_place_that_its_context_makes_likely_or_none(headlines, names):
+    assert places(*headlines) == names
 
 
-def test_only_a_city_has_a_position():
-    assert known("Quake in Port-au-Prince, Haiti").places == (
-        Place("Port-au-Prince", "HT", 18.54, -72.34),
-        Place("Haiti", "HT"),
+def test_a_place_has_its_quote():
+    [place] = facts(heard("Ferry sinks", "Ferry sank off [Lima|scene|PE]")).places
+    assert (place.quote, place.article.id, place.lat) == ("Ferry sank off Lima", "1", -12.04)
+
+
+@pytest.mark.parametrize(
+    ("place", "lat", "lon"),
+    [
+        (Place("Guam", "US"), 13, 145),
+        (Place("Guam", "GU"), 13, 145),
+        (Place("Scotland", "GB"), 57, -4),
+        (Place("Sichuan", "CN"), 30, 103),
+        (Place("Darfur", "SD"), 14, 24),
+        (Place("Georgia", "US"), 32, -83),
+        (Place("Georgia", "GE"), 42, 44),
+    ],
+)
+def test_a_region_has_its_own_point(place, lat, lon):
+    assert position(place)[:2] == pytest.approx((lat, lon), abs=1.5)
+
+
+def test_the_day_is_the_one_that_a_report_names():
+    day = facts(heard("Ferry sinks", "The ferry sank on [Tuesday|day]")).day
+    assert (day.value, day.quote) == (DAY - timedelta(1), "The ferry sank on Tuesday")
+    assert facts(heard("Ferry sinks", ("Captain held on [Monday|day]", 1, "turn"))).day is None
+
+
+def test_without_one_it_is_that_of_the_first_report_and_not_of_a_preview():
+    earlier = [("King is crowned today", -1), ("King to be crowned", -2, "same", "preview")]
+    assert first_reported(heard("King crowned", *earlier)) == DAY - timedelta(1)
+
+
+def sequel(*headlines):
+    reader = Scripted()
+    reports = [report(reader.learn(written, *more), days=days) for written, days, *more in headlines]
+    best = teller(reports)
+    options = Options([reports], best.vocabulary, best.phrasing, best.topical)
+    return next(follow_up([reports[0].lines[0].written], [reports], options, reader))
+
+
+def test_developments_and_citations_are_of_this_story_alone():
+    found = sequel(
+        ("Mine blast kills [12|dead] in Peru", 0),
+        ("Peru mine blast leaves [12|dead] dead", 1),
+        ("Why Peru has so many a mine blast", 2, "aside"),
+        ("Manager arrested over Peru mine blast", 3, "turn"),
+        ("Peru mine blast toll rises to [66|dead]", 5),
+        ("New mine blast kills [9|dead] in Peru", 60, "other"),
     )
+    first = found.cited[0].date
+    assert [(each.date - first).days for each in found.developments] == [0, 3, 5]
+    assert [(each.date - first).days for each in found.cited] == [0, 1, 3, 5, 2]
 
 
-def test_developments_and_tolls_are_of_the_same_happening_and_not_of_the_same_country():
-    turns = {0: "Mine blast kills 12 in Peru", 5: "Death toll from mine blast in Peru rises to 66"}
-    others = {0: "Blast at coal mine in Peru kills 12", 9: "Death toll from floods in Peru rises to 90"}
-    reports = [report(title, days=days) for days, title in [*turns.items(), *others.items()]]
-    best = teller(reports)
-    options = Options([reports], best.vocabulary, best.phrasing, best.topical)
-
-    [(known, found, _)] = follow_up(best.tell([reports[:1]]), [reports], options, best.model, bool)
-
-    assert [((each.date - DAY).days, each.article.title == each.text) for each in found] == [
-        (0, True),
-        (5, True),
-    ]
-    assert known.figures["dead"].value == 66
-
-
-def test_of_two_equal_sums_the_first_is_taken():
-    reports = [report("Firm is fined €1 billion", "It was fined $1 billion.")]
-    assert facts(reports, DAY, bool).figures["money"].currency == "EUR"
-
-
-def test_a_toll_keeps_its_course_and_one_that_comes_weeks_later_is_another_events():
-    figure = known("Ferry sinks, killing 40", "Ferry death toll rises to 90").figures["dead"]
-    assert [(each.value, each.as_of) for each in figure.earlier] == [(40, DAY)]
-    reports = [
-        report("Premier is sworn in"),
-        report("Death toll rises to 3 in shooting near premier", days=50),
-    ]
-    assert facts(reports, DAY, bool).figures == {}
-
-
-def test_citations_span_the_days_and_leave_out_another_crash():
-    first = [report(f"Jet crashes in Lima, killing 13, {who} say") for who in ("police", "medics", "reports")]
-    later = [
-        report("Jet crash in Lima: toll rises to 15", days=3),
-        report("Jet crashes in Cusco, killing two", days=6),
-        report("FACTBOX: Jet crashes in Lima", days=1),
-    ]
-    reports = [*first, *later]
-    best = teller(reports)
-    options = Options([reports], best.vocabulary, best.phrasing, best.topical)
-
-    [sequel] = follow_up(best.tell([reports[:1]]), [reports], options, best.model, bool)
-
-    assert later[1].article not in sequel.cited
-    assert [(each.date - DAY).days for each in sequel.cited][:4] == [0, 0, 0, 3]
+def test_a_development_is_never_a_shortened_line():
+    found = sequel(
+        ("Mine blast kills miners in Peru", 0),
+        ("Manager arrested over Peru mine blast; unions walk out", 3, "turn"),
+    )
+    assert found.developments[1].text == "Manager arrested over Peru mine blast; unions walk out"

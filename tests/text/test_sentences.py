@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from chronicle.records import Article
-from chronicle.text.sentences import clean_title, is_sidebar, opening, rubric
+from chronicle.text.sentences import clean_title, dateline, is_sidebar, opening, rubric
 
 FIRST = "A ferry sank off Marnaholt on Friday."
 
@@ -33,9 +33,47 @@ def test_datelines_and_bylines_go(prefix):
     ]
 
 
-def test_a_rank_does_not_end_a_sentence():
-    text = "The army named Lt. Col. Orchard as its spokesman."
+@pytest.mark.parametrize(
+    "first",
+    [
+        "The army named Lt. Col. Orchard as its spokesman.",
+        "Det. Ch. Insp. Orchard led the search.",
+        "The state offered Rs. 2 lakh to each family.",
+        "It sank at 4 p.m. Sunday off Ft. Marna.",
+        "It sank at 4 p.m.",
+        "Am 9. Mai sank sie.",
+    ],
+)
+def test_an_abbreviation_does_not_end_a_sentence(first):
+    assert sentences(f"{first} Boats searched.") == [first, "Boats searched."]
+
+
+@pytest.mark.parametrize("second", ['"It went fast," he said.', "‘It went fast,’ he said.", "¿Por qué?"])
+def test_a_lead_is_kept_whatever_the_next_sentence_opens_with(second):
+    assert sentences(f"{FIRST} {second}") == [FIRST, second]
+
+
+@pytest.mark.parametrize("text", ["नाव डूब गई।", "渡轮沉没了。", "أين العبارة؟", "Er rief: „Sie sinkt.“"])
+def test_other_scripts_have_their_own_stops(text):
     assert sentences(text) == [text]
+
+
+@pytest.mark.parametrize(
+    ("padded", "plain"),
+    [
+        ("Toll passes 12 , 500 , rescuers say", "Toll passes 12,500, rescuers say"),
+        ("U . S . sends $ 2 . 5 million after 6 . 1 quake", "U.S. sends $2.5 million after 6.1 quake"),
+        ("Of 12 , 9 were found .", "Of 12, 9 were found."),
+    ],
+)
+def test_padded_punctuation_is_closed_up(padded, plain):
+    assert clean_title(padded) == plain
+
+
+def test_a_dateline_is_known_without_its_agency():
+    texts = [f"MARNAHOLT, Sorvald (Wire) - {FIRST}", f"MARNAHOLT — {FIRST}", FIRST]
+    found = [dateline(Article("", date(2024, 1, 5), "", text)) for text in texts]
+    assert found == ["MARNAHOLT, Sorvald", "MARNAHOLT", ""]
 
 
 def test_a_sentence_that_was_cut_off_is_not_quoted():
@@ -66,7 +104,7 @@ def test_labels_go_and_names_stay(title, clean):
 
 @given(st.lists(st.sampled_from(re.split(" ", "By LIMA (Wire) - — sank. Lt. It ? . ’ \n"))).map(" ".join))
 def test_nothing_is_invented(text):
-    assert all(sentence in text for sentence in sentences(text))
+    assert all(each.replace(" ", "") in text.replace(" ", "") for each in sentences(text))
 
 
 def test_a_rubric_is_what_stands_before_a_colon():

@@ -23,7 +23,7 @@ def of_wording(
     likeness = (bags[: len(lines)] @ bags.T).toarray()
     np.fill_diagonal(likeness, 0)
     weights = np.append(sureness, np.full(len(examples), EXAMPLE_WEIGHT * sureness.max()))
-    has_toll = np.array([bool(line.dead) for line in lines])
+    has_toll = np.array([bool(line.toll) for line in lines])
     return {
         "usual wording": np.log(np.average(likeness, axis=1, weights=weights) / likeness.mean(axis=1)),
         "a toll out of place": has_toll * (1 - np.average(has_toll, weights=sureness)) ** 4,

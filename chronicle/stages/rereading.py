@@ -1,0 +1,42 @@
+"""Read the facts of a closed year again, with a new reader. Its entries keep their ids, lines and ranks."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from chronicle.arrays import positions
+from chronicle.editing.drafts import Draft, Item
+from chronicle.ranking.protocol import Candidate, Offer
+from chronicle.ranking.sequels import follow_lines
+from chronicle.records import Facts
+
+
+def reread(draft: Draft, offer: Offer | None) -> Draft:
+    """An entry whose article is no longer among the stories states nothing."""
+    known = {item.entry.id: each for item in draft.items if offer and (each := _candidate(item, offer))}
+    sequels = (
+        follow_lines([e.text for e in known.values()], [*known.values()], offer) if offer and known else ()
+    )
+    found = dict(zip(known, sequels, strict=True))
+
+    def anew(item: Item) -> Item:
+        if not (sequel := found.get(item.entry.id)):
+            return replace(item, entry=replace(item.entry, facts=Facts(), developments=()))
+        day = sequel.day if sequel.facts.day and sequel.day in draft.frame.period else item.entry.date
+        entry = replace(item.entry, date=day, facts=sequel.facts, developments=sequel.developments)
+        return replace(item, entry=entry)
+
+    chosen, runners_up, outsiders = (
+        tuple(map(anew, tier)) for tier in (draft.chosen, draft.runners_up, draft.outsiders)
+    )
+    return replace(draft, chosen=chosen, runners_up=runners_up, outsiders=outsiders)
+
+
+def _candidate(item: Item, offer: Offer) -> Candidate | None:
+    pool, entry = offer.pool, item.entry
+    rows = positions(np.array([item.quoted or 0, *item.articles], np.int64), pool.reports["key"])
+    if rows[0] < 0 or not offer.allowed[rows[0]] or not pool.read([item.quoted or 0]):
+        return None
+    stories, sizes = np.unique(pool.reports["story"][rows[rows >= 0]], return_counts=True)
+    line = entry.rests_on[0].text if entry.rests_on else entry.text
+    return Candidate(line, entry.date, 0, [int(stories[sizes.argmax()])], [*dict.fromkeys(rows[rows >= 0])])

@@ -1,0 +1,160 @@
+"""Which of the figures that a happening's reports give is the one that stands."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from datetime import date
+from itertools import groupby
+from typing import NamedTuple
+
+from chronicle.reader import values
+from chronicle.reader.protocol import SURE, Role
+from chronicle.records import Citation, Figure, Kind
+from chronicle.telling.witnesses import Witness
+
+COUNTS: tuple[Kind, ...] = ("dead", "injured", "missing", "displaced")
+POSSIBLE, VERY_SURE = 0.45, 0.9
+AGREEMENT = 0.15
+GREATEST_FALL, GREATEST_RISE = 0.3, 4
+"""Beyond these, one report is more often of a part of the happening, or of several."""
+OTHER_DOLLARS = frozenset(["AU", "CA", "HK", "NZ", "SG", "TW", "MX", "AR", "CL", "CO", "JM", "FJ"])
+
+
+class Claim(NamedTuple):
+    value: int | float
+    witness: Witness
+    probability: float
+    """That the line says so, and of this happening."""
+    is_vague: bool = False
+
+    @property
+    def date(self) -> date:
+        return self.witness.article.date
+
+
+def figures(witnesses: Sequence[Witness], day: date, country: str | None) -> dict[Kind, Figure]:
+    """The first witness is the entry's own line."""
+    own = witnesses[0]
+    since = [each for each in witnesses if each.article.date >= min(day, own.article.date)]
+    found = {kind: figure for kind in COUNTS if (figure := _count(kind, since))}
+    if dead := found.get("dead"):
+        found = {kind: each for kind, each in found.items() if not _is_overtaken(kind, each, dead)}
+    others: dict[Kind, Figure | None] = {"magnitude": _magnitude(since), "money": _money(since, country)}
+    return found | {kind: each for kind, each in others.items() if each}
+
+
+def _count(kind: Kind, witnesses: Sequence[Witness]) -> Figure | None:
+    claims = [claim for each in witnesses if (claim := _claim(kind, each)) and claim.probability >= POSSIBLE]
+    own = next((each for each in claims if each.witness is witnesses[0]), None)
+    firm = [each for each in claims if not each.is_vague]
+    sure = [
+        each for each in firm if each.probability >= SURE or (each.probability > 0.6 and _agree(each, firm))
+    ]
+    if not (course := list(_in_turn(sure, own))):
+        return None
+    latest = course[-1]
+    # What is probably out of date is left out, even if what has replaced it is in doubt.
+    if any(each.value > 2 * latest.value and (each.date >= latest.date) for each in claims):
+        return None
+    if own and own.date >= latest.date and own.value != latest.value and not own.is_vague:
+        return None
+    *earlier, last = (_figure(each, claimed_by=_words(each.witness, "by")) for each in course)
+    return replace(last, earlier=tuple(earlier) or None)
+
+
+def _claim(kind: Kind, witness: Witness) -> Claim | None:
+    """Groups are added up, as in "four soldiers and six civilians". It is as sure as the least sure."""
+    parts: dict[values.Number | None, float] = {}
+    for mark in witness.reading.of(kind):
+        number = values.count(witness.text, mark)
+        parts[number] = max(parts.get(number, 0), mark.probability)
+    counted = [number for number, probability in parts.items() if probability >= POSSIBLE]
+    if not counted or None in counted:
+        return None
+    numbers = [each for each in counted if each]
+    probability = min(p if p >= POSSIBLE else 1 - p for p in parts.values()) * witness.same
+    return Claim(sum(e.value for e in numbers), witness, probability, any(e.is_vague for e in numbers))
+
+
+def _agree(claim: Claim, claims: Sequence[Claim]) -> bool:
+    """Whether another article gives much the same."""
+    others = (each for each in claims if each.witness.article != claim.witness.article)
+    return any(abs(each.value / claim.value - 1) <= AGREEMENT for each in others)
+
+
+def _in_turn(claims: Sequence[Claim], own: Claim | None) -> Iterator[Claim]:
+    """Each figure that stood for a while. The order of one day's reports is not known."""
+    standing, stood = None, set[float]()
+    for day, alike in groupby(sorted(claims, key=lambda each: each.date), lambda each: each.date):
+        of_the_day = sorted(alike, key=lambda each: (each is not own, -each.value, -each.probability))
+        if own in claims and own and day == own.date:
+            claim: Claim | None = own
+        else:
+            claim = next((e for e in of_the_day if _replaces(e, standing, stood, claims)), None)
+            is_confirmed = standing and any(each.value == standing.value for each in of_the_day)
+            if claim and standing and claim.value < standing.value and is_confirmed:
+                claim = claim if standing.value in values.numbers(claim.witness.text) else None
+        if claim and not (standing and claim.value == standing.value):
+            stood.add(claim.value)
+            yield (standing := claim)
+
+
+def _replaces(claim: Claim, standing: Claim | None, stood: set[float], claims: Sequence[Claim]) -> bool:
+    if not standing or standing.value in values.numbers(claim.witness.text):  # "Lowered from 174 to 125"
+        return not standing or claim.value != standing.value
+    share, is_sound = claim.value / standing.value, claim.probability >= VERY_SURE or _agree(claim, claims)
+    if share > 1:
+        return share <= GREATEST_RISE or is_sound
+    # "More than 150" does not lower 156, and nor does a report that repeats an early figure.
+    step = 10 ** (len(digits := str(claim.value)) - len(digits.rstrip("0")))
+    is_rounded = step > 1 and standing.value < claim.value + max(step, claim.value / 4)
+    return is_sound and GREATEST_FALL <= share < 1 and not is_rounded and claim.value not in stood
+
+
+def _is_overtaken(kind: Kind, figure: Figure, dead: Figure) -> bool:
+    """An early count of the injured means nothing beside a later toll, and the missing are found."""
+    then = next((each for each in reversed(dead.course) if each.as_of <= figure.as_of), dead.course[0])
+    return dead.value > then.value * (1 if kind == "missing" else 2)
+
+
+def _magnitude(witnesses: Sequence[Witness]) -> Figure | None:
+    claims = [
+        Claim(value, each, mark.probability * each.same)
+        for each in witnesses
+        for mark in each.reading.of("magnitude")
+        if mark.probability * each.same >= SURE and (value := values.magnitude(each.text, mark))
+    ]
+    return _figure(_most_given(claims, witnesses[0])) if claims else None
+
+
+def _money(witnesses: Sequence[Witness], country: str | None) -> Figure | None:
+    """Other reports are full of other sums, so one of them is not enough."""
+    sums = [
+        (Claim(found.value, each, mark.probability * each.same), found)
+        for each in witnesses
+        for mark in each.reading.of("money")[:1]
+        if mark.probability * each.same >= SURE and (found := values.money(each.text, mark))
+        if _words(each, "of") and not (found.is_any_dollar and country in OTHER_DOLLARS)
+    ]
+    claims = [claim for claim, _ in sums]
+    if not (sound := [e for e in claims if e.witness.article == witnesses[0].article or _agree(e, claims)]):
+        return None
+    best = _most_given(sound, witnesses[0])
+    currency, purpose = sums[claims.index(best)][1].currency, _words(best.witness, "of")
+    return _figure(best, currency=currency, of=purpose and purpose.lower())
+
+
+def _most_given(claims: Sequence[Claim], own: Witness) -> Claim:
+    uses = Counter(each.value for each in claims)
+    return max(claims, key=lambda each: (each.witness is own, uses[each.value], each.probability))
+
+
+def _words(witness: Witness, role: Role) -> str | None:
+    """A claim is better named in doubt than passed off as a fact, so it takes less to be marked."""
+    best = max(witness.reading.of(role), key=lambda each: each.probability, default=None)
+    return values.words(witness.text, best) if best and best.probability >= POSSIBLE else None
+
+
+def _figure(claim: Claim, **more: str | None) -> Figure:
+    article, quote = Citation.of(claim.witness.article), claim.witness.text
+    return Figure(claim.value, claim.date, article, more.pop("currency", None), None, quote, **more)
