@@ -21,7 +21,7 @@ demo: $(ENVIRONMENT) ## Build chronicles from fictional news
 test: $(ENVIRONMENT) ## Run the quick tests, which need no server
 	$(PYTEST)
 
-test-slow: $(ENVIRONMENT) ## Try the benchmarks, and long runs of nights
+test-slow: $(ENVIRONMENT) ## Try the real reader, the benchmarks, and long runs of nights
 	$(PYTEST) -m slow
 
 test-oldest: | $(UV) ## Run the quick tests on the oldest libraries that pyproject.toml allows

@@ -1,6 +1,7 @@
 """Make entries of the candidates that a ranker has chosen."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import date
@@ -22,12 +23,12 @@ def to_items(
     candidates: Sequence[Candidate], offer: Offer, period: Period, before: Sequence[Item]
 ) -> list[Item]:
     """`before` are the items of the draft that these replace."""
-    pool, items = offer.pool, []
+    pool, items, uses = offer.pool, [], Counter(each.text for each in candidates)
     names, sequels = name_candidates(candidates, pool, before), follow(candidates, offer)
     for rank, (each, sequel, events) in enumerate(zip(candidates, sequels, names, strict=True), 1):
         day, facts, developments, cited = sequel
-        # A language model's day stands, and no entry leaves the period that it was chosen for.
-        day = each.date if each.opinion or day not in period else day
+        # A language model's day stands. No entry leaves its year, or meets another of the same line.
+        day = each.date if each.opinion or day not in period or uses[each.text] > 1 else day
         citations, words = tuple(map(Citation.of, cited)), _own_words(each, cited, pool)
         entry = Entry(events[0], rank, day, each.text, round(each.score, 3), citations, 0, events)
         entry = replace(entry, words=words, facts=facts, developments=developments, rests_on=each.rests_on)

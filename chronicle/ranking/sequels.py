@@ -30,7 +30,9 @@ def follow_lines(lines: Sequence[str], candidates: Sequence[Candidate], offer: O
     """Each line is of its candidate's first report."""
     pool, stories = offer.pool, list(_reports(candidates, offer))
     options = Options(stories, pool.vocabulary, pool.phrasing, lambda lines, days: {})
-    return follow_up(lines, stories, options, pool.reader)
+    return follow_up(
+        [(e, each.date) for e, each in zip(lines, candidates, strict=True)], stories, options, pool.reader
+    )
 
 
 def _reports(candidates: Sequence[Candidate], offer: Offer) -> Iterator[list[Report]]:

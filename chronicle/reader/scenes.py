@@ -28,7 +28,7 @@ _STATES = (
 _STATE_CODES = dict(each.split("=") for each in _STATES.split())
 _STATE_AFTER = re.compile(rf", ({'|'.join(map(re.escape, _STATE_CODES))})\.")
 _REGION_AFTER = re.compile(r"(?i) (?:region|province|state|oblast|county|governorate|prefecture)\b")
-_REGION_BEFORE = re.compile(r"(?i)\b(?:(?:region|province|state) of|upstate|western|northern) $")
+_REGION_BEFORE = re.compile(r"(?i)\b(?:(?:region|province|state) of|upstate) $")
 
 
 class Scene(NamedTuple):
@@ -56,16 +56,18 @@ def scenes(line: str, marks: Sequence[Mark], context: Collection[Named]) -> Iter
 def _name(line: str, mark: Mark, before: Mark | None) -> _Name:
     written = words(line, mark)
     end = line.index(written, max(0, mark.start - len(written))) + len(written)
-    found = {
-        each: each.population * (1 if is_usual or each.rank == "region" else OTHER_NAME)
-        for each, is_usual in meanings(written).items()
-    }
+    known = meanings(written)
+    # Many towns were once called Newtown. An other name counts only if it is one town's alone.
+    renamed = [each for each, is_usual in known.items() if each.rank == "city" and not is_usual]
+    found = {each: float(each.population) for each in known if each not in renamed}
+    found |= {each: OTHER_NAME * each.population for each in renamed if len(renamed) == 1}
     found |= {e: A_COUNTRY * max(e.population, 10**6) for e in found if e.rank in ("country", "people")}
     state = _STATE_AFTER.match(line, end)
     follows_a_town = before is not None and line[before.end : mark.start] == ", "
     if follows_a_town and written.removesuffix(".") in _STATE_CODES:
         found = {}
-    if follows_a_town or _REGION_AFTER.match(line, end) or _REGION_BEFORE.search(line, 0, mark.start):
+    is_a_state = follows_a_town and any(each.rank == "region" and each.state for each in found)
+    if is_a_state or _REGION_AFTER.match(line, end) or _REGION_BEFORE.search(line, 0, mark.start):
         found = {each: people for each, people in found.items() if each.rank != "city"} or found
     return _Name(mark, found, _STATE_CODES[state[1]] if state else "")
 

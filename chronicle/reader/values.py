@@ -22,12 +22,12 @@ _NUMBER = re.compile(
         \b(?P<vague>{"|".join(map(re.escape, VAGUE))}|millions)\b
       | (?:
             (?P<grouped>\d{{1,3}}(?:
-                (?:,\d\d)*(?:,\d{{3}})+ | (?:\s\d{{3}})+ | (?:\.\d{{3}})+(?!\ ?[mbt]r?(?:il|[ln]\b))
+                (?:,\d\d)*(?:,\d{{3}})+ | (?:\s\d{{3}})+ | (?:\.\d{{3}})+(?!\ ?[mbt]r?(?:il|[ln]?\b))
             ))(?!\d)
           | (?P<digits>\d{{1,12}}(?:\.\d{{1,3}})?)(?![.,]?\d)
           | \b(?P<half>half\ )?a(?=\ (?:dozen|hundred|thousand|million|billion)\b)(?!\ hundred\ and)
           | \b(?:a\ (?=hundred))?(?P<words>{NUMBER_WORD}(?:(?:[ -]|(?<=dred)\ and\ ){NUMBER_WORD})*)
-        )(?:[ -]?(?P<multiple>{"|".join(_MULTIPLES)})s?\b)?
+        )(?:(?:[ -](?=\w\w))?(?P<multiple>{"|".join(_MULTIPLES)})s?\b)?
     )""",
     re.IGNORECASE | re.VERBOSE,
 )
@@ -36,8 +36,8 @@ _MAGNITUDE = re.compile(r"(?<![\d.,])\d(?:[.,]\d)?(?![.,]?\d)")
 _CURRENCIES = {
     "AUD": r"AU?\$|australian dollar", "CAD": r"CA?\$|canadian dollar", "HKD": r"HK\$", "NZD": r"NZ\$",
     "SGD": r"\bS\$", "BRL": r"R\$|reais", "USD": r"U\.?S\.? ?\$|U\.?S\.? dollar|USD|(?<![A-Z])\$|dollar",
-    "GBP": r"£|GBP|(?<!an )(?<!ese )pound", "EUR": r"€|euro\b|euros|EUR\b", "JPY": r"yen\b", "CNY": r"yuan",
-    "RUB": r"ro?uble", "CHF": r"swiss franc", "INR": r"₹", "PLN": r"zł|zlot",
+    "GBP": r"(?<![A-Z])£|GBP|(?<!an )(?<!ese )pound", "EUR": r"€|euro\b|euros|EUR\b", "JPY": r"yen\b",
+    "CNY": r"yuan", "RUB": r"ro?uble", "CHF": r"swiss franc", "INR": r"₹", "PLN": r"zł|zlot",
 }  # fmt: skip
 _CURRENCY = re.compile("|".join(f"(?P<{code}>{signs})" for code, signs in _CURRENCIES.items()), re.IGNORECASE)
 LONGEST_DELAY, WEEKDAY_DELAY = 21, 5
@@ -62,16 +62,14 @@ def count(line: str, mark: Mark) -> Number | None:
     match = _touched(_NUMBER, line, mark)
     if not match or any(map(str.isalnum, line[mark.start : match.start()] + line[match.end() : mark.end])):
         return None
+    if " " in (match["grouped"] or "") and mark.start > match.start():  # "On May 5 120 died"
+        return None
     is_a_range = any(e.start() < match.end() and match.start() < e.end() for e in _RANGE.finditer(line))
     if is_a_range and not re.search(
         r"(?i)\bfrom [\d,]+(?: to )?$", line[: match.end()].removesuffix(match[0])
     ):
         return None
     return _number(match)
-
-
-def numbers(line: str) -> set[int]:
-    return {found.value for match in _NUMBER.finditer(line) if (found := _number(match))}
 
 
 def magnitude(line: str, mark: Mark) -> float | None:
@@ -83,13 +81,13 @@ def money(line: str, mark: Mark) -> Sum | None:
         return None
     before, after = line[: match.start()].rstrip(), line[match.end() :].lstrip()
     signs = [each for each in _CURRENCY.finditer(before) if each.end() == len(before)]
-    if word := _CURRENCY.match(after):
-        signs.append(word)
-    elif any(map(str.isalnum, line[match.end() : mark.end])):
+    word = _CURRENCY.match(after)
+    sign = signs[0] if signs else word
+    unknown = line[mark.start : signs[0].start() if signs else match.start()]
+    unknown += "" if word else line[match.end() : mark.end]
+    if not sign or not sign.lastgroup or any(map(str.isalnum, unknown)):
         return None
-    if not signs or not signs[-1].lastgroup:
-        return None
-    return Sum(number.value, signs[-1].lastgroup, signs[-1][0].lower() in ("$", "dollar"))
+    return Sum(number.value, sign.lastgroup, sign[0].lower() in ("$", "dollar"))
 
 
 def day(line: str, mark: Mark, written: date) -> date | None:

@@ -1,5 +1,6 @@
 """Which of the figures that a happening's reports give is the one that stands."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -17,6 +18,7 @@ POSSIBLE, VERY_SURE = 0.45, 0.9
 AGREEMENT = 0.15
 GREATEST_FALL, GREATEST_RISE = 0.3, 4
 """Beyond these, one report is more often of a part of the happening, or of several."""
+_REVISION = re.compile(r"(?i)\b(?:revis(?:e[sd]?|ing)|lower(?:s|ed)|corrected|down (?:to|from) \d)")
 OTHER_DOLLARS = frozenset(["AU", "CA", "HK", "NZ", "SG", "TW", "MX", "AR", "CL", "CO", "JM", "FJ"])
 
 
@@ -50,15 +52,17 @@ def _count(kind: Kind, witnesses: Sequence[Witness]) -> Figure | None:
     sure = [
         each for each in firm if each.probability >= SURE or (each.probability > 0.6 and _agree(each, firm))
     ]
-    if not (course := list(_in_turn(sure, own))):
+    if not (course := list(_in_turn(kind, sure, own))):
         return None
     latest = course[-1]
     # What is probably out of date is left out, even if what has replaced it is in doubt.
-    if any(each.value > 2 * latest.value and (each.date >= latest.date) for each in claims):
+    if any(each.value > 2 * latest.value and each.date >= latest.date for each in claims) and not _revises(
+        latest
+    ):
         return None
     if own and own.date >= latest.date and own.value != latest.value and not own.is_vague:
         return None
-    *earlier, last = (_figure(each, claimed_by=_words(each.witness, "by")) for each in course)
+    *earlier, last = (_figure(each, claimed_by=_claimant(each, claims)) for each in course)
     return replace(last, earlier=tuple(earlier) or None)
 
 
@@ -82,39 +86,44 @@ def _agree(claim: Claim, claims: Sequence[Claim]) -> bool:
     return any(abs(each.value / claim.value - 1) <= AGREEMENT for each in others)
 
 
-def _in_turn(claims: Sequence[Claim], own: Claim | None) -> Iterator[Claim]:
+def _in_turn(kind: Kind, claims: Sequence[Claim], own: Claim | None) -> Iterator[Claim]:
     """Each figure that stood for a while. The order of one day's reports is not known."""
-    standing, stood = None, set[float]()
-    for day, alike in groupby(sorted(claims, key=lambda each: each.date), lambda each: each.date):
-        of_the_day = sorted(alike, key=lambda each: (each is not own, -each.value, -each.probability))
-        if own in claims and own and day == own.date:
-            claim: Claim | None = own
-        else:
-            claim = next((e for e in of_the_day if _replaces(e, standing, stood, claims)), None)
-            is_confirmed = standing and any(each.value == standing.value for each in of_the_day)
-            if claim and standing and claim.value < standing.value and is_confirmed:
-                claim = claim if standing.value in values.numbers(claim.witness.text) else None
+    standing = None
+    for _, alike in groupby(sorted(claims, key=lambda each: each.date), lambda each: each.date):
+        of_the_day = sorted(alike, key=lambda each: (not _revises(each), -each.value, -each.probability))
+        sound = (e for e in of_the_day if not standing or _replaces(kind, e, standing, claims))
+        claim = own if own in of_the_day else next(sound, None)
         if claim and not (standing and claim.value == standing.value):
-            stood.add(claim.value)
             yield (standing := claim)
 
 
-def _replaces(claim: Claim, standing: Claim | None, stood: set[float], claims: Sequence[Claim]) -> bool:
-    if not standing or standing.value in values.numbers(claim.witness.text):  # "Lowered from 174 to 125"
-        return not standing or claim.value != standing.value
+def _revises(claim: Claim) -> bool:
+    return bool(_REVISION.search(claim.witness.text))
+
+
+def _replaces(kind: Kind, claim: Claim, standing: Claim, claims: Sequence[Claim]) -> bool:
     share, is_sound = claim.value / standing.value, claim.probability >= VERY_SURE or _agree(claim, claims)
-    if share > 1:
+    if share >= 1 or _revises(claim):
         return share <= GREATEST_RISE or is_sound
     # "More than 150" does not lower 156, and nor does a report that repeats an early figure.
     step = 10 ** (len(digits := str(claim.value)) - len(digits.rstrip("0")))
     is_rounded = step > 1 and standing.value < claim.value + max(step, claim.value / 4)
-    return is_sound and GREATEST_FALL <= share < 1 and not is_rounded and claim.value not in stood
+    is_early = any(each.value == claim.value and each.date <= standing.date for each in claims)
+    return is_sound and (share >= GREATEST_FALL or kind == "missing") and not (is_rounded or is_early)
+
+
+def _claimant(claim: Claim, claims: Sequence[Claim]) -> str | None:
+    """A headline often drops what its article says of whose word it is."""
+    alike = (e for e in claims if (e.value, e.witness.article) == (claim.value, claim.witness.article))
+    return next(filter(None, (_words(each.witness, "by") for each in (claim, *alike))), None)
 
 
 def _is_overtaken(kind: Kind, figure: Figure, dead: Figure) -> bool:
     """An early count of the injured means nothing beside a later toll, and the missing are found."""
-    then = next((each for each in reversed(dead.course) if each.as_of <= figure.as_of), dead.course[0])
-    return dead.value > then.value * (1 if kind == "missing" else 2)
+    then = [each.value for each in dead.course if each.as_of <= figure.as_of]
+    if kind == "missing":
+        return dead.value > (then[-1] if then else 0)
+    return dead.value > 2 * (then[-1] if then else dead.course[0].value)
 
 
 def _magnitude(witnesses: Sequence[Witness]) -> Figure | None:

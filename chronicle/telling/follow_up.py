@@ -32,19 +32,19 @@ class Sequel(NamedTuple):
 
 
 def follow_up(
-    lines: Sequence[str], stories: Sequence[Sequence[Report]], options: Options, reader: Reader
+    told: Sequence[tuple[str, date]], stories: Sequence[Sequence[Report]], options: Options, reader: Reader
 ) -> Iterator[Sequel]:
-    """Each story's first report is the one that its line quotes."""
+    """Each story is told by a line of its first report, and has a first guess at its day."""
     spans = [range(*ends) for ends in pairwise(options.starts)]
-    quoted = [_place_of(line, own, options) for line, own in zip(lines, spans, strict=True)]
+    quoted = [_place_of(line, own, options) for (line, _), own in zip(told, spans, strict=True)]
     gaps = options.days - options.days[quoted][options.stories]
     closeness = _closeness(quoted, options, gaps)
     printable = options.features.get("printable", np.zeros(len(gaps)))
     worth = np.where(options.is_barred, -np.inf, printable + 2 * closeness)
     chosen = [
         {Said(options.articles[at], options.lines[at].written): at for at in (first, *others)}
-        for first, own in zip(quoted, spans, strict=True)
-        for others in [_worth_reading(own, options, gaps, closeness, worth)]
+        for first, own, (_, day) in zip(quoted, spans, told, strict=True)
+        for others in [_worth_reading(own, day, options, gaps, closeness, worth)]
     ]
     for reports, places, heard in zip(stories, chosen, witnesses([*map(list, chosen)], reader), strict=True):
         known = facts(heard)
@@ -70,7 +70,9 @@ def _closeness(quoted: Sequence[int], options: Options, gaps: Floats) -> Floats:
     return np.asarray(options.likeness.centrality("whole", weights))
 
 
-def _worth_reading(own: range, options: Options, gaps: Floats, closeness: Floats, worth: Floats) -> list[int]:
+def _worth_reading(
+    own: range, day: date, options: Options, gaps: Floats, closeness: Floats, worth: Floats
+) -> list[int]:
     """The quoted article, the first reports, the lines with figures, and the best lines of later days."""
     lines, reports, quoted = options.lines, options.reports, options.reports[own.start]
     whole = [at for at in own if lines[at].is_whole or lines[at].position != lines[at - 1].position]
@@ -78,6 +80,7 @@ def _worth_reading(own: range, options: Options, gaps: Floats, closeness: Floats
     early = [at for at in close if -FIRST_DAYS <= gaps[at] <= 1]
     first = {quoted, *islice(dict.fromkeys(reports[early]), FIRST_REPORTS)}
     first |= set(reports[[at for at in early if gaps[at] < 0][:2]])
+    first |= set(reports[[at for at in close if options.articles[at].date == day][:2]])
     with_figures = [at for at in close if lines[at].counts and gaps[at] >= -FIRST_DAYS]
     with_figures.sort(key=lambda at: not lines[at].toll)
     figures = _a_few_of_each(

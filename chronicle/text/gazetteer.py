@@ -159,7 +159,7 @@ def _regions() -> Iterator[tuple[Named, str, list[str]]]:
             people = people if is_part else max(people, REGION_PEOPLE)
             state = key[3:] if code == "US" else ""
             names = [own, *_ENGLISH_NAME.findall(region["localOtherName"] or "")]
-            for name in dict.fromkeys(names):
+            for name in dict.fromkeys(names[:1] if code == "US" else names):  # The others are nicknames.
                 # ISO lists Taiwan, Guam and others twice. GeoNames has them as countries.
                 if not _NO_NAME.fullmatch(name) and (folded(name) not in lands or key == "US-GA"):
                     named = Named(Place(name, code), "region", people, tuple(region["latLng"]), state)

@@ -9,6 +9,7 @@ from itertools import islice
 from sentencex import segment
 
 from chronicle.records import Article
+from chronicle.text.dates import MONTHS
 
 OPENING_CHARACTERS = 1200
 _DASH = r"\s*(?:--|[–—])\s*|\s+-\s+"
@@ -58,8 +59,10 @@ _WHOLE = re.compile(r"(?<!\.\.)[.!?。！？।؟][\"'”’“»」)]?$")
 _GOES_ON = re.compile(r"(?:\b(?:Amb|Ch|Ft|Sr)\.|^\w+ \d\d?\.|\b[ap]\.m\.(?= (?:\w+day|[A-Z]{2,4})\b)) ")
 # GDELT writes "U . S . toll is 41 , 000".
 _IS_PADDED = re.compile(r"\w [,.](?: (?!\.)|$)")
-_PADDING = re.compile(
-    r" (?=[,.%)](?: |$))|(?<=[($£€]) |(?<=\d ,) (?=\d{3}\b)|(?<=\d \.) (?=\d)|(?<=\b[A-Z] \.) (?=[A-Z] \.)"
+_PADDING = re.compile(r" (?=[,.%)](?: |$))|(?<=[($£€]) |(?<=\b[A-Z] \.) (?=[A-Z] \.)")
+_PADDED_NUMBER = re.compile(
+    rf"(?P<day>\b(?:{'|'.join(MONTHS)}) \d\d?\b)|\b\d{{1,3}}(?: , \d{{3}}\b)+"
+    r"|\b\d+ \. \d(?:\b|\d\b(?= ?(?:%|per|[mb]illion)))"
 )
 _RUBRIC = re.compile(r"([^:]{1,30}?)(?::|(?<=[A-Z]{5})-)")
 
@@ -112,4 +115,6 @@ def _sentences(text: str, language: str) -> Iterator[str]:
 
 
 def _unpadded(text: str) -> str:
-    return _PADDING.sub("", text) if _IS_PADDED.search(text) else text
+    if not _IS_PADDED.search(text):
+        return text
+    return _PADDING.sub("", _PADDED_NUMBER.sub(lambda e: e[0] if e["day"] else e[0].replace(" ", ""), text))

@@ -43,19 +43,19 @@ class LabelledLine:
 
 @dataclass(frozen=True)
 class LabelledPair:
+    corpus: str
     pair: Pair
     relation: str
 
     @property
     def is_held_back(self) -> bool:
         """By the entry, so that none of its pairs is trained on."""
-        return not int(digest(self.pair.line), 16) % HELD_BACK
+        return self.corpus != WRITTEN and not int(digest(self.pair.line), 16) % HELD_BACK
 
 
 class Said(NamedTuple):
     text: str
     in_context: str
-    date: date
 
 
 def read_labels(data: Path, folder: Path = FOLDER) -> tuple[list[LabelledLine], list[LabelledPair]]:
@@ -65,7 +65,7 @@ def read_labels(data: Path, folder: Path = FOLDER) -> tuple[list[LabelledLine], 
         of_lines, of_pairs = (_rows(folder / kind / f"{corpus}.tsv") for kind in ("lines", "pairs"))
         names = {row[key] for row in (*of_lines, *of_pairs) for key in ("line", "other") if key in row}
         if corpus == WRITTEN:
-            said = {name: Said(name, name, date.min) for name in names}
+            said = {name: Said(name, name) for name in names}
         else:
             said = dict(_said(data, corpus, {name.rpartition(":")[0] for name in names}))
         for row in of_lines:
@@ -73,8 +73,8 @@ def read_labels(data: Path, folder: Path = FOLDER) -> tuple[list[LabelledLine], 
                 lines.append(LabelledLine(corpus, line.text, row["genre"], _spans(row["marks"])))
         for row in of_pairs:
             if (line := said.get(row["line"])) and (other := said.get(row["other"])):
-                pair = Pair(line.text, other.in_context, (other.date - line.date).days)
-                pairs.append(LabelledPair(pair, row["relation"]))
+                pair = Pair(line.text, other.in_context, int(row["days"]))
+                pairs.append(LabelledPair(corpus, pair, row["relation"]))
     return lines, pairs
 
 
@@ -102,4 +102,4 @@ def _said(data: Path, corpus: str, ids: Collection[str]) -> Iterator[tuple[str, 
             article = make_article(record, date.fromisoformat(record["date"][:10]), date.max)
             title, language = clean_title(article.title), "en" if english else record.get("lang", corpus)
             for text in (title, *opening(article, language, SENTENCES)):
-                yield f"{article.id}:{digest(text)}", Said(text, in_context(text, article), article.date)
+                yield f"{article.id}:{digest(text)}", Said(text, in_context(text, article))

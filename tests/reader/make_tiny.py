@@ -66,7 +66,7 @@ def labelled_pairs(news):
         days = (other.date - own.date).days
         relation = "same" if other.id in its.report_ids else "turn" if other.date > its.date else "aside"
         pair = Pair(chance.choice(lines_of(own)[:2]), in_context(chance.choice(lines_of(other)), other), days)
-        yield LabelledPair(pair, relation if its is story else "other")
+        yield LabelledPair("fiction", pair, relation if its is story else "other")
 
 
 def write_base(texts):

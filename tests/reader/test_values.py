@@ -47,6 +47,11 @@ def test_a_count_that_is_not_wholly_understood_is_none(written):
     assert value(values.count, written) is None
 
 
+def test_a_count_takes_in_nothing_that_only_stands_beside_it():
+    assert value(values.count, "Slide kills [3|dead] B.C. skiers").value == 3
+    assert value(values.count, "On May 5 [120|dead] died") is None
+
+
 def test_a_rise_is_no_range_and_dozens_are_vague():
     assert value(values.count, "Toll rises from 12 to [31|dead]").value == 31
     assert value(values.count, "[Dozens|dead] die").is_vague
@@ -60,7 +65,10 @@ def test_a_rise_is_no_range_and_dozens_are_vague():
         ("US$40 million", (40 * 10**6, "USD", False)),
         ("A$40 million", (40 * 10**6, "AUD", False)),
         ("300 million euros", (300 * 10**6, "EUR", False)),
+        ("$2.125B", (2_125_000_000, "USD", True)),
         ("NT$40 million", None),
+        ("HK $5 million", None),
+        ("E£5bn", None),
         ("9 billion Egyptian pounds", None),
         ("30 million crowns", None),
         ("billions of dollars", None),

@@ -29,6 +29,9 @@ def places(*headlines):
         (["Ferry toll revised from 46 to [40|dead]"], 40),
         (["More than [40|dead] died on ferry"], 46),
         (["Ferry toll rises to [93|dead]", "Mourning for the [46|dead] dead of the ferry"], 93),
+        (["Toll at [50|dead]", ("Toll at [61|dead]", 1), ("Funerals for [50|dead]", 3)], 61),
+        (["Toll at [93|dead]", "93 days of mourning for [46|dead] dead"], 93),
+        (["Toll at [93|dead]", "Toll revised down to [46|dead]"], 46),
         (["Ferry killed [three|dead]"], 46),
         ([("Ferry sinks, killing [51|dead]", 0)], 46),
         ([("Bus crash kills [200|dead]", 1, "other")], 46),
@@ -76,6 +79,11 @@ def test_early_counts_go_when_the_toll_has_left_them_behind():
     assert figures(first, "Toll at [5,100|dead]") == {"dead": 5100}
 
 
+def test_the_missing_are_found():
+    assert figures("[20|missing] missing", "[Two|missing] still missing") == {"missing": 2}
+    assert figures("[20|missing] missing", "All [20|dead] are dead") == {"dead": 20}
+
+
 def test_an_aftershock_does_not_change_the_magnitude():
     titles = ["Magnitude [7.1|magnitude] quake hits", ("Magnitude [4.7|magnitude] quake follows", 1, "turn")]
     assert figures(*titles) == {"magnitude": 7.1}
@@ -112,6 +120,9 @@ def test_a_sum_says_what_it_is_and_in_which_currency_or_is_left_out():
         (["Fire in [Birmingham|scene|GB], Ala."], ["Birmingham US"]),
         (["Fire in [Tinyville|scene], Ala."], ["Alabama US"]),
         (["Fire in [Dublin|scene], [Maine|scene]"], ["Maine US"]),
+        (["Fire in [Newtown|scene], Conn."], ["Connecticut US"]),
+        (["Fire in [Seattle|scene], [Washington|scene]"], ["Seattle US", "Washington US"]),
+        (["Blast in western [Kabul|scene]"], ["Kabul AF"]),
         (["Floods in [Georgia|scene|GE]"], ["Georgia GE"]),
         (["Floods in [Georgia|scene|US]"], ["Georgia US"]),
         (["Floods in [Georgia|scene]"], []),
@@ -163,7 +174,9 @@ def sequel(*headlines):
     reports = [report(reader.learn(written, *more), days=days) for written, days, *more in headlines]
     best = teller(reports)
     options = Options([reports], best.vocabulary, best.phrasing, best.topical)
-    return next(follow_up([reports[0].lines[0].written], [reports], options, reader))
+    return next(
+        follow_up([(reports[0].lines[0].written, reports[0].article.date)], [reports], options, reader)
+    )
 
 
 def test_developments_and_citations_are_of_this_story_alone():

@@ -63,6 +63,8 @@ def test_other_scripts_have_their_own_stops(text):
     [
         ("Toll passes 12 , 500 , rescuers say", "Toll passes 12,500, rescuers say"),
         ("U . S . sends $ 2 . 5 million after 6 . 1 quake", "U.S. sends $2.5 million after 6.1 quake"),
+        ("On March 3 , 200 died . 30 fled", "On March 3, 200 died. 30 fled"),
+        ("It killed 12 . 30 were hurt", "It killed 12. 30 were hurt"),
         ("Of 12 , 9 were found .", "Of 12, 9 were found."),
     ],
 )
