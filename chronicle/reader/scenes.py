@@ -47,7 +47,9 @@ def scenes(line: str, marks: Sequence[Mark], context: Collection[Named]) -> Iter
     """`context` has the countries and regions that the story names. A name in doubt gives nothing."""
     names = [_name(line, mark, before) for mark, before in zip(marks, [None, *marks], strict=False)]
     for name in names:
-        beside = [named for each in names if each is not name for named in each.meanings]
+        beside = [
+            named for each in names if each is not name for named in each.meanings if named.rank != "city"
+        ]
         country = _country(name, beside, context)
         if country and (named := _within(name, country, beside, context)):
             yield Scene(named, name.mark.probability)

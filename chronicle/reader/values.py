@@ -1,9 +1,11 @@
 """The number, the sum or the day that some marked words give. None unless all of them are understood."""
 
 import re
+from collections.abc import Sequence
 from contextlib import suppress
 from datetime import date
 from decimal import Decimal
+from itertools import pairwise
 from typing import NamedTuple
 
 from text_to_num import text2num
@@ -32,6 +34,8 @@ _NUMBER = re.compile(
     re.IGNORECASE | re.VERBOSE,
 )
 _RANGE = re.compile(r"(?i)\d ?(?:[-–]|to|or) ?\d|between [\d,]+ and \d")
+_AND = re.compile(r"(?i)(?: (?!people|dead|killed)[\w-]+){1,3},? and (?:at least )?")
+_APART = re.compile(r"[–—;:(]| - ")
 _MAGNITUDE = re.compile(r"(?<![\d.,])\d(?:[.,]\d)?(?![.,]?\d)")
 _CURRENCIES = {
     "AUD": r"AU?\$|australian dollar", "CAD": r"CA?\$|canadian dollar", "HKD": r"HK\$", "NZD": r"NZ\$",
@@ -70,6 +74,18 @@ def count(line: str, mark: Mark) -> Number | None:
     ):
         return None
     return _number(match)
+
+
+def are_all_groups(line: str, numbers: Sequence[Number], others: Sequence[Mark]) -> bool:
+    """Whether they form one list, and every other number of that list is among `others`."""
+    starts, found = {each.start for each in numbers}, list(_NUMBER.finditer(line))
+    for one, following in pairwise(found):
+        between, own = line[one.end() : following.start()], {one.start(), following.start()} & starts
+        left_out = following if one.start() in starts else one
+        is_other = any(each.start < left_out.end() and left_out.start() < each.end for each in others)
+        if len(own) == 1 and not is_other and _AND.fullmatch(between):
+            return False
+    return not _APART.search(line, min(starts), max(starts))
 
 
 def magnitude(line: str, mark: Mark) -> float | None:

@@ -3,21 +3,24 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from datetime import date
+from datetime import date, timedelta
 from math import prod
 from typing import TypeVar
 
 from chronicle.reader import values
 from chronicle.reader.protocol import SURE
 from chronicle.reader.scenes import lies_in, scenes
-from chronicle.records import Citation, Day, Facts, Place
-from chronicle.telling.figures import POSSIBLE, figures
+from chronicle.records import Citation, Day, Facts, Period, Place
+from chronicle.telling.figures import FAINT, POSSIBLE, figures
 from chronicle.telling.witnesses import Witness
 from chronicle.text.countries import countries
+from chronicle.text.dates import mentions
 from chronicle.text.gazetteer import Named, gazetteer
 from chronicle.text.places import mentioned
 from chronicle.text.sentences import dateline
 
+SURE_SCENE = 0.65
+"""Lower than for a figure: a name that is wrongly marked is still mostly of the right place."""
 CLEAR_LEAD = 3
 LEAST_SHARE = 0.3
 """Of the lines that say where, those that must name a town. Fewer tell of one part of a wider happening."""
@@ -34,9 +37,17 @@ def facts(witnesses: Sequence[Witness]) -> Facts:
 
 
 def first_reported(witnesses: Sequence[Witness]) -> date:
-    """The day of a happening whose reports name none."""
+    """The day of a happening whose reports do not name it: the first on which it was known."""
     reports = (e for e in witnesses if e.same * e.reading.genres.get("report", 0) >= SURE)
-    return min(each.article.date for each in (witnesses[0], *reports))
+    return min(map(_known_on, (witnesses[0], *reports)))
+
+
+def _known_on(witness: Witness) -> date:
+    """An evening's report is often dated the next day. It may speak of the eve, or have it in its address."""
+    article = witness.article
+    eve = article.date - timedelta(1)
+    is_named = any(each.period == Period(eve, eve) for each in mentions(witness.text, article.date))
+    return eve if is_named or f"/{eve:%Y/%m/%d}/" in article.url else article.date
 
 
 def _day(witnesses: Sequence[Witness]) -> Day | None:
@@ -47,7 +58,7 @@ def _day(witnesses: Sequence[Witness]) -> Day | None:
             if day and day <= witnesses[0].article.date:
                 votes[day].append((mark.probability * each.same, each))
     best = max(votes, key=lambda day: (sum(weight for weight, _ in votes[day]), day), default=None)
-    if not best or _together(votes[best]) < POSSIBLE:
+    if not best or _together(votes[best]) < FAINT:
         return None
     witness = _surest(votes[best])
     return Day(best, witness.text, Citation.of(witness.article))
@@ -57,7 +68,7 @@ def _places(witnesses: Sequence[Witness]) -> tuple[Place, ...]:
     """The town, the region and the country, as far as the reports agree on each."""
     context, votes = _context(witnesses), Votes()
     for each in witnesses:
-        marks = [mark for mark in each.reading.of("scene") if mark.probability >= POSSIBLE]
+        marks = [mark for mark in each.reading.of("scene") if mark.probability >= FAINT]
         for named, probability in scenes(each.text, marks, context):
             votes.setdefault(named, []).append((probability * each.same, each))
     by_country = defaultdict[str, dict[int, tuple[float, Witness]]](dict)
@@ -88,12 +99,14 @@ def _places(witnesses: Sequence[Witness]) -> tuple[Place, ...]:
 def _leader(votes: dict[Key, list[tuple[float, Witness]]], own: Witness) -> Key | None:
     """The one that the entry's own line gives, or else one that is sure and well ahead."""
     weights = {key: sum(weight for weight, _ in each) for key, each in votes.items()}
-    stated = [key for key, each in votes.items() if any(e is own and weight >= SURE for weight, e in each)]
+    stated = [
+        key for key, each in votes.items() if any(e is own and weight >= SURE_SCENE for weight, e in each)
+    ]
     if not (best := max(stated or weights, key=weights.__getitem__, default=None)):
         return None
     second = max((weights[key] for key in stated or weights if key != best), default=0)
     is_ahead = weights[best] >= CLEAR_LEAD * second or (stated and isinstance(best, str))
-    return best if is_ahead and _together(votes[best]) >= SURE else None
+    return best if is_ahead and _together(votes[best]) >= SURE_SCENE else None
 
 
 def _context(witnesses: Sequence[Witness]) -> set[Named]:

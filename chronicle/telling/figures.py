@@ -14,7 +14,7 @@ from chronicle.records import Citation, Figure, Kind
 from chronicle.telling.witnesses import Witness
 
 COUNTS: tuple[Kind, ...] = ("dead", "injured", "missing", "displaced")
-POSSIBLE, VERY_SURE = 0.45, 0.9
+FAINT, POSSIBLE, VERY_SURE = 0.3, 0.45, 0.9
 AGREEMENT = 0.15
 GREATEST_FALL, GREATEST_RISE = 0.3, 4
 """Beyond these, one report is more often of a part of the happening, or of several."""
@@ -46,8 +46,8 @@ def figures(witnesses: Sequence[Witness], day: date, country: str | None) -> dic
 
 
 def _count(kind: Kind, witnesses: Sequence[Witness]) -> Figure | None:
-    claims = [claim for each in witnesses if (claim := _claim(kind, each)) and claim.probability >= POSSIBLE]
-    own = next((each for each in claims if each.witness is witnesses[0]), None)
+    claims = [claim for each in witnesses if (claim := _claim(kind, each)) and claim.probability >= FAINT]
+    own = next((e for e in claims if e.witness is witnesses[0] and e.probability >= POSSIBLE), None)
     firm = [each for each in claims if not each.is_vague]
     sure = [
         each for each in firm if each.probability >= SURE or (each.probability > 0.6 and _agree(each, firm))
@@ -76,13 +76,15 @@ def _claim(kind: Kind, witness: Witness) -> Claim | None:
     if not counted or None in counted:
         return None
     numbers = [each for each in counted if each]
+    if not values.are_all_groups(witness.text, numbers, [e for e in witness.reading.marks if e.role != kind]):
+        return None
     probability = min(p if p >= POSSIBLE else 1 - p for p in parts.values()) * witness.same
     return Claim(sum(e.value for e in numbers), witness, probability, any(e.is_vague for e in numbers))
 
 
 def _agree(claim: Claim, claims: Sequence[Claim]) -> bool:
     """Whether another article gives much the same."""
-    others = (each for each in claims if each.witness.article != claim.witness.article)
+    others = (e for e in claims if e.witness.article != claim.witness.article and e.probability >= POSSIBLE)
     return any(abs(each.value / claim.value - 1) <= AGREEMENT for each in others)
 
 

@@ -41,8 +41,9 @@ def follow_up(
     closeness = _closeness(quoted, options, gaps)
     printable = options.features.get("printable", np.zeros(len(gaps)))
     worth = np.where(options.is_barred, -np.inf, printable + 2 * closeness)
+    is_own = np.array([each.is_own for reports in stories for each in reports])[options.reports].tolist()
     chosen = [
-        {Said(options.articles[at], options.lines[at].written): at for at in (first, *others)}
+        {Said(options.articles[at], options.lines[at].written, is_own[at]): at for at in (first, *others)}
         for first, own, (_, day) in zip(quoted, spans, told, strict=True)
         for others in [_worth_reading(own, day, options, gaps, closeness, worth)]
     ]

@@ -162,12 +162,19 @@ def _regions() -> Iterator[tuple[Named, str, list[str]]]:
             for name in dict.fromkeys(names[:1] if code == "US" else names):  # The others are nicknames.
                 # ISO lists Taiwan, Guam and others twice. GeoNames has them as countries.
                 if not _NO_NAME.fullmatch(name) and (folded(name) not in lands or key == "US-GA"):
-                    named = Named(Place(name, code), "region", people, tuple(region["latLng"]), state)
+                    named = Named(
+                        Place(_as_printed(name), code), "region", people, tuple(region["latLng"]), state
+                    )
                     yield (named, name, []) if name in names[:2] and not is_part else (named, "", [name])
     for code, points in _REGIONS.items():
         for names, point in points.items():
             for name in names.split("|"):
                 yield Named(Place(name, code), "region", 2 * REGION_PEOPLE, point), name, []
+
+
+def _as_printed(name: str) -> str:
+    """Without the marks of ISO's transliterations, as in Gujarāt."""
+    return unicodedata.normalize("NFC", re.sub("[\u0304\u0323]", "", unicodedata.normalize("NFD", name)))
 
 
 def _cities() -> Iterator[tuple[Named, str, list[str]]]:

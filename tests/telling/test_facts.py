@@ -65,6 +65,9 @@ def test_a_toll_of_another_happening_is_never_the_entrys():
         ("Raid kills [three|dead] guards and [five|dead] villagers", {"dead": 8}),
         ("Raid kills [three|dead] guards and [five|dead|0.5] villagers", {}),
         ("Raid kills [three|dead] guards and [several|dead] villagers", {}),
+        ("Raid kills [three|dead] guards and five villagers", {}),
+        ("Raid leaves [three|dead] guards dead and [five|injured] hurt", {"dead": 3, "injured": 5}),
+        ("Raid kills over [50|dead] – the count is [51|dead]", {}),
         ("Raid kills [nine|dead|0.6]", {}),
         ("[Dozens|dead] die in raid", {}),
     ],
@@ -167,6 +170,10 @@ def test_the_day_is_the_one_that_a_report_names():
 def test_without_one_it_is_that_of_the_first_report_and_not_of_a_preview():
     earlier = [("King is crowned today", -1), ("King to be crowned", -2, "same", "preview")]
     assert first_reported(heard("King crowned", *earlier)) == DAY - timedelta(1)
+
+
+def test_a_happening_is_no_later_than_the_eve_on_which_it_was_spoken_of():
+    assert first_reported(heard("Ferry has sunk, officials said on Tuesday")) == DAY - timedelta(1)
 
 
 def sequel(*headlines):
