@@ -22,7 +22,7 @@ TABLE = "embeddings.word_embeddings.weight"
 """Four fifths of the base. Its rows are read from the file as they are needed."""
 UNUSED = (TABLE, "embeddings.position_ids", "pooler.")
 TOKENS_AT_ONCE = 512
-FAINT = 0.2
+LEAST_SHARE = 0.2
 """A token whose role is less likely than this starts no mark."""
 COUNTRIES, DIGITS = 3, 3
 Scores = NDArray[np.float32]
@@ -54,7 +54,7 @@ class Network:
 
     def _marks(self, line: str, tokens: Tokens, roles: Scores, countries: Scores) -> Iterator[Mark]:
         shares = softmax(roles.astype(float), axis=1)[:, 1:]
-        is_marked = (shares.max(axis=1) >= FAINT) & (np.diff(tokens.offsets)[:, 0] > 0)
+        is_marked = (shares.max(axis=1) >= LEAST_SHARE) & (np.diff(tokens.offsets)[:, 0] > 0)
         best = np.where(is_marked, shares.argmax(axis=1), -1).tolist()
         for number, run in groupby(range(len(best)), best.__getitem__):
             own, role = list(run), ROLES[number]

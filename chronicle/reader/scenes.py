@@ -68,8 +68,9 @@ def _name(line: str, mark: Mark, before: Mark | None) -> _Name:
     follows_a_town = before is not None and line[before.end : mark.start] == ", "
     if follows_a_town and written.removesuffix(".") in _STATE_CODES:
         found = {}
-    is_a_state = follows_a_town and any(each.rank == "region" and each.state for each in found)
-    if is_a_state or _REGION_AFTER.match(line, end) or _REGION_BEFORE.search(line, 0, mark.start):
+    if follows_a_town and (states := [each for each in found if each.rank == "region" and each.state]):
+        found = {each: people for each, people in found.items() if each in states or each.rank == "country"}
+    elif _REGION_AFTER.match(line, end) or _REGION_BEFORE.search(line, 0, mark.start):
         found = {each: people for each, people in found.items() if each.rank != "city"} or found
     return _Name(mark, found, _STATE_CODES[state[1]] if state else "")
 

@@ -11,7 +11,7 @@ MOST = 5
 LIKELY, FIRST_WEEKS = 0.6, 14
 MOST_DOUBT = 0.08
 """That the line is of another happening."""
-SAME_TOLL, NEW_WORDS = 0.1, 2
+SAME_TOLL, TURN, NEW_WORDS = 0.1, 0.25, 2
 
 
 def developments(heard: Sequence[tuple[Witness, Line, float]], day: date) -> tuple[Quote, ...]:
@@ -25,7 +25,7 @@ def developments(heard: Sequence[tuple[Witness, Line, float]], day: date) -> tup
     chosen: list[tuple[Witness, Line]] = []
     for _, each, line in sorted(open_lines, key=lambda found: -found[0]):
         if not any(
-            each.article.date == other.article.date or _repeats(line, said, heard[0][1])
+            each.article.date == other.article.date or _repeats(each, line, said, heard[0][1])
             for other, said in chosen
         ):
             chosen.append((each, line))
@@ -40,9 +40,9 @@ def _is_news_of_it(witness: Witness, days: int) -> bool:
     return is_report and same + turn >= LIKELY and other <= MOST_DOUBT / (1 if days <= FIRST_WEEKS else 3)
 
 
-def _repeats(line: Line, other: Line, told: Line) -> bool:
+def _repeats(witness: Witness, line: Line, other: Line, told: Line) -> bool:
     """Every line has the words of the entry's own, so those say nothing new. A toll that has moved does."""
-    if line.toll and other.toll and abs(line.toll.value / other.toll.value - 1) > SAME_TOLL:
-        return False
+    if line.toll and other.toll and witness.relation.turn < TURN:
+        return abs(line.toll.value / other.toll.value - 1) <= SAME_TOLL
     own, theirs = ({word for word in e.lemmas if word.isalpha()} - set(told.lemmas) for e in (line, other))
     return len(own - theirs) < max(NEW_WORDS, len(own) / 2)

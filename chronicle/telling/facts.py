@@ -11,8 +11,8 @@ from chronicle.reader import values
 from chronicle.reader.protocol import SURE
 from chronicle.reader.scenes import lies_in, scenes
 from chronicle.records import Citation, Day, Facts, Period, Place
-from chronicle.telling.figures import FAINT, POSSIBLE, figures
-from chronicle.telling.witnesses import Witness
+from chronicle.telling.figures import POSSIBLE, figures
+from chronicle.telling.witnesses import FAINT, Witness
 from chronicle.text.countries import countries
 from chronicle.text.dates import mentions
 from chronicle.text.gazetteer import Named, gazetteer

@@ -21,7 +21,8 @@ from chronicle.telling.witnesses import Said, witnesses
 FIRST_DAYS = 3
 FIRST_REPORTS, WITH_FIGURES, LATER, LATER_A_DAY = 6, 12, 12, 2
 """How many of each sort the reader gets, for one story."""
-LEAST_CLOSENESS = 0.15
+LEAST_CLOSENESS, LEAST_OUTSIDE = 0.15, 0.3
+"""For a line of the story's own articles, and for one of its storyline."""
 
 
 class Sequel(NamedTuple):
@@ -42,6 +43,7 @@ def follow_up(
     printable = options.features.get("printable", np.zeros(len(gaps)))
     worth = np.where(options.is_barred, -np.inf, printable + 2 * closeness)
     is_own = np.array([each.is_own for reports in stories for each in reports])[options.reports].tolist()
+    closeness[closeness < np.where(is_own, LEAST_CLOSENESS, LEAST_OUTSIDE)] = 0
     chosen = [
         {Said(options.articles[at], options.lines[at].written, is_own[at]): at for at in (first, *others)}
         for first, own, (_, day) in zip(quoted, spans, told, strict=True)
@@ -77,7 +79,7 @@ def _worth_reading(
     """The quoted article, the first reports, the lines with figures, and the best lines of later days."""
     lines, reports, quoted = options.lines, options.reports, options.reports[own.start]
     whole = [at for at in own if lines[at].is_whole or lines[at].position != lines[at - 1].position]
-    close = sorted((at for at in whole if closeness[at] >= LEAST_CLOSENESS), key=lambda at: -closeness[at])
+    close = sorted((at for at in whole if closeness[at] > 0), key=lambda at: -closeness[at])
     early = [at for at in close if -FIRST_DAYS <= gaps[at] <= 1]
     first = {quoted, *islice(dict.fromkeys(reports[early]), FIRST_REPORTS)}
     first |= set(reports[[at for at in early if gaps[at] < 0][:2]])

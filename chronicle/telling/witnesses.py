@@ -1,6 +1,6 @@
 """The lines that the reader has read for a happening, and whether each tells of it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -9,9 +9,9 @@ from chronicle.records import Article
 from chronicle.telling.lines import headline, in_context
 from chronicle.text.sentences import is_sidebar
 
-OWN = Relation(1.0, 0.0, 0.0, 0.0)
-UNREAD = Reading({})
-WORTH_READING = 0.3
+OWN, UNASKED = Relation(1.0, 0.0, 0.0, 0.0), Relation(0.0, 0.0, 0.0, 1.0)
+FAINT = 0.3
+"""A less likely mark counts for nothing."""
 MEMBER, OUTSIDER = 0.6, 3.0
 """What the odds of another happening are multiplied by. The reader sees two lines, not the story."""
 
@@ -39,33 +39,43 @@ class Witness:
 
 
 def witnesses(stories: Sequence[Sequence[Said]], reader: Reader) -> list[list[Witness]]:
-    """Each story's first line is the entry's. A line that is plainly of something else is not read."""
+    """Each story's first line is the entry's. A pair costs twice a line, so only useful lines are paired."""
+    readings = _read((each.text for story in stories for each in story), reader)
     pairs = {
-        (own, each): Pair(
-            own.text, in_context(each.text, each.article), (each.article.date - own.article.date).days
-        )
+        (own, each): Pair(own.text, in_context(each.text, each.article), days)
         for own, *others in stories
         for each in others
+        if _is_of_use(each, readings[each.text], days := (each.article.date - own.article.date).days)
     }
     relations = zip(pairs, reader.relate(list(pairs.values())), strict=True)
     related = {(own, each): _weighed(found, each.is_member) for (own, each), found in relations}
     related |= {(own, own): OWN for own, *_ in stories}
-    wanted = [each for (_, each), found in related.items() if found.same + found.turn >= WORTH_READING]
-    texts = list(dict.fromkeys(text for e in wanted for text in (e.text, headline(e.article.title)) if text))
-    readings = dict(zip(texts, reader.read(texts), strict=True))
+    titles = (headline(each.article.title) for (_, each), found in related.items() if found.other < 0.5)
+    readings |= _read((title for title in titles if title and title not in readings), reader)
 
     def witness(each: Said, relation: Relation) -> Witness:
-        is_read = relation.same + relation.turn >= WORTH_READING
-        reading, title = (
-            readings.get(text, UNREAD) if is_read else UNREAD
-            for text in (each.text, headline(each.article.title))
-        )
-        is_briefing = max(e.genres.get("briefing", 0) for e in (reading, title)) >= 0.5
+        own = [readings[text] for text in (each.text, headline(each.article.title)) if text in readings]
+        is_briefing = max(e.genres.get("briefing", 0) for e in own[: 1 + (relation.other < 0.5)]) >= 0.5
         return Witness(
-            each.article, each.text, relation, reading, is_briefing or is_sidebar(each.article.title)
+            each.article, each.text, relation, own[0], is_briefing or is_sidebar(each.article.title)
         )
 
-    return [[witness(each, related[story[0], each]) for each in story] for story in stories]
+    return [[witness(each, related.get((story[0], each), UNASKED)) for each in story] for story in stories]
+
+
+def _read(texts: Iterable[str], reader: Reader) -> dict[str, Reading]:
+    distinct = list(dict.fromkeys(texts))
+    return dict(zip(distinct, reader.read(distinct), strict=True))
+
+
+def _is_of_use(said: Said, reading: Reading, days: int) -> bool:
+    """It may give a figure or the day. Or it is a later turn, or early and may be cited or give the scene."""
+    roles = {each.role for each in reading.marks if each.probability >= FAINT}
+    if roles - {"scene", "of", "by"}:
+        return True
+    is_title = said.text == headline(said.article.title)
+    is_report = reading.genres.get("report", 0) >= 0.5
+    return is_report if days > 1 else is_title or "scene" in roles or (is_report and days > 0)
 
 
 def _weighed(relation: Relation, is_member: bool) -> Relation:
