@@ -40,7 +40,7 @@ def test_a_port_in_use_gets_a_clear_message(cli, workspace):
 
 
 @services
-def test_the_installed_demo_runs_and_runs_again(installed, tmp_path):
+def test_the_installed_demo_runs_and_runs_again(installed, tmp_path, real_reader):
     out = installs.run(installed, "demo", folder=tmp_path)
     workspace = tmp_path / "demo"
 

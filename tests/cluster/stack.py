@@ -60,6 +60,7 @@ class Stack:
             "PATH": f"{Path(sys.executable).parent}:{os.defpath}",
             "OMP_NUM_THREADS": "1",
             "OPENBLAS_NUM_THREADS": "1",
+            "CHRONICLE_READER": os.environ["CHRONICLE_READER"],
             "HOME": str(disk),
             "TMPDIR": str(disk),
             "AIRFLOW_HOME": str(disk / "airflow"),
