@@ -109,7 +109,7 @@ class Network:
 
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1  # Batches run side by side, which wastes less.
-        names = [name for name in self._weights.offset_keys() if not name.startswith(UNUSED)]
+        names = [name for name in sorted(self._weights.keys()) if not name.startswith(UNUSED)]
         arrays = [self._weights.get_tensor(name) for name in names]
         values = [onnxruntime.OrtValue.ortvalue_from_numpy(each) for each in arrays]
         options.add_external_initializers(names, values)
