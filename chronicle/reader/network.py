@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from scipy.special import expit, logit, softmax
 
 from chronicle.errors import ReaderError
-from chronicle.process import side_by_side, threads
+from chronicle.process import release_memory, side_by_side, threads
 from chronicle.reader.base import TOKENIZER, WEIGHTS, base_files
 from chronicle.reader.bundle import Bundle, bundle, named_folder
 from chronicle.reader.protocol import GENRES, ROLES, Mark, Pair, Reading, Relation
@@ -114,9 +114,11 @@ class Network:
         values = [onnxruntime.OrtValue.ortvalue_from_numpy(each) for each in arrays]
         options.add_external_initializers(names, values)
         try:
-            return onnxruntime.InferenceSession(self._bundle.network, options, ["CPUExecutionProvider"])
+            session = onnxruntime.InferenceSession(self._bundle.network, options, ["CPUExecutionProvider"])
         except Exception as error:  # The library has no narrower class.
             raise ReaderError(f"The reader's network is damaged ({error}). Install it again.") from error
+        release_memory()  # Adding up the weights leaves over 300 MB behind.
+        return session
 
 
 def network() -> Network:

@@ -76,7 +76,7 @@ def _name(line: str, mark: Mark, before: Mark | None) -> _Name:
 
 
 def _country(name: _Name, beside: Sequence[Named], context: Collection[Named]) -> str | None:
-    if name.state:
+    if name.state or (name.meanings and all(each.rank == "region" and each.state for each in name.meanings)):
         return "US"
     people = defaultdict[str, float](float)
     for each, own in name.meanings.items():

@@ -35,7 +35,7 @@ _NUMBER = re.compile(
 )
 _RANGE = re.compile(r"(?i)\d ?(?:[-–]|to|or) ?\d|between [\d,]+ and \d")
 _AND = re.compile(r"(?i)(?: (?!people|dead|killed)[\w-]+){1,3},? and (?:at least )?")
-_APART = re.compile(r"[–—;:(]| - ")
+_LIST = re.compile(r"(?i)(?: (?!kill|dead|die)[\w'’-]+){1,4}(?:,|,? and(?: at least)?) ")
 _MAGNITUDE = re.compile(r"(?<![\d.,])\d(?:[.,]\d)?(?![.,]?\d)")
 _CURRENCIES = {
     "AUD": r"AU?\$|australian dollar", "CAD": r"CA?\$|canadian dollar", "HKD": r"HK\$", "NZD": r"NZ\$",
@@ -85,7 +85,8 @@ def are_all_groups(line: str, numbers: Sequence[Number], others: Sequence[Mark])
         is_other = any(each.start < left_out.end() and left_out.start() < each.end for each in others)
         if len(own) == 1 and not is_other and _AND.fullmatch(between):
             return False
-    return not _APART.search(line, min(starts), max(starts))
+    listed = pairwise(each for each in found if each.start() in starts)
+    return all(_LIST.fullmatch(line, one.end(), following.start()) for one, following in listed)
 
 
 def magnitude(line: str, mark: Mark) -> float | None:

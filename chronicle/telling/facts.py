@@ -19,8 +19,8 @@ from chronicle.text.gazetteer import Named, gazetteer
 from chronicle.text.places import mentioned
 from chronicle.text.sentences import dateline
 
-SURE_SCENE = 0.65
-"""Lower than for a figure: a name that is wrongly marked is still mostly of the right place."""
+SURE_SCENE, SURE_TOWN = 0.65, 0.85
+"""A town that is wrongly marked, such as the capital or a flight's origin, is mostly of the right country."""
 CLEAR_LEAD = 3
 LEAST_SHARE = 0.3
 """Of the lines that say where, those that must name a town. Fewer tell of one part of a wider happening."""
@@ -87,6 +87,8 @@ def _places(witnesses: Sequence[Witness]) -> tuple[Place, ...]:
             if (named.rank, named.place.country) == (rank, country) and all(lies_in(named, e) for e in chosen)
         }
         best = _leader(alike, witnesses[0])
+        if best and rank == "city" and _together(votes[best]) < SURE_TOWN:
+            continue
         if best and any(e is witnesses[0] or sum(w for w, _ in votes[best]) >= least for _, e in votes[best]):
             chosen.insert(0, best)
     whole = [e for e in votes if e.rank in ("country", "people") and e.place.country == country]
