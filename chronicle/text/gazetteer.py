@@ -167,8 +167,8 @@ def _regions() -> Iterator[tuple[Named, str, list[str]]]:
                     )
                     yield (named, name, []) if name in names[:2] and not is_part else (named, "", [name])
     for code, points in _REGIONS.items():
-        for names, point in points.items():
-            for name in names.split("|"):
+        for spellings, point in points.items():
+            for name in spellings.split("|"):
                 yield Named(Place(name, code), "region", 2 * REGION_PEOPLE, point), name, []
 
 
