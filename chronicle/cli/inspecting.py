@@ -85,8 +85,6 @@ class _Report:
         self._reasons = Counter[str]()
 
     def add(self, row: "Row", alone: "Alone | None") -> None:
-        from pydantic import TypeAdapter
-
         from chronicle.formats.records import Note
         from chronicle.records import SetAside
 
@@ -99,10 +97,7 @@ class _Report:
         else:
             record, line, self._nouns = _describe(row)
             if alone:
-                record, line = (
-                    record | TypeAdapter(type(alone)).dump_python(alone, mode="json", exclude_none=True),
-                    f"{line}\n{'':8}{_read_in(alone)}",
-                )
+                record, line = record | alone.as_record(), f"{line}\n{'':8}{_read_in(alone)}"
             self._read += 1
             self._days |= {str(record["date"])} if "date" in record else set()
             if self._as_json:

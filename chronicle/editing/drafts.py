@@ -1,7 +1,7 @@
 """A ranked year before any edit, with enough about each entry to know it again in another ranking."""
 
 from collections import Counter
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
 from heapq import merge
@@ -109,9 +109,11 @@ class Draft:
         return (*self.chosen, *self.runners_up, *self.outsiders)
 
     def following(self, moved: Mapping[int, Citation]) -> "Draft":
+        return self.mapped(lambda item: item.following(moved))
+
+    def mapped(self, change: Callable[[Item], Item]) -> "Draft":
         chosen, runners_up, outsiders = (
-            tuple(item.following(moved) for item in tier)
-            for tier in (self.chosen, self.runners_up, self.outsiders)
+            tuple(map(change, tier)) for tier in (self.chosen, self.runners_up, self.outsiders)
         )
         return replace(self, chosen=chosen, runners_up=runners_up, outsiders=outsiders)
 

@@ -6,6 +6,8 @@ from datetime import date
 from functools import cache
 from typing import Any
 
+from pydantic import TypeAdapter
+
 from chronicle.config import Settings
 from chronicle.reader.network import network
 from chronicle.records import Article, Facts
@@ -25,6 +27,13 @@ class Alone:
     day: date
     """Of the happening. It is the article's own unless that names another."""
     facts: Facts
+
+    def as_record(self) -> dict[str, object]:
+        """For JSON. The unknown is left out."""
+        return dict(_ALONE.dump_python(self, mode="json", exclude_none=True))
+
+
+_ALONE = TypeAdapter(Alone)
 
 
 def read_alone(articles: Sequence[Article], settings: Settings) -> Iterator[Alone]:

@@ -24,6 +24,9 @@ class Mark:
     countries: dict[str, float] = field(default_factory=dict)
     """For a scene: the likeliest countries, as its name and the words around it suggest."""
 
+    def touches(self, start: int, end: int) -> bool:
+        return start < self.end and self.start < end
+
 
 @dataclass(frozen=True, slots=True)
 class Reading:

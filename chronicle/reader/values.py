@@ -12,12 +12,11 @@ from text_to_num import text2num
 
 from chronicle.reader.protocol import Mark
 from chronicle.text.dates import mentions
-from chronicle.text.numbers import NUMBER_WORD, VAGUE
+from chronicle.text.numbers import MULTIPLES, NUMBER_WORD, VAGUE
 
-_MULTIPLES = {
-    "dozen": 12, "hundred": 100, "thousand": 10**3, "k": 10**3, "lakh": 10**5, "crore": 10**7,
-    "million": 10**6, "mln": 10**6, "mn": 10**6, "m": 10**6,
-    "billion": 10**9, "bln": 10**9, "bn": 10**9, "b": 10**9, "trillion": 10**12, "tn": 10**12,
+_MULTIPLES = MULTIPLES | {
+    "k": 10**3, "lakh": 10**5, "crore": 10**7, "mln": 10**6, "mn": 10**6, "m": 10**6,
+    "bln": 10**9, "bn": 10**9, "b": 10**9, "trillion": 10**12, "tn": 10**12,
 }  # fmt: skip
 _NUMBER = re.compile(
     rf"""(?<![\d.,])(?:
@@ -82,7 +81,7 @@ def are_all_groups(line: str, numbers: Sequence[Number], others: Sequence[Mark])
     for one, following in pairwise(found):
         between, own = line[one.end() : following.start()], {one.start(), following.start()} & starts
         left_out = following if one.start() in starts else one
-        is_other = any(each.start < left_out.end() and left_out.start() < each.end for each in others)
+        is_other = any(each.touches(*left_out.span()) for each in others)
         if len(own) == 1 and not is_other and _AND.fullmatch(between):
             return False
     listed = pairwise(each for each in found if each.start() in starts)
@@ -109,7 +108,7 @@ def money(line: str, mark: Mark) -> Sum | None:
 
 def day(line: str, mark: Mark, written: date) -> date | None:
     for each in mentions(line, written):
-        if each.start < mark.end and mark.start < each.end and each.period.first == each.period.last:
+        if mark.touches(each.start, each.end) and each.period.first == each.period.last:
             is_a_date = any(map(str.isdigit, line[each.start : each.end]))
             if 0 <= (written - each.period.first).days <= (LONGEST_DELAY if is_a_date else WEEKDAY_DELAY):
                 return each.period.first
@@ -131,7 +130,7 @@ def _is_lettered(character: str) -> bool:
 
 
 def _touched(pattern: re.Pattern[str], line: str, mark: Mark) -> re.Match[str] | None:
-    found = [each for each in pattern.finditer(line) if each.start() < mark.end and mark.start < each.end()]
+    found = [each for each in pattern.finditer(line) if mark.touches(*each.span())]
     return found[0] if len(found) == 1 else None
 
 

@@ -33,10 +33,7 @@ def reread(draft: Draft, offer: Offer | None) -> Draft:
         entry = replace(item.entry, date=day, facts=sequel.facts, developments=sequel.developments)
         return replace(item, entry=entry)
 
-    chosen, runners_up, outsiders = (
-        tuple(map(anew, tier)) for tier in (draft.chosen, draft.runners_up, draft.outsiders)
-    )
-    return replace(draft, chosen=chosen, runners_up=runners_up, outsiders=outsiders)
+    return draft.mapped(anew)
 
 
 def _candidate(item: Item, offer: Offer) -> Candidate | None:

@@ -80,9 +80,7 @@ def amounts(text: str, reading: Reading, lemmas_of: LemmasOf) -> Iterator[Amount
         yield Amount(
             match[0],
             f"{match['currency'] or ''}{_value(match)}{'%' * bool(match['share'])}",
-            next(
-                (each.role for each in marks if each.start < match.end() and match.start() < each.end), None
-            ),
+            next((each.role for each in marks if each.touches(*match.span())), None),
             frozenset(lemmas_of(before.replace("-", " "))[-1:]),
             frozenset(lemmas_of(after.replace("-", " "))[:CONTEXT]),
         )

@@ -43,7 +43,7 @@ def calibrated(
 
 def is_right(mark: Mark, line: LabelledLine) -> bool:
     """Code finds the ends of a number or a name, so it is enough to touch it."""
-    return any(e.role == mark.role and e.start < mark.end and mark.start < e.end for e in line.spans)
+    return any(e.role == mark.role and mark.touches(e.start, e.end) for e in line.spans)
 
 
 def _temperature(shares: Sequence[Sequence[float]], truth: Sequence[int]) -> float:
