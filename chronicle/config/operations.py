@@ -31,6 +31,8 @@ class MaintenanceSettings(Table):
     retention_days: Annotated[Count, Field(le=36_500)] = 90
     """How long superseded model files, run reports and the task logs of `chronicle up` are kept.
     Articles, editions, event ids and accepted checks are never deleted."""
+    backups: Annotated[int, Field(ge=0, le=100)] = 3
+    """How many of the backups that maintenance makes are kept in `backups/`."""
 
 
 class SearchSettings(Table):
