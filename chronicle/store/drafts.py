@@ -1,20 +1,27 @@
 """Where each year's latest draft is."""
 
+import re
+
 from chronicle.errors import WorkspaceError
 from chronicle.store.database import Database
-from chronicle.store.requests import periods
+from chronicle.store.requests import unwanted_years
 
 
 def head(name: str, year: int) -> str:
     return f"draft {year} of {name}"
 
 
+def years(database: Database, name: str) -> list[int]:
+    """Those that have been ranked, in order."""
+    found = (re.fullmatch(rf"draft (\d+) of {re.escape(name)}", each) for each in database.heads())
+    return sorted(int(each[1]) for each in found if each)
+
+
 def versions(database: Database, name: str) -> dict[int, str]:
-    """By year. A year that a run has asked for, but not yet ranked, is left out."""
-    heads = database.heads()
-    found = {year: heads[head(name, year)] for year in periods(database) if head(name, year) in heads}
-    if not found:
+    """By year."""
+    if not (ranked := years(database, name)):
         raise WorkspaceError(
             f"{name} has not been ranked yet. Run `chronicle update` or `chronicle backfill`."
         )
-    return found
+    heads, unwanted = database.heads(), unwanted_years(database, name)
+    return {year: heads[head(name, year)] for year in ranked if year not in unwanted}
