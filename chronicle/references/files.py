@@ -32,6 +32,8 @@ from chronicle.references.spans import NO_YEAR, NOTHING, Partial, as_date, parse
 from chronicle.references.text_columns import likely_columns, without_addresses
 
 _SHORTEST_SENTENCE = 15
+SITE_FILES = ("index.html", "site.css", "site.js", "world.svg", "chronicle.jsonschema")
+"""They stand beside the chronicles' folders, so no chronicle can have one of these names."""
 
 
 class DatedEntry(NamedTuple):
@@ -117,6 +119,8 @@ def read_examples(path: Path, settings: InputSettings) -> list[str]:
 def check_name(name: str) -> None:
     if not re.fullmatch(r"\w(?:[\w .,'()&+-]{0,98}[\w)])?", name):
         raise InputError(f"{name!r} cannot name a file and an address. Use letters, digits and hyphens.")
+    if name.casefold() in SITE_FILES:
+        raise InputError(f"The site has a file of its own named {name}. Choose another name.")
 
 
 def read_entries(path: Path, settings: InputSettings) -> Reading:
