@@ -20,7 +20,6 @@ from chronicle.records import Citation, Edition, Entry, Period, Quote
 from chronicle.stages.publish import publish, read_draft
 from chronicle.store import articles, drafts, editions, edits, unfinished
 from chronicle.store.leases import lease
-from chronicle.store.requests import unwanted_years
 from chronicle.telling.lines import headline
 from chronicle.workspace import Workspace
 
@@ -207,9 +206,8 @@ class Editor:
 
     @cached_property
     def _drafts(self) -> dict[int, Draft]:
-        database = self.workspace.database
-        versions, unwanted = drafts.versions(database, self.name), unwanted_years(database, self.name)
-        return {year: read_draft(self.workspace, v) for year, v in versions.items() if year not in unwanted}
+        versions = drafts.versions(self.workspace.database, self.name)
+        return {year: read_draft(self.workspace, version) for year, version in versions.items()}
 
     def _unedited(self, entry: str) -> Item:
         year, item = self.find(entry)

@@ -21,7 +21,6 @@ from chronicle.stages.stories import update_stories
 from chronicle.store import articles, drafts, editions, volumes
 from chronicle.store.contents import read_edition
 from chronicle.store.leases import lease
-from chronicle.store.requests import periods
 from chronicle.store.stories import Manifest
 from chronicle.text.bags import inverse_frequency
 from chronicle.text.tokens import lemmatizer
@@ -139,7 +138,7 @@ class _Ranking:
 
     def __init__(self, workspace: Workspace, edition: Edition) -> None:
         self.workspace, self.name, self.year = workspace, edition.name, edition.period.first.year
-        self.period = periods(workspace.database)[self.year]
+        self.period = rank.periods_of(workspace, self.name)[self.year]
         self.manifest = workspace.objects.record(update_stories(workspace), Manifest)
 
     @cached_property

@@ -12,7 +12,6 @@ from chronicle.stages.site import write_site
 from chronicle.store import drafts, editions, edits, former_names, moves, progress, takedowns, unfinished
 from chronicle.store.contents import read_edition, write_edition
 from chronicle.store.leases import lease
-from chronicle.store.requests import unwanted_years
 from chronicle.workspace import Workspace
 
 LEASE = "publish"
@@ -26,9 +25,9 @@ def publish(workspace: Workspace, name: str, only: Container[int] | None = None)
     with lease(database, LEASE):
         _claim(workspace, name)
         current, log = editions.current(database, name), edits.read(database, name)
-        left_alone = editions.held(database, name) | unwanted_years(database, name)
+        held = editions.held(database, name)
         for year, version in drafts.versions(database, name).items():
-            if year in left_alone or (only is not None and year not in only):
+            if year in held or (only is not None and year not in only):
                 continue
             parent, draft = current.get(year), read_draft(workspace, version)
             previous = read_edition(objects, parent.version) if parent else None

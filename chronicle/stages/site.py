@@ -8,10 +8,12 @@ from functools import cache
 
 from chronicle.editing.log import subjects
 from chronicle.fingerprints import fingerprint
+from chronicle.locations import remove
 from chronicle.publish import site
 from chronicle.publish.imprint import Imprint
 from chronicle.publish.volumes import Stamp, Volume, on_show
 from chronicle.records import Edition
+from chronicle.references.files import SITE_FILES
 from chronicle.store import articles, editions, edits, former_names, progress
 from chronicle.store.contents import read_edition
 from chronicle.workspace import Workspace
@@ -26,12 +28,16 @@ def write_site(workspace: Workspace, name: str, *, whole: bool = False) -> None:
     With `whole`, past editions and their events are written again even though the site has them.
     """
     database, own = workspace.database, imprint(workspace)
-    names, former = editions.names(database), former_names.read(database)
+    # An earlier release let a chronicle take the name of one of the site's own files.
+    names = [each for each in editions.names(database) if each not in SITE_FILES]
+    former = {old: new for old, new in former_names.read(database).items() if old not in SITE_FILES}
+    for folder in filter(lambda path: path.is_dir(), (workspace.site / each for each in SITE_FILES)):
+        remove(folder)
     layout, laid_out = fingerprint(site.LAYOUT, workspace.settings.site), progress.done(database, LAYOUT)
     # They share the style and the script, so one that no run publishes must follow too.
     outdated = [each for each in names if laid_out.get(each) != layout]
     with _writing(workspace):
-        for each in dict.fromkeys([name, *outdated]):
+        for each in dict.fromkeys([name, *outdated] if name in names else outdated):
             redo: site.Redo = "all" if whole and each == name else "pages" if each in outdated else "nothing"
             stamped = [_stamped(workspace, each, *item, redo) for item in volumes(workspace, each).items()]
             aliases = [old for old, successor in former.items() if successor == each]

@@ -118,7 +118,8 @@ def create_app(workspaces: Workspaces) -> FastAPI:
             return show(prefix, "ask", request, user, form=form, message=str(error))
         if form.action == "ask":
             return show(prefix, "ask", request, user, form=form, found=found)
-        where = urlencode({"chronicle": form.name.strip(), "year": found.period.last.year})
+        year = max((each.date for each in found.entries), default=found.period.first).year
+        where = urlencode({"chronicle": form.name.strip(), "year": year})
         return RedirectResponse(f"{base_path()}/{prefix}/review?{where}", 303)
 
     @app.post("/{prefix}/{name}")
