@@ -89,6 +89,8 @@ class Query:
     is_timeline: bool = False
     days: Period = Period(date.min, date.max)
     top: int | None = None
+    shares: tuple[tuple[date, int], ...] = ()
+    """The most entries of a year up to some day, where an answer had to share `top` among its years."""
 
 
 @dataclass(frozen=True, slots=True)

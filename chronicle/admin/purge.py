@@ -30,7 +30,7 @@ from chronicle.store.database import advance, drop_heads
 from chronicle.store.leases import lease, wait_out
 from chronicle.store.objects import DELETING
 from chronicle.store.opening import ways_back
-from chronicle.store.requests import periods, requested
+from chronicle.store.requests import requested
 from chronicle.store.stories import Manifest
 from chronicle.workspace import Workspace
 
@@ -130,7 +130,7 @@ def _clean_drafts(workspace: Workspace, name: str) -> None:
     """For those that no run renews: of a closed year, or of a chronicle that fails or is gone."""
     database = workspace.database
     with lease(database, rank.lease_name(name)):
-        for head in (drafts.head(name, year) for year in periods(database)):
+        for head in (drafts.head(name, year) for year in drafts.years(database, name)):
             if parent := database.head(head):
                 version = workspace.objects.put_record("drafts", publish.read_draft(workspace, parent))
                 with database.transaction() as connection:

@@ -7,7 +7,7 @@ from sqlalchemy.types import TypeEngine
 
 from chronicle.store.column_types import Hash, Text
 
-FORMAT = 3
+FORMAT = 4
 metadata = MetaData()
 
 
@@ -36,6 +36,16 @@ requests = Table("requests", metadata, _key("first", Date), Column("last", Date,
 
 # The years that were asked of some chronicles only.
 restrictions = Table("restrictions", metadata, _key("year", Integer), _key("chronicle"))
+
+# The days of each year that a chronicle was asked for. The empty name stands for all chronicles.
+periods = Table(
+    "periods",
+    metadata,
+    _key("chronicle"),
+    _key("year", Integer),
+    Column("first", Date, nullable=False),
+    Column("last", Date, nullable=False),
+)
 
 # The days that the stages may work on.
 admissions = Table("admissions", metadata, _key("first", Date), Column("last", Date, nullable=False))
@@ -74,6 +84,7 @@ articles = Table(
     *_texts("id", "title", "text", "source", "url"),
     Column("superseded", Boolean, nullable=False),
     Column("date_from", Text),
+    Column("instant", Text),
     # PostgreSQL's usual index refuses long values.
     Index("ix_articles_id", "id", postgresql_using="hash"),
     Index("ix_articles_url", "url", postgresql_using="hash", postgresql_where=text("url <> ''")),

@@ -21,7 +21,10 @@ class Takedown(NamedTuple):
 
 
 class Marks(frozenset[int]):
-    def covers(self, article: Article | Citation) -> bool:
+    def covers(self, article: Article | Citation | str) -> bool:
+        """A text is an editor's own."""
+        if isinstance(article, str):
+            return line_mark(article) in self
         own = marks_of(article) if isinstance(article, Article) else [article_key(article)]
         return not self.isdisjoint([*own, source_mark(article.source), url_mark(article.url)])
 
@@ -30,6 +33,10 @@ def marks_of(article: Article) -> list[int]:
     """It may come again corrected, redated or renamed. A bare headline may be news again another day."""
     words = hash_text("words", article.title, article.text or str(article.date))
     return [article_key(article), words, hash_text("named", article.source, article.id, article.title)]
+
+
+def line_mark(text: str) -> int:
+    return hash_text("line", text)
 
 
 def source_mark(source: str) -> int:
