@@ -37,6 +37,9 @@ def main() -> None:
     parser.add_argument(
         "--checkpoint", type=Path, help="keep the weights here, and go on from them next time"
     )
+    parser.add_argument(
+        "--from-round", type=int, default=1, help="the first that the checkpoint has not learnt"
+    )
     args = parser.parse_args()
     torch.manual_seed(0)
     lines, pairs = read_labels(args.data)
@@ -52,6 +55,7 @@ def main() -> None:
         *([e for e in each if not e.is_held_back] for each in (lines, pairs)),
         args.passes,
         args.rate,
+        args.from_round,
     )
     if args.checkpoint:
         torch.save(dict(model.named_parameters()), args.checkpoint)

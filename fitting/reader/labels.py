@@ -35,6 +35,7 @@ class LabelledLine:
     text: str
     genre: str
     spans: tuple[Span, ...]
+    round: int = 1
 
     @property
     def is_held_back(self) -> bool:
@@ -46,6 +47,7 @@ class LabelledPair:
     corpus: str
     pair: Pair
     relation: str
+    round: int = 1
 
     @property
     def is_held_back(self) -> bool:
@@ -70,11 +72,13 @@ def read_labels(data: Path, folder: Path = FOLDER) -> tuple[list[LabelledLine], 
             said = dict(_said(data, corpus, {name.rpartition(":")[0] for name in names}))
         for row in of_lines:
             if line := said.get(row["line"]):
-                lines.append(LabelledLine(corpus, line.text, row["genre"], _spans(row["marks"])))
+                lines.append(
+                    LabelledLine(corpus, line.text, row["genre"], _spans(row["marks"]), int(row["round"]))
+                )
         for row in of_pairs:
             if (line := said.get(row["line"])) and (other := said.get(row["other"])):
                 pair = Pair(line.text, other.in_context, int(row["days"]))
-                pairs.append(LabelledPair(corpus, pair, row["relation"]))
+                pairs.append(LabelledPair(corpus, pair, row["relation"], int(row["round"])))
     return lines, pairs
 
 

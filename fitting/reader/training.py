@@ -23,8 +23,10 @@ TOKENS_AT_ONCE, SIDE_BY_SIDE = 400, 2
 RATE, WARM_UP = 1.2e-3, 0.05
 ROLES_WEIGHT, COUNTRIES_WEIGHT, GENRES_WEIGHT = 8.0, 0.3, 0.4
 """Few tokens have a role, so their mean loss is small."""
-TITLE_CASE = 0.15
+TITLE_CASE = 0.3
 """The share of English lines that get capitals on their words, as some outlets' headlines have."""
+REHEARSED = 0.25
+"""The share of the labels that it has learnt already that each pass takes, so that it does not forget them."""
 NONE = -100
 _WORD_START = re.compile(r"(?<![\w'’])(?!(?:an?|the|of|in|on|at|to|and|for|by|as)\b)[a-z]")
 
@@ -44,13 +46,17 @@ def train(
     pairs: Sequence[LabelledPair],
     passes: int,
     rate: float = RATE,
+    first_round: int = 1,
 ) -> None:
-    chance = random.Random(0)
-    batches = []
+    chance, batches = random.Random(0), []
+
+    def is_taken(label: LabelledLine | LabelledPair) -> bool:
+        return label.round >= first_round or chance.random() < REHEARSED
+
     for _ in range(passes):
         own = [
-            *_batches([_of_line(each, tokenizer, chance) for each in lines], chance),
-            *_batches([_of_pair(each, tokenizer, chance) for each in pairs], chance),
+            *_batches([_of_line(each, tokenizer, chance) for each in lines if is_taken(each)], chance),
+            *_batches([_of_pair(each, tokenizer, chance) for each in pairs if is_taken(each)], chance),
         ]
         batches += chance.sample(own, len(own))
     optimizer = torch.optim.AdamW(model.parameters(), rate, betas=(0.9, 0.98), weight_decay=0.01, fused=True)
