@@ -179,12 +179,14 @@ def edition(
     *,
     first: date | None = None,
     last: date | None = None,
-    country: str | None = None,
+    country: str | Iterable[str] = (),
 ) -> Edition:
     """A chronicle's current edition: by default that of its latest year. Or its entries of some days."""
-    if country is not None:
-        code, whole = country_code(country), edition(folder, name, year, first=first, last=last)
-        there = (each for each in whole.entries if each.facts.places and each.facts.places[0].country == code)
+    if codes := set(map(country_code, [country] if isinstance(country, str) else country or ())):
+        whole = edition(folder, name, year, first=first, last=last)
+        there = (
+            each for each in whole.entries if each.facts.places and each.facts.places[0].country in codes
+        )
         return replace(whole, entries=tuple(there))
     if year and (first or last):
         raise WorkspaceError("Ask for a year or for some days, not both.")
