@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from datetime import date, timedelta
+from datetime import date, datetime, timedelta
 from typing import TYPE_CHECKING, Literal, get_args
 
 if TYPE_CHECKING:
@@ -54,6 +54,8 @@ class Article:
     url: str = ""
     date_from: str = field(default="", compare=False)
     """The column, element or tag that gave its date, or `GUESSED`."""
+    instant: datetime | None = field(default=None, compare=False)
+    """When it was published, if its date came with a time and a zone."""
 
 
 @dataclass(frozen=True, slots=True)

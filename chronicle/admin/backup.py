@@ -16,7 +16,7 @@ from chronicle.store.archive import MANIFEST
 from chronicle.store.archive import write as write_archive
 from chronicle.store.database import require_format
 from chronicle.store.objects import NAME
-from chronicle.store.writing import write_whole
+from chronicle.store.writing import PRIVATE, write_whole
 from chronicle.workspace import SETTINGS_FILE, Workspace
 
 
@@ -47,7 +47,8 @@ def restore(path: Path, root: Path) -> None:
 
 
 def _unpack(archive: ZipFile, root: Path, found: int) -> None:
-    for name in (SETTINGS_FILE, *filter(_is_reference, archive.namelist())):
+    write_whole(root / SETTINGS_FILE, archive.read(SETTINGS_FILE), PRIVATE)
+    for name in filter(_is_reference, archive.namelist()):
         write_whole(root / name, archive.read(name))
     for folder in ("references", "inbox"):
         make_folder(root / folder)

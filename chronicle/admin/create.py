@@ -15,8 +15,9 @@ from chronicle.references import queries, reference_files
 from chronicle.references.download import download_reference
 from chronicle.references.files import check_name
 from chronicle.sources import news_files
-from chronicle.sources.links import web_address
+from chronicle.sources.links import masked, web_address
 from chronicle.starters import load_starter
+from chronicle.store.writing import PRIVATE, write_whole
 from chronicle.workspace import SETTINGS_FILE
 
 FOLDERS = ("references", "inbox", "state", "site")
@@ -58,7 +59,7 @@ def create(
             make_folder(root / folder)
         for name, content in examples.items():
             (root / "references" / name).write_bytes(content)
-        (root / SETTINGS_FILE).write_text(text, encoding="utf-8")
+        write_whole(root / SETTINGS_FILE, text.encode(), PRIVATE)
     except OSError as error:
         raise WorkspaceError(
             f"Cannot make a workspace in {root}: {error.strerror}. Choose another folder."
@@ -89,7 +90,9 @@ def _gather(references: Sequence[Location], settings: Settings) -> dict[str, byt
     for address in addresses:
         name, content = download_reference(address, settings.news)
         if (stem := Path(name).stem) in _stems(examples):
-            raise InputError(f'{address} would be a second chronicle "{stem}". Save it under another name.')
+            raise InputError(
+                f'{masked(address)} would be a second chronicle "{stem}". Save it under another name.'
+            )
         examples[name] = content
     return examples
 

@@ -52,7 +52,10 @@ class Fiction:
         """Write one JSON Lines file a month."""
         folder.mkdir(parents=True, exist_ok=True)
         for month, articles in groupby(self.articles, lambda article: article.date.isoformat()[:7]):
-            rows = ({k: v for k, v in asdict(each).items() if k != "date_from"} for each in articles)
+            rows = (
+                {k: v for k, v in asdict(each).items() if k not in ("date_from", "instant")}
+                for each in articles
+            )
             lines = (json.dumps(row, default=str, ensure_ascii=False) for row in rows)
             (folder / f"{month}.jsonl").write_text("\n".join(lines) + "\n", encoding="utf-8")
 

@@ -1,4 +1,4 @@
-"""One date, as a person or a program wrote it. Nothing is guessed, and nothing depends on the clock.
+"""One date, as a person or a program wrote it. Nothing is guessed, but for the century of a short year.
 
 dateutil reads only the time of day. Given the rest it would fill in missing parts, swap day and month to
 make them fit, and take the end of a range for an hour.
@@ -102,6 +102,12 @@ def parse_day(text: str, order: DateOrder | None, zone: tzinfo | None) -> date:
         raise UnusableRecordError(UNREADABLE) from None
 
 
+def parse_instant(text: str, order: DateOrder | None) -> datetime | None:
+    """Of a date that `parse_day` has read, if it has an offset."""
+    return moment.astimezone(UTC) if (moment := _moment(text, order)).tzinfo else None
+
+
+@lru_cache(maxsize=4096)
 def _moment(text: str, order: DateOrder | None) -> datetime:
     if _ISO.match(text):
         with suppress(ValueError):
@@ -165,8 +171,9 @@ def _is_year_last(numbers: list[str]) -> bool:
 
 
 def full_year(digits: str) -> int:
-    """Two digits mean 1950 to 2049."""
-    return int(digits) if len(digits) == 4 else 1950 + (int(digits) - 50) % 100
+    """Two digits mean the latest such year up to the next, as news and chronicles tell of the past."""
+    latest = datetime.now(UTC).year + 1
+    return int(digits) if len(digits) == 4 else latest - (latest - int(digits)) % 100
 
 
 def _offset_seconds(abbreviation: str | None, seconds: int | None) -> int | None:

@@ -7,6 +7,7 @@ from urllib.parse import unquote, urlsplit
 from chronicle.config.news import NewsSettings
 from chronicle.errors import InputError
 from chronicle.formats.registry import suffixes
+from chronicle.sources.links import masked
 from chronicle.sources.web import FetchError, Web
 
 MAX_NAME_CHARS = 80
@@ -28,9 +29,9 @@ def download_reference(url: str, settings: NewsSettings) -> tuple[str, bytes]:
         response = Web(settings).get(url, is_users_own=True)
     except FetchError as error:
         raise InputError(
-            f"{url} was not read: {error}. Check the address, or save the page and name the file."
+            f"{masked(url)} was not read: {error}. Check the address, or save the page and name the file."
         ) from error
-    last = PurePosixPath(unquote(urlsplit(url).path))
+    last = PurePosixPath(unquote(urlsplit(masked(url)).path))
     kind = response.headers.get("Content-Type", "")
     served_as = next((suffix for word, suffix in _SUFFIXES.items() if word in kind), ".html")
     stem, suffix = (

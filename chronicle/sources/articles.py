@@ -1,8 +1,9 @@
 """From the fields of a record to an article, whatever the source."""
 
 import math
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from datetime import date
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from dataclasses import dataclass, replace
+from datetime import date, datetime
 from hashlib import blake2b
 from itertools import chain
 from typing import NamedTuple
@@ -10,16 +11,16 @@ from zoneinfo import ZoneInfo
 
 from chronicle.formats import InputSettings
 from chronicle.formats.columns import DATE_COLUMNS, Columns
-from chronicle.formats.dates import parse_day
+from chronicle.formats.dates import parse_day, parse_instant
 from chronicle.formats.file_dates import FileDates
 from chronicle.formats.markup import html_text, is_html
 from chronicle.formats.records import MAX_RECORD_CHARS, TOO_LARGE, Item, Note, Record, UnusableRecordError
 from chronicle.formats.text import one_line, paragraphs
 from chronicle.records import Article, SetAside
 from chronicle.sources.leavings import plain_text, plain_title
-from chronicle.sources.links import clean_url, outlet_of, url_identity
+from chronicle.sources.links import ADDRESS, clean_url, outlet_of, page_of, url_identity, without_secrets
 from chronicle.sources.notices import without_notices
-from chronicle.sources.placeholders import placeholder, stands_in
+from chronicle.sources.placeholders import REMOVED, placeholder, stands_in
 
 MAX_DAYS_AHEAD = 7
 ONLY_A_NOTICE = "a cookie or browser notice, not an article"
@@ -53,6 +54,13 @@ class Read(NamedTuple):
     article: Article
 
 
+@dataclass(frozen=True, slots=True)
+class Removal(SetAside):
+    """What a service sends in the place of the article at `url`."""
+
+    url: str
+
+
 def read_articles(
     origin: object,
     items: Callable[[], Iterable[Item]],
@@ -74,14 +82,21 @@ def read_articles(
         named = {"date_from": located.get("date", ["year, month and day"])[0]}
         other_texts = [item.cells[name] for name in located.get("text", ())]
         try:
-            day = parse_day(*dates.read(item), zone)
-            yield Read(item.row, make_article({**named, **item.fields}, day, today, other_texts))
+            written = dates.read(item)
+            day, fields = parse_day(*written, zone), {**named, **item.fields}
+            yield Read(item.row, make_article(fields, day, today, other_texts, parse_instant(*written)))
         except UnusableRecordError as fault:
-            yield item.set_aside(fault)
+            aside, url = item.set_aside(fault), without_secrets(_label(item.fields.get("url")))
+            is_removal = aside.reason == REMOVED and page_of(url)
+            yield Removal(aside.row, aside.reason, aside.excerpt, url) if is_removal else aside
 
 
 def make_article(
-    fields: Mapping[str, object], day: date, today: date, other_texts: Iterable[object] = ()
+    fields: Mapping[str, object],
+    day: date,
+    today: date,
+    other_texts: Iterable[object] = (),
+    instant: datetime | None = None,
 ) -> Article:
     """One of `other_texts` takes the place of a text that a service has withheld or cut short."""
     if (day - today).days > MAX_DAYS_AHEAD:
@@ -92,7 +107,7 @@ def make_article(
     url = _label(fields.get("url"))
     source = _label(fields.get("source")) or outlet_of(clean_url(url))
     # From the record as it stands, so that better cleaning gives no article another id.
-    article_id = _label(fields.get("id")) or _digest(url_identity(url) or _as_it_stands(day, title, body))
+    article_id = _label(fields.get("id")) or id_of_link(url) or _digest(_as_it_stands(day, title, body))
     title = plain_title(title, source)
     others = (each for each in other_texts if isinstance(each, str) and len(each) <= MAX_RECORD_CHARS)
     body = plain_text(chain([body], others), title, source)
@@ -104,7 +119,28 @@ def make_article(
     if reason := placeholder(title, text):
         raise UnusableRecordError(reason)
     text = "" if stands_in(text) else text
-    return Article(article_id, day, title, text, source, url, _label(fields.get("date_from")))
+    return public(
+        Article(article_id, day, title, text, source, url, _label(fields.get("date_from")), instant)
+    )
+
+
+def public(article: Article, known: Collection[str] = ()) -> Article:
+    """Without the secrets in its addresses. `known` are those of its feed."""
+
+    def cleaned(text: str) -> str:
+        return ADDRESS.sub(lambda found: without_secrets(found[0], known), text) if "://" in text else text
+
+    # Two ids may differ in their secrets alone.
+    own = article.id if without_secrets(article.id, known) == article.id else _digest(article.id)
+    title, text, source = map(cleaned, (article.title, article.text, article.source))
+    return replace(
+        article, id=own, title=title, text=text, source=source, url=without_secrets(article.url, known)
+    )
+
+
+def id_of_link(url: str) -> str:
+    """For an article that has no id of its own."""
+    return (identity := url_identity(url)) and _digest(identity)
 
 
 def _as_it_stands(day: date, title: str, body: str) -> str:

@@ -6,7 +6,7 @@ from datetime import date
 from pkgutil import resolve_name
 
 from chronicle.errors import WorkspaceError
-from chronicle.formats.dates import date_text, parse_day
+from chronicle.formats.dates import date_text, parse_day, parse_instant
 from chronicle.formats.records import UnusableRecordError
 from chronicle.formats.text import excerpt
 from chronicle.records import Article, SetAside
@@ -42,6 +42,8 @@ def _checked(record: Article | SetAside, poll: Poll) -> Article | SetAside:
     try:
         if not isinstance(record.date, date):
             raise UnusableRecordError("no date")
-        return make_article(asdict(record), parse_day(date_text(record.date), None, poll.zone), poll.today)
+        written = date_text(record.instant or record.date)
+        day = parse_day(written, None, poll.zone)
+        return make_article(asdict(record), day, poll.today, instant=parse_instant(written, None))
     except UnusableRecordError as fault:
         return SetAside(0, str(fault), excerpt(f"{record.id} {record.title}"))

@@ -149,6 +149,7 @@ def _records(entries: list[Any], fields_of: Callable[[Any], Fields], base: str) 
 
 
 def _absolute(base: str, link: object) -> str:
+    base = base.partition("?")[0]  # A link such as "#top" would inherit the feed's key.
     try:
         return clean_url(urljoin(base, link.strip())) if link and isinstance(link, str) else ""
     except ValueError:

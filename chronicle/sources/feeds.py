@@ -1,7 +1,6 @@
 """A feed on the web, polled for what is new in it."""
 
 import logging
-import re
 import time
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
@@ -15,9 +14,9 @@ from chronicle.formats.markup import root_element
 from chronicle.formats.records import Note, Record, UnusableRecordError
 from chronicle.formats.text import paragraphs
 from chronicle.records import SetAside
-from chronicle.sources.articles import Read, read_articles
+from chronicle.sources.articles import Read, public, read_articles
 from chronicle.sources.feed_formats import CUT_SHORT, feed_items, listed_feeds
-from chronicle.sources.links import url_identity
+from chronicle.sources.links import masked, secrets_of, url_identity
 from chronicle.sources.notices import without_notices
 from chronicle.sources.pages import page_fields
 from chronicle.sources.politeness import Visitor
@@ -45,13 +44,7 @@ class Feed:
 
     @property
     def name(self) -> str:
-        """Its address without a login, and with what may be a key hidden but still told apart."""
-        address = re.sub(r"(?<=//)[^/?#]*@", "", self.url)
-        return re.sub(
-            r"(?i)([?&][\w-]*(?:key|token|secret|password|auth)=)([^&]+)",
-            lambda found: f"{found[1]}…{fingerprint(found[2])[:4]}",
-            address,
-        )
+        return masked(self.url)
 
     def fetch(self, poll: Poll) -> Iterator[Batch]:
         response = self.web.get(
@@ -79,8 +72,11 @@ class Feed:
         read = read_articles(
             "it", lambda: fresh, self.settings, poll.zone, poll.today, dated_like=lambda: items
         )
+        secrets = secrets_of(self.url) | secrets_of(response.url)
         records = [
-            each.article if isinstance(each, Read) else each for each in read if not isinstance(each, Note)
+            public(each.article, secrets) if isinstance(each, Read) else each
+            for each in read
+            if not isinstance(each, Note)
         ]
         remembered = islice(chain(seen, before), 2 * len(seen) + ITEMS_REMEMBERED)
         cursor = {"seen": {key: seen.get(key) or before[key] for key in remembered}}

@@ -8,6 +8,7 @@ from datetime import timedelta
 from threading import Event, Lock
 
 from chronicle.errors import ChronicleError, InputError, TransientError
+from chronicle.fingerprints import fingerprint
 from chronicle.formats.streams import read_document
 from chronicle.records import Period, SetAside
 from chronicle.sources import Batch, Poll, Source, news_files
@@ -16,11 +17,13 @@ from chronicle.sources.feed_formats import listed_feeds
 from chronicle.sources.feeds import Feed
 from chronicle.sources.files import is_feed_list
 from chronicle.sources.guardian import Guardian
+from chronicle.sources.links import masked
 from chronicle.sources.politeness import Pace, Visitor
 from chronicle.sources.web import FetchError, Web
 from chronicle.stages.arrivals import receiving
 from chronicle.stages.delivery import Delivery
 from chronicle.store import polls
+from chronicle.store.leases import any_held, lease
 from chronicle.store.polls import Place, Polled
 from chronicle.store.requests import requested
 from chronicle.workspace import Workspace
@@ -32,20 +35,20 @@ REFERENCE_DAYS = 731
 """How much of a reference's period, counted from its end, is asked of an archive."""
 
 
-def collect(workspace: Workspace, period: Period | None = None) -> list[Polled]:
+def collect(workspace: Workspace, period: Period | None = None, *, waits: bool = False) -> list[Polled]:
     """Poll every source once. One that fails is reported and costs only itself.
 
     An archive fetches `period`, by default the days since the last night, and whatever else it lacks of the
-    days asked for before and of the references' periods.
+    days asked for before and of the references' periods. A source that another run is polling is passed over,
+    unless this one `waits`.
     """
     if not (listed := sources(workspace, report=True)):
         return []
-    with receiving(workspace):
-        polling = _Round(workspace, _periods(workspace, period))
-        done = polling.poll_all(listed)
-        # A list of feeds on the web may have named new ones just now.
-        names = {source.name for source in listed}
-        done += polling.poll_all([source for source in sources(workspace) if source.name not in names])
+    polling = _Round(workspace, _periods(workspace, period), waits)
+    done = polling.poll_all(listed)
+    # A list of feeds on the web may have named new ones just now.
+    names = {source.name for source in listed}
+    done += polling.poll_all([source for source in sources(workspace) if source.name not in names])
     _warn_of(done)
     return done
 
@@ -106,13 +109,13 @@ def _periods(workspace: Workspace, period: Period | None) -> list[Period]:
 class _Round:
     """Polls mostly wait, so they run side by side, and take turns to store."""
 
-    def __init__(self, workspace: Workspace, periods: Sequence[Period]) -> None:
-        self._workspace, self._periods = workspace, periods
+    def __init__(self, workspace: Workspace, periods: Sequence[Period], waits: bool) -> None:
+        self._workspace, self._periods, self._waits = workspace, periods, waits
         self._storing, self._interrupted = Lock(), Event()
 
     def poll_all(self, due: Sequence[Source]) -> list[Polled]:
         with ThreadPoolExecutor(THREADS) as pool:
-            futures = [pool.submit(self._poll, source) for source in due]
+            futures = [pool.submit(self._take_turn, source) for source in due]
             try:
                 return (
                     [each.result() for each in self._workspace.track(futures, "Polling the sources")]
@@ -123,6 +126,14 @@ class _Round:
                 self._interrupted.set()
                 pool.shutdown(cancel_futures=True)
                 raise
+
+    def _take_turn(self, source: Source) -> Polled:
+        database, name = self._workspace.database, f"polling {fingerprint(source.name)}"
+        # A backfill may fetch an archive for hours, and the next hour's poll must not wait for that.
+        if not self._waits and any_held(database, name):
+            return Polled(source.name, polls.timestamp(self._workspace.clock()))
+        with lease(database, name, is_brief=True):
+            return self._poll(source)
 
     def _poll(self, source: Source) -> Polled:
         database, now = self._workspace.database, self._workspace.clock()
@@ -144,7 +155,7 @@ class _Round:
                     break
         except Exception as error:  # A user's source may raise anything, and must not stop the others.
             cause = str(error) if isinstance(error, ChronicleError) else f"{type(error).__name__}: {error}"
-            done = replace(done, error=cause.rstrip("."))
+            done = replace(done, error=masked(cause).rstrip("."))
             if isinstance(error, FetchError) and error.retry_after:
                 rest = timedelta(seconds=min(error.retry_after, LONGEST_REST.total_seconds()))
                 place = replace(place, resting_until=polls.timestamp(self._workspace.clock() + rest))
@@ -154,7 +165,7 @@ class _Round:
         return done
 
     def _store(self, name: str, batch: Batch) -> int:
-        with self._storing, self._workspace.database.transaction() as connection:
+        with self._storing, receiving(self._workspace, name, batch.records) as connection:
             polls.write_place(connection, name, Place(batch.cursor))
             polls.add_set_aside(
                 connection, name, [each for each in batch.records if isinstance(each, SetAside)]

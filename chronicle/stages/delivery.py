@@ -1,6 +1,7 @@
 """Store one reading of a file, or one batch of a source: each record is known, new or a correction."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -8,7 +9,9 @@ from datetime import timedelta
 
 from chronicle.fingerprints import article_digest, article_key
 from chronicle.records import Article, SetAside
+from chronicle.sources.articles import Removal, id_of_link
 from chronicle.sources.identity import is_cut_short, is_much_the_same
+from chronicle.sources.links import page_of
 from chronicle.store import corrections, takedowns
 from chronicle.store.articles import TWIN
 from chronicle.store.corrections import Version
@@ -37,6 +40,13 @@ class Delivery:
 
     def _add(self, connection: Connection, records: Sequence[Article | SetAside]) -> int:
         start, marks = len(self.digests), takedowns.marks_in(connection)
+        removed = corrections.sole_holders(connection, {e.url for e in records if isinstance(e, Removal)})
+        records = [
+            replace(removed[each.url].article, title="", text="")
+            if isinstance(each, Removal) and each.url in removed
+            else each
+            for each in records
+        ]
         self.digests += [article_digest(each) if isinstance(each, Article) else 0 for each in records]
         readings = {
             d: r for d, r in zip(self.digests[start:], records, strict=True) if isinstance(r, Article)
@@ -62,13 +72,12 @@ class Delivery:
             connection, {*keys.values(), *(each.key for each in forerunners.values())}
         )
         namesakes = _Namesakes(corrections.namesakes(connection, list(fresh.values())))
+        replaced = _replaced(connection, fresh, readings.values())
         changes = []
         for digest, article in fresh.items():
             heir = holders.get(forerunners[digest].key) if digest in forerunners else None
-            earlier = next(
-                (each for each in (heir, *namesakes.of(article)) if each and each.key not in self._taken),
-                None,
-            )
+            likely = (heir, *namesakes.of(article), replaced.get(digest))
+            earlier = next((each for each in likely if each and each.key not in self._taken), None)
             changes.append((earlier, self._version(Version(keys[digest], digest, article), earlier, holders)))
         corrections.delete_versions(connection, fresh.keys() & known)  # They are back.
         corrections.write(connection, changes)
@@ -115,11 +124,33 @@ class _Namesakes:
 
 
 def _names(article: Article) -> list[tuple[str, str]]:
-    return [
-        (article.source, name)
-        for name in (re.sub(f"{TWIN}[0-9a-f]{{8}}$", "", article.id), article.url)
-        if name
-    ]
+    return [(article.source, name) for name in (own_id(article), article.url) if name]
+
+
+def own_id(article: Article) -> str:
+    """As it was read."""
+    return re.sub(f"{TWIN}[0-9a-f]{{8}}$", "", article.id)
+
+
+def _replaced(
+    connection: Connection, fresh: dict[int, Article], readings: Iterable[Article]
+) -> dict[int, Version]:
+    """The same id and link are the same article whatever it now says, unless others share the link.
+
+    Without an id it takes the same day too, as a page may have other news every day.
+    """
+    uses = Counter(each.url for each in readings)
+    holders = corrections.sole_holders(
+        connection, {e.url for e in fresh.values() if e.url and uses[e.url] == 1}
+    )
+    return {
+        digest: old
+        for digest, new in fresh.items()
+        if (old := holders.get(new.url))
+        and page_of(new.url)
+        and _names(old.article) == _names(new)
+        and (old.article.date == new.date or new.id != id_of_link(new.url))
+    }
 
 
 def _in_same_places(

@@ -1,6 +1,7 @@
 """Poll the sources, and read the news files that are new or have changed."""
 
 import logging
+from dataclasses import replace
 from pathlib import Path
 
 from chronicle.errors import InputError
@@ -11,12 +12,15 @@ from chronicle.sources import news_files, read_news
 from chronicle.sources.files import is_feed_list
 from chronicle.stages.arrivals import receiving
 from chronicle.stages.collect import collect
-from chronicle.stages.delivery import Delivery
+from chronicle.stages.delivery import Delivery, own_id
 from chronicle.stages.versions import VERSIONS
-from chronicle.store import files
+from chronicle.store import corrections, files, progress
+from chronicle.store.database import in_parts
+from chronicle.store.leases import lease
 from chronicle.workspace import Workspace
 
 log = logging.getLogger(__name__)
+ZONE = "zone"
 BATCH = 10_000
 BATCH_CHARS = 100_000_000
 
@@ -26,14 +30,32 @@ def ingest(workspace: Workspace, period: Period | None = None) -> int:
 
     `period` is what the run is about, for an archive to fetch.
     """
-    collected = sum(each.added for each in collect(workspace, period))
-    if not _changed_files(workspace, report=True):
-        return collected
-    with receiving(workspace):
-        changed = list(_changed_files(workspace).items())
-        return collected + sum(
-            _read(workspace, *file) for file in workspace.track(changed, "Reading the news")
-        )
+    added = sum(each.added for each in collect(workspace, period, waits=True))
+    if _changed_files(workspace, report=True):
+        with lease(workspace.database, "ingest"):
+            changed = list(_changed_files(workspace).items())
+            added += sum(_read(workspace, *file) for file in workspace.track(changed, "Reading the news"))
+    _follow_the_zone(workspace)
+    return added
+
+
+def _follow_the_zone(workspace: Workspace) -> None:
+    """Polled news cannot be read again in another time zone, so it moves by its stored instant."""
+    database, zone = workspace.database, workspace.settings.timezone
+    if progress.of(database, ZONE, "articles") == zone.key:
+        return
+    with database.reading() as connection:
+        misdated = corrections.misdated(connection, zone)
+    for part in in_parts(misdated):
+        with database.transaction() as connection:
+            moved = {
+                digest: replace(article, id=own_id(article), date=article.instant.astimezone(zone).date())
+                for _, digest, article, is_superseded in corrections.with_digests(connection, part).values()
+                if article.instant and not is_superseded
+            }
+            Delivery(list(moved)).add(connection, moved.values())
+    with database.transaction() as connection:
+        progress.record(connection, ZONE, {"articles": zone.key})
 
 
 def _name(workspace: Workspace, path: Path) -> str:
@@ -63,7 +85,7 @@ def _read(workspace: Workspace, path: Path, signature: str) -> int:
     batch: list[Article | SetAside] = []
 
     def store() -> int:
-        with database.transaction() as connection:
+        with receiving(workspace, name, batch) as connection:
             files.add_set_aside(connection, name, [each for each in batch if isinstance(each, SetAside)])
             return delivery.add(connection, batch)
 

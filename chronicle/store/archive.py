@@ -13,6 +13,7 @@ from chronicle.store import dump
 from chronicle.store.database import Database
 from chronicle.store.leases import lease
 from chronicle.store.objects import DELETING, Objects
+from chronicle.store.writing import PRIVATE
 
 MANIFEST = "chronicle-backup.json"
 
@@ -26,6 +27,9 @@ def write(path: Path, root: Path, database: Database, objects: Objects, now: str
             with ZipFile(packed, "w", ZIP_DEFLATED) as archive:
                 _pack(archive, root, database, objects, now)
             packed.seek(0)
+            if partial != path:
+                partial.unlink(missing_ok=True)
+                partial.touch(PRIVATE)
             with partial.open("wb") as copy:
                 shutil.copyfileobj(packed, copy)
             if partial != path:

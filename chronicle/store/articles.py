@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from datetime import date
 from typing import NamedTuple
 
-from sqlalchemy import ColumnElement, Connection, delete, insert, literal, or_, select
+from sqlalchemy import ColumnElement, Connection, delete, func, insert, literal, or_, select
 
 from chronicle.fingerprints import fingerprint
 from chronicle.records import GUESSED, Article, Citation, Period
@@ -72,6 +72,11 @@ def record_days(connection: Connection, days: Collection[date]) -> None:
         for day, digest in connection.execute(select(c.day, c.digest).where(c.day.in_(part), ~c.superseded)):
             contents[day].append(digest)
     progress.record(connection, STAGE, {day: fingerprint(sorted(each)) for day, each in contents.items()})
+
+
+def last_number(connection: Connection) -> int:
+    """Articles are numbered as they arrive."""
+    return connection.scalar(select(func.max(articles.c.number))) or 0
 
 
 def named(database: Database, name: str) -> list[Article]:

@@ -1,10 +1,11 @@
 """The versions of articles: finding those that a new reading may correct, and making one current."""
 
 from collections.abc import Collection, Iterable, Sequence
-from datetime import date
+from dataclasses import replace
+from datetime import date, datetime, tzinfo
 from typing import Any, NamedTuple
 
-from sqlalchemy import ColumnElement, Connection, delete, insert, literal_column, select, update
+from sqlalchemy import ColumnElement, Connection, delete, func, insert, literal_column, select, update
 
 from chronicle.records import Article, Period
 from chronicle.store import moves, registry
@@ -52,6 +53,23 @@ def namesakes(connection: Connection, readings: Sequence[Article]) -> list[Versi
     ]
 
 
+def sole_holders(connection: Connection, links: Collection[str]) -> dict[str, Version]:
+    """For each link that just one current article has, that article, of whatever day."""
+    c = articles.c
+    query = select(func.min(c.digest)).where(~c.superseded, c.url != literal_column("''"))
+    query = query.group_by(c.url).having(func.count() == 1)
+    digests = [each for part in in_parts(links) for each in connection.scalars(query.where(c.url.in_(part)))]
+    return {each.article.url: each for each in with_digests(connection, digests).values()}
+
+
+def misdated(connection: Connection, zone: tzinfo) -> list[int]:
+    """The digests of the current articles whose instant is on another day in this zone."""
+    c = articles.c
+    query = select(c.digest, c.day, c.instant).where(~c.superseded, c.instant.is_not(None))
+    rows = connection.execute(query.order_by(c.number).execution_options(yield_per=10_000))
+    return [digest for digest, day, at in rows if datetime.fromisoformat(at).astimezone(zone).date() != day]
+
+
 def delete_versions(connection: Connection, digests: Collection[int]) -> None:
     for part in in_parts(digests):
         connection.execute(delete(articles).where(articles.c.digest.in_(part)))
@@ -80,7 +98,8 @@ def _place(version: Version) -> tuple[date, int]:
 def _row(version: Version) -> dict[str, object]:
     key, digest, a, _ = version
     own = {"id": a.id, "day": a.date, "title": a.title, "text": a.text, "source": a.source, "url": a.url}
-    return own | {"key": key, "digest": digest, "superseded": False, "date_from": a.date_from}
+    dating = {"date_from": a.date_from, "instant": a.instant and a.instant.isoformat()}
+    return own | dating | {"key": key, "digest": digest, "superseded": False}
 
 
 def _among(
@@ -90,11 +109,14 @@ def _among(
     *conditions: ColumnElement[bool],
 ) -> list[Version]:
     c = articles.c
-    query = select(c.key, c.digest, c.superseded, c.id, c.day, c.title, c.text, c.source, c.url)
+    own = c.id, c.day, c.title, c.text, c.source, c.url, func.coalesce(c.date_from, "")
+    query = select(c.key, c.digest, c.superseded, c.instant, *own)
     return [
-        Version(key, digest, Article(*fields), is_superseded)
+        Version(
+            key, digest, replace(Article(*fields), instant=at and datetime.fromisoformat(at)), is_superseded
+        )
         for part in in_parts(values)
-        for key, digest, is_superseded, *fields in connection.execute(
+        for key, digest, is_superseded, at, *fields in connection.execute(
             query.where(column.in_(part), *conditions).order_by(c.number)
         )
     ]

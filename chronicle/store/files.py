@@ -27,7 +27,7 @@ def clear_set_aside(connection: Connection, path: str) -> None:
 
 
 def add_set_aside(connection: Connection, path: str, records: Sequence[SetAside]) -> None:
-    rows = [{"path": path, "row": r.row, "reason": r.reason, "excerpt": r.excerpt} for r in records]
+    rows = [{"path": path, "row": r.row, "reason": r.reason} for r in records]
     upsert(connection, set_aside, rows)
 
 

@@ -12,7 +12,7 @@ from chronicle.store.database import Database, upsert
 from chronicle.store.tables import cursors, polls, set_aside
 
 KEPT = timedelta(days=90)
-"""How long a poll stays on record, unless it found a gap."""
+"""How long a poll stays on record, unless it found a gap or was the last good one."""
 
 
 @dataclass(frozen=True)
@@ -50,14 +50,18 @@ def add_set_aside(connection: Connection, source: str, records: Sequence[SetAsid
     """A source has no rows, so its unusable records are numbered as they come."""
     if records:
         last = connection.scalar(select(func.max(set_aside.c.row)).where(set_aside.c.path == source)) or 0
-        rows = [asdict(each) | {"path": source, "row": row} for row, each in enumerate(records, last + 1)]
+        rows = [
+            {"path": source, "row": row, "reason": each.reason} for row, each in enumerate(records, last + 1)
+        ]
         upsert(connection, set_aside, rows)
 
 
 def record(connection: Connection, poll: Polled) -> None:
     upsert(connection, polls, [asdict(poll)])
-    expired = polls.c.polled < timestamp(datetime.fromisoformat(poll.polled) - KEPT)
-    connection.execute(delete(polls).where(polls.c.source == poll.source, expired, ~polls.c.gap))
+    c = polls.c
+    expired, own = c.polled < timestamp(datetime.fromisoformat(poll.polled) - KEPT), c.source == poll.source
+    last_good = connection.scalar(select(func.max(c.polled)).where(own, c.error.is_(None))) or ""
+    connection.execute(delete(polls).where(own, expired, ~c.gap, c.polled != last_good))
 
 
 def history(database: Database, source: str) -> list[Polled]:

@@ -1,6 +1,5 @@
 """The store as a file, for one machine."""
 
-import logging
 import sqlite3
 from functools import cache
 from pathlib import Path
@@ -11,7 +10,6 @@ from sqlalchemy.exc import DatabaseError, DBAPIError, OperationalError
 
 from chronicle.errors import ChronicleError, TransientError, WorkspaceError
 
-log = logging.getLogger(__name__)
 OLDEST = (3, 32)
 """Older ones take at most 999 values in a statement."""
 STATEMENTS_KEPT = 8
@@ -29,7 +27,7 @@ class SQLite:
                 f"This Python has SQLite {sqlite3.sqlite_version}, and Chronicle needs "
                 f"{OLDEST[0]}.{OLDEST[1]} or later. Use a Python that brings its own, such as conda-forge's."
             )
-        _warn_of_a_network_drive(path.parent.resolve())
+        _refuse_a_network_drive(path.parent.resolve())
         self.name = str(path)
         url = URL.create("sqlite", database=str(path))
         self.engine = create_engine(
@@ -64,17 +62,15 @@ class SQLite:
 
 
 @cache
-def _warn_of_a_network_drive(folder: Path) -> None:
+def _refuse_a_network_drive(folder: Path) -> None:
     import psutil
 
     mounts = (each for each in psutil.disk_partitions(all=True) if folder.is_relative_to(each.mountpoint))
     mount = max(reversed(list(mounts)), key=lambda each: len(each.mountpoint), default=None)
     if mount and mount.fstype.startswith(NETWORK_DRIVES):
-        log.warning(
-            "%s is on a network drive (%s), where SQLite's write-ahead log does not work, and the store may "
-            "be damaged. Move the workspace to a local disk, or see docs/cluster.md.",
-            folder,
-            mount.fstype,
+        raise WorkspaceError(
+            f"{folder} is on a network drive ({mount.fstype}), where SQLite can damage its store. "
+            "Move the workspace to a local disk, or see docs/cluster.md."
         )
 
 

@@ -57,7 +57,8 @@ files = Table(
 # The digest of each record that a file held when it was last read, in order.
 file_contents = Table("file_contents", metadata, _key("path"), *_texts("digests"))
 
-set_aside = Table("set_aside", metadata, _key("path"), _key("row", Integer), *_texts("reason", "excerpt"))
+# No text is kept of a record that was set aside, since no takedown could find it.
+set_aside = Table("set_aside", metadata, _key("path"), _key("row", Integer), *_texts("reason"))
 
 # What a polled source needs to carry on where it stopped, such as a feed's ETag.
 cursors = Table("cursors", metadata, _key("source"), Column("state", JSON, nullable=False))
@@ -93,6 +94,16 @@ articles = Table(
 # The keys that articles had before a correction changed their day, id or source.
 moves = Table(
     "moves", metadata, _key("key", Hash), Column("successor", BigInteger, nullable=False, index=True)
+)
+
+# For the editors: the entries that rested on words which their publisher has since replaced.
+replacements = Table(
+    "replacements",
+    metadata,
+    _key("chronicle"),
+    _key("entry"),
+    _key("key", BigInteger),
+    *_texts("line", "noticed"),
 )
 
 analyses = Table(

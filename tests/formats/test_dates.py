@@ -1,5 +1,5 @@
 from contextlib import suppress
-from datetime import UTC, date
+from datetime import UTC, date, datetime
 from zoneinfo import ZoneInfo
 
 import pytest
@@ -121,8 +121,10 @@ def test_a_weekday_is_not_taken_for_the_month_of_the_same_name():
     assert day("Mar 5, 2021") == day("5 März 2021") == day("März 5, 2021") == date(2021, 3, 5)
 
 
-def test_two_digit_years_have_a_fixed_window():
-    assert [day(f"1 May {year}").year for year in ("49", "50")] == [2049, 1950]
+def test_two_digits_mean_no_year_after_the_next():
+    coming = datetime.now(UTC).year + 1
+    assert [day(f"1 May {year % 100}").year for year in (coming, coming + 1)] == [coming, coming - 99]
+    assert day("12/7/41", "month-first") == date(1941, 12, 7)
 
 
 @seeded

@@ -17,6 +17,7 @@ def given(tmp_path):
 def test_references_are_copied_and_news_is_read_where_it_lies(tmp_path, given):
     chronicle.init(tmp_path / "new", **given, top=7, seed=3)
     given["references"].unlink()
+    assert (tmp_path / "new/chronicle.toml").stat().st_mode & 0o077 == 0
     with Workspace(tmp_path / "new") as workspace:
         assert workspace.reference("quakes").examples[0].text == "A quake."
         assert given["news"].resolve() in workspace.news_paths()

@@ -79,3 +79,21 @@ def test_an_article_loses_its_notice_and_a_report_on_cookies_loses_nothing():
         "You can bake these cookies ahead, and we use brown butter.",
     ):
         assert article(text=report).text == report
+
+
+@pytest.mark.parametrize(
+    ("address", "kept"),
+    [
+        ("https://me:hunter2@a.example/b?access_token=hunter2", "https://a.example/b"),
+        (
+            "https://a.example/b?id=7&X-Amz-Signature=hunter2&apiKey=hunter2#top",
+            "https://a.example/b?id=7#top",
+        ),
+        ("https://a.example/b;jsessionid=hunter2#id_token=hunter2", "https://a.example/b"),
+        ("https://a.example/go?to=https%3A%2F%2Fb.example%2F%3Ftoken%3Dhunter2", "https://a.example/go"),
+    ],
+)
+def test_no_field_keeps_the_secrets_of_an_address(address, kept):
+    read = article(id=address, url=address, source=address, title=f"See {address}", text=f"At {address} now.")
+    assert (read.url, "hunter2" in repr(read)) == (kept, False)
+    assert read.id != article(id=address.replace("hunter2", "other"), title="Another").id

@@ -1,5 +1,6 @@
 """Polling feeds on a loopback server."""
 
+import re
 from dataclasses import replace
 from datetime import timedelta
 
@@ -12,6 +13,7 @@ from chronicle.stages.ingest import ingest
 from tests.sources.press import DAY, NOTICE, PARAGRAPHS, in_turn, json_feed, opml, page, rss, story
 
 HOUR = timedelta(hours=1)
+KEY = "k7Qx29fLm4Tz"
 
 
 def stories(*numbers):
@@ -87,13 +89,61 @@ def test_a_feed_that_asks_for_a_rest_gets_it(desk, site):
         desk.now += HOUR
 
 
-def test_a_feeds_secrets_are_not_kept_in_its_name(desk, site):
-    desk.configure(
-        feeds=[site.url(f"/a?api_key={key}", "me:hunter2@127.0.0.1") for key in ("hunter3", "hunter4")]
-    )
-    names = [each.source for each in desk.collect()]
-    assert len(set(names)) == 2
-    assert "hunter" not in str(names)
+@pytest.mark.parametrize("path", ["/a?api_key={}", "/a?u={}&lang=en", "/feeds/{}/rss", "/{}.xml"])
+def test_a_feeds_secrets_are_not_kept_in_its_name(desk, site, caplog, path):
+    desk.configure(feeds=[site.url(path.format(KEY + end), "me:hunter2@127.0.0.1") for end in "ab"])
+    assert len({each.source for each in desk.collect()}) == caplog.text.count("was not read") == 2
+    assert not re.search(f"hunter|{KEY}", caplog.text + str(desk.sources()))
+
+
+@pytest.mark.parametrize(
+    ("feed", "link", "kept"),
+    [
+        ("/rss?key=short", "#z", "{}/rss#z"),
+        ("/rss?u=short", "#z", "{}/rss#z"),
+        (f"/{KEY}/rss", "story/1", ""),
+        (f"/{KEY}/rss", "/story/1", "{}/story/1"),
+        (f"/rss?u={KEY}", f"https://a.example/1?page=2&reader={KEY}", "https://a.example/1?page=2"),
+        ("/rss", f"https://me:short@a.example/b?access_token={KEY}", "https://a.example/b"),
+        ("/covid19/rss", "https://a.example/covid19/1?key=7", "https://a.example/covid19/1?key=7"),
+    ],
+)
+def test_no_secret_of_a_feed_or_a_link_is_stored(desk, site, feed, link, kept):
+    site.routes[feed.partition("?")[0]] = rss([replace(story(1), id=link, url=link)])
+    desk.configure(feeds=[site.url(feed)])
+    desk.collect()
+    [article] = desk.articles()
+    assert article.url == kept.format(site.url(""))
+    assert not re.search(f"short|{KEY}", repr(article))
+
+
+@pytest.mark.parametrize("days", [0, 400])
+@pytest.mark.parametrize("title", ["Retraction", "[Removed]"])
+def test_an_item_with_the_same_guid_and_link_replaces_a_story_whatever_it_says(desk, site, days, title):
+    false = replace(story(1, DAY - timedelta(days)), title="Ferry sinks", text="Ninety have drowned.")
+    site.routes["/a"] = in_turn(rss([false]), rss([replace(story(1), title=title, text="We were wrong.")]))
+    desk.configure(feeds=[site.url("/a")])
+    desk.collect()
+    desk.collect()
+    assert [(each.id, each.title) for each in desk.articles()] == [("id1", title.replace("[Removed]", ""))]
+
+
+def test_polled_news_moves_with_the_time_zone(desk, site):
+    site.routes["/a"] = in_turn(stories(1, 2).replace(" 12:00:00 GMT", "", 1), stories())
+    for zone, later in [("UTC", 0), ("Pacific/Auckland", 1), ("UTC", 0)]:
+        desk.configure(zone, feeds=[site.url("/a")])
+        with desk.open() as workspace:
+            ingest(workspace)
+        assert desk.articles() == [story(1), story(2, DAY + timedelta(later))]
+
+
+def test_a_feed_that_has_long_been_dead_keeps_its_last_good_poll(desk, site):
+    site.routes["/a"] = in_turn(stories(1), (404, {}, ""))
+    desk.configure(feeds=[site.url("/a")])
+    [good] = desk.collect()
+    desk.now += timedelta(100)
+    desk.collect()
+    assert desk.sources()[0].last_success == good.polled
 
 
 def test_a_list_in_the_inbox_is_polled_and_is_no_news_file(desk, site):
@@ -155,13 +205,13 @@ class Counting:
     def fetch(self, poll):
         number = poll.cursor.get("next", 1)
         yield Batch([story(number), replace(story(0), title="", text=" ")], {"next": number + 1})
-        raise ConnectionError("the line dropped")
+        raise ConnectionError("https://me:hunter2@wire.example/ dropped")
 
 
 def test_a_users_source_carries_on_from_its_last_batch(desk):
     desk.configure(sources=[f"{__name__}:Counting"])
     assert [each.error for each in desk.collect() + desk.collect()] == [
-        "ConnectionError: the line dropped"
+        "ConnectionError: https://wire.example/ dropped"
     ] * 2
     assert desk.articles() == [story(1), story(2)]
     assert chronicle.status(desk.root).articles.set_aside == {"no title or text": 2}

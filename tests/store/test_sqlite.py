@@ -16,15 +16,15 @@ def test_too_old_a_sqlite_is_refused_by_name(tmp_path, monkeypatch):
         Database(tmp_path / "store.sqlite")
 
 
-def test_a_network_drive_gets_a_warning_and_a_disk_mounted_within_it_none(tmp_path, monkeypatch, caplog):
+def test_a_network_drive_is_refused_but_not_a_disk_mounted_within_it(tmp_path, monkeypatch):
     mounts = {"/": "ext4", str(tmp_path): "nfs4", str(tmp_path / "disk"): "xfs"}
     found = [SimpleNamespace(mountpoint=path, fstype=kind) for path, kind in mounts.items()]
     monkeypatch.setattr(psutil, "disk_partitions", lambda all: found)
     (tmp_path / "disk").mkdir()
     Database(tmp_path / "disk/store.sqlite").close()
-    assert not caplog.text
-    Database(tmp_path / "store.sqlite").close()
-    assert "network drive (nfs4)" in caplog.text
+    with pytest.raises(WorkspaceError, match=r"network drive \(nfs4\)"):
+        Database(tmp_path / "store.sqlite")
+    assert not (tmp_path / "store.sqlite").exists()
 
 
 def test_compacting_fails_while_a_reader_keeps_deleted_text_in_the_log(tmp_path, monkeypatch):

@@ -1,9 +1,9 @@
-"""Note each article's instant and each chronicle's periods."""
+"""Note articles' instants, chronicles' periods and replaced reports, and hide the secrets in addresses."""
 
 from datetime import date
 
 from alembic import op
-from sqlalchemy import Column, Date, Integer, column, select, table
+from sqlalchemy import BigInteger, Column, Date, Integer, column, select, table
 
 from chronicle.store.column_types import Text
 
@@ -13,6 +13,14 @@ down_revision = "3"
 
 def upgrade() -> None:
     op.add_column("articles", Column("instant", Text))
+    with op.batch_alter_table("set_aside") as set_aside:
+        set_aside.drop_column("excerpt")
+    op.create_table(
+        "replacements",
+        *(Column(name, Text, primary_key=True) for name in ("chronicle", "entry")),
+        Column("key", BigInteger, primary_key=True, autoincrement=False),
+        *(Column(name, Text, nullable=False) for name in ("line", "noticed")),
+    )
     _give_each_chronicle_its_periods()
     _note_the_articles_behind_each_draft()
 
