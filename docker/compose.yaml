@@ -5,9 +5,18 @@ x-environment: &environment
   CHRONICLE_WORKSPACE: s3://chronicle/news
   CHRONICLE_DATABASE_URL: postgresql://chronicle:${POSTGRES_PASSWORD:?run docker/make-secrets}@postgres:5432/chronicle
   CHRONICLE_OPENSEARCH_URL: http://opensearch:9200
+  CHRONICLE_WATCH_QUEUE: hourly
+  # These come from your shell, or from .env.
   CHRONICLE_ALERT_URL:
   CHRONICLE_DIGEST_URLS:
+  CHRONICLE_ENCODER:
   CHRONICLE_GUARDIAN_KEY:
+  CHRONICLE_MODEL_CONN_ID:
+  CHRONICLE_MODEL_KEY:
+  CHRONICLE_MODEL_NAME:
+  CHRONICLE_MODEL_URL:
+  CHRONICLE_OPENSEARCH_CONN_ID:
+  CHRONICLE_THREADS:
   AWS_ENDPOINT_URL: http://storage:8333
   AWS_ACCESS_KEY_ID: ${S3_ACCESS_KEY:?run docker/make-secrets}
   AWS_SECRET_ACCESS_KEY: ${S3_SECRET_KEY:?run docker/make-secrets}
@@ -147,7 +156,7 @@ services:
       <<: *checking
       test: [CMD, airflow, jobs, check, --job-type, SchedulerJob, --local]
 
-  worker:
+  worker: &worker
     <<: *airflow
     command: [airflow, celery, worker]
     deploy: { replicas: 2 }
@@ -159,6 +168,12 @@ services:
       test:
         - CMD-SHELL
         - celery --app airflow.providers.celery.executors.celery_executor.app inspect ping -d "celery@$$HOSTNAME"
+
+  # So that neither the poll nor the watch waits behind a backfill.
+  hourly-worker:
+    <<: *worker
+    command: [airflow, celery, worker, --queues, hourly, --concurrency, "2"]
+    deploy: { replicas: 1 }
 
   # The command line: docker compose run --rm cli chronicle status
   cli:

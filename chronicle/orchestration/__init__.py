@@ -4,7 +4,7 @@ from importlib import import_module
 from pathlib import Path
 
 PREFIX = "chronicle"
-WATCH_POOL = "CHRONICLE_WATCH_POOL"
+WATCH_POOL, WATCH_QUEUE = "CHRONICLE_WATCH_POOL", "CHRONICLE_WATCH_QUEUE"
 NIGHTLY = f"{PREFIX}_nightly"
 
 

@@ -9,15 +9,16 @@ A DAG's factory is `JOB_dag(workspace=None, *, schedule=..., **options: Unpack[O
 """
 
 import ast
+import os
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import timedelta
 from pathlib import Path
-from typing import Any, TypedDict
+from typing import Any, Self, TypedDict
 
 from airflow.sdk import DAG, CronTriggerTimetable
 
-from chronicle.orchestration import PREFIX, dags_folder
+from chronicle.orchestration import PREFIX, WATCH_POOL, WATCH_QUEUE, dags_folder
 from chronicle.orchestration.alerting import Alerter, Notifier
 from chronicle.orchestration.days import schedule_zone
 from chronicle.orchestration.operators import ChronicleOperator, Target
@@ -52,20 +53,35 @@ class Deployment:
     model_conn_id: str | None = None
     notifier: Notifier | None = None
 
+    def apart(self) -> Self:
+        """For the hourly DAGs. Behind a long task, feeds would forget and a late edition go untold."""
+        return replace(self, pool=os.environ.get(WATCH_POOL), queue=os.environ.get(WATCH_QUEUE) or self.queue)
+
     def dag(
-        self, job: str, description: str, schedule: str | None, *, priority: int = URGENT, **more: Any
+        self,
+        job: str,
+        description: str,
+        schedule: str | None,
+        *,
+        priority: int = URGENT,
+        at_once: bool = False,
+        **more: Any,
     ) -> DAG:
         """The DAG PREFIX_JOB. Its page is the docstring of dags/chronicle_JOB.py.
 
-        `schedule` is a cron expression in the workspace's time zone.
+        `schedule` is a cron expression in the workspace's time zone. With `at_once`, a new Airflow
+        begins with the latest run that was due.
         """
+        zone = schedule_zone(self._root) if schedule else "UTC"
         placing = {name: value for name, value in {"queue": self.queue, "pool": self.pool}.items() if value}
         return DAG(
             f"{self.prefix}_{job}",
             description=description,
             doc_md=ast.get_docstring(ast.parse((dags_folder() / f"{PREFIX}_{job}.py").read_bytes())),
             # Unlike a bare cron string, this dates a run by when it fires, however Airflow is configured.
-            schedule=CronTriggerTimetable(schedule, timezone=schedule_zone(self._root)) if schedule else None,
+            schedule=CronTriggerTimetable(schedule, timezone=zone, run_immediately=at_once)
+            if schedule
+            else None,
             catchup=False,
             max_active_runs=1,
             default_args=RETRIES

@@ -46,7 +46,7 @@ class AirflowHome:
             raise WorkspaceError(f"{self._passwords} has no password for {USER}. Delete it.") from None
 
     def slots(self) -> int:
-        """How many tasks may run at once, besides the watch."""
+        """How many tasks may run at once, besides the hourly ones."""
         settings = ConfigParser(interpolation=None)
         try:
             settings.read(self.folder / "airflow.cfg", encoding="utf-8")

@@ -22,7 +22,7 @@ def nightly_dag(
         description="The last news day to include. If empty, the day before the run's date.",
     )
     description = "Refresh the chronicles from one day of news"
-    with deployment.dag("nightly", description, schedule, params={"day": day_param}) as dag:
+    with deployment.dag("nightly", description, schedule, at_once=True, params={"day": day_param}) as dag:
         _add_tasks(deployment)
     return dag
 

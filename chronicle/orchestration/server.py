@@ -19,6 +19,8 @@ from chronicle.orchestration.processes import Child, stop
 HOST = "127.0.0.1"
 START_SECONDS = 300
 POOL = "chronicle_watch"
+HOURLY_SLOTS = 2
+"""One for the poll, and one for the watch."""
 
 
 class Server:
@@ -52,7 +54,7 @@ class Server:
         self._start("api-server", "--host", HOST, "--port", str(self.port))
         self._start("dag-processor")
         self._wait_until(self._lists_the_dag)
-        self._wait_until(self._keeps_a_slot_for_the_watch)
+        self._wait_until(self._keeps_the_hourly_slots)
         # The scheduler may start a run at once, and its tasks need the API server.
         self._start("scheduler", "--skip-serve-logs")
         self._start("triggerer", "--skip-serve-logs")
@@ -68,7 +70,7 @@ class Server:
         settings = {
             "AIRFLOW__API__BASE_URL": self.url,
             "AIRFLOW__CORE__EXECUTION_API_SERVER_URL": f"{self.url}/execution/",
-            "AIRFLOW__CORE__PARALLELISM": str(self.home.slots() + 1),
+            "AIRFLOW__CORE__PARALLELISM": str(self.home.slots() + HOURLY_SLOTS),
             WATCH_POOL: POOL,
         }
         self._services.append(self.home.start(service, service, *arguments, settings=settings))
@@ -93,12 +95,16 @@ class Server:
     def _lists_the_dag(self) -> bool:
         return not self._ask(f"/api/v2/dags/{NIGHTLY}", token=self._token())["is_stale"]
 
-    def _keeps_a_slot_for_the_watch(self) -> bool:
-        """Long tasks make an edition late, so the watch must not wait behind them."""
-        token, slots = self._token(), {"pool": "default_pool", "slots": self.home.slots()}
-        self._ask("/api/v2/pools/default_pool?update_mask=slots", slots, token, "PATCH")
-        if POOL not in (each["name"] for each in self._ask("/api/v2/pools", token=token)["pools"]):
-            self._ask("/api/v2/pools", {"name": POOL, "slots": 1}, token)
+    def _keeps_the_hourly_slots(self) -> bool:
+        token = self._token()
+        known = {each["name"] for each in self._ask("/api/v2/pools", token=token)["pools"]}
+        for pool, slots in {"default_pool": self.home.slots(), POOL: HOURLY_SLOTS}.items():
+            if pool in known:
+                self._ask(
+                    f"/api/v2/pools/{pool}?update_mask=slots", {"pool": pool, "slots": slots}, token, "PATCH"
+                )
+            else:
+                self._ask("/api/v2/pools", {"name": pool, "slots": slots}, token)
         return True
 
     def _token(self) -> str:

@@ -50,3 +50,20 @@ def test_secrets_are_private_and_never_replaced(compose):
 
     assert subprocess.run([sys.executable, compose.folder / "make-secrets"], capture_output=True).returncode
     assert (path.read_text(), path.stat().st_mode & 0o077) == (before, 0)
+
+
+def test_every_variable_in_the_manual_reaches_the_containers(compose):
+    names = set(re.findall(r"CHRONICLE_\w+", (CHECKOUT / "docs/settings.md").read_text("utf-8")))
+    # The image has the reader, and the hourly tasks have a worker in place of a pool.
+    names -= {"CHRONICLE_READER", "CHRONICLE_WATCH_POOL"}
+
+    assert "CHRONICLE_MODEL_KEY" in names
+    for service in compose.services().values():
+        assert "build" not in service or names <= service["environment"].keys()
+
+
+def test_the_hourly_tasks_have_a_worker_that_takes_no_others(compose):
+    services = compose.services()
+    queue = services["dag-processor"]["environment"]["CHRONICLE_WATCH_QUEUE"]
+
+    assert f"worker --queues {queue} --concurrency 2" in " ".join(services["hourly-worker"]["command"])

@@ -15,7 +15,7 @@ def airflow_process(tmp_path_factory):
 def parse(tmp_path_factory):
     """Parse dags/ in a process that runs no task."""
     with airflow_process(tmp_path_factory) as process:
-        yield lambda **environment: process.submit(driver.parse, environment).result()
+        yield lambda folder=None, **environment: process.submit(driver.parse, environment, folder).result()
 
 
 @pytest.fixture(scope="session")

@@ -42,17 +42,19 @@ def start(home):
     os.environ.update(AIRFLOW_HOME=str(home), AIRFLOW__CORE__DAGS_FOLDER=str(dags_folder()))
 
 
-def parse(environment):
-    """What Airflow makes of dags/, and the modules that are loaded by then."""
+def parse(environment, folder=None):
+    """What Airflow makes of a folder, by default dags/, and the modules that are loaded by then."""
     from airflow.dag_processing.dagbag import DagBag
 
     with patch.dict(os.environ, environment):
-        bag = DagBag(dags_folder())
+        bag = DagBag(folder or dags_folder())
     dags = {
         dag.dag_id: {
             "doc": dag.doc_md,
             "zone": getattr(dag.timetable, "timezone", None),
             "catchup": dag.catchup,
+            "at_once": getattr(dag.timetable, "run_immediately", None),
+            "places": {(task.queue, task.pool) for task in dag.tasks},
             "depends_on_past": any(task.depends_on_past for task in dag.tasks),
         }
         for dag in bag.dags.values()
