@@ -10,6 +10,8 @@ from chronicle.records import Period
 WEEKS_COMPARED = 4
 LEAST_MISSED = 10
 """Fewer missing articles than this may be chance."""
+LEAST_DAYS = 3
+"""A week in which a source delivered on this many days shows its habits."""
 
 
 def silence(counts: Mapping[date, int], through: date, least_days: int) -> Period | None:
@@ -18,10 +20,15 @@ def silence(counts: Mapping[date, int], through: date, least_days: int) -> Perio
     if (through - last).days < least_days:
         return None
     quiet = Period(last + timedelta(1), through)
-    usual = {
-        day.weekday(): median(counts.get(day - timedelta(weeks=back), 0) for back in range(WEEKS_COMPARED))
-        for day in Period(last, last).widened(6, 0)
-    }
+    latest = Period(last, last).widened(6, 0)
+    weeks = [
+        {day.weekday(): counts.get(day - timedelta(weeks=back), 0) for day in latest}
+        for back in range(WEEKS_COMPARED)
+    ]
+    # The weeks before a young source began say nothing, though a feed's first poll leaves strays in them.
+    if regular := [back for back, week in enumerate(weeks) if sum(map(bool, week.values())) >= LEAST_DAYS]:
+        del weeks[regular[-1] + 1 :]
+    usual = {weekday: median(week[weekday] for week in weeks) for weekday in range(7)}
     missed = [usual[day.weekday()] for day in quiet if usual[day.weekday()]]
     return quiet if len(missed) >= least_days and sum(missed) >= LEAST_MISSED else None
 

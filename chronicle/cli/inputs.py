@@ -118,7 +118,7 @@ def collect(
 
 def sources(workspace: WorkspaceFolder = HERE, as_json: AsJson = False) -> None:
     """Show how each polled source has fared, and where news may be missing."""
-    from chronicle.queries.source_status import source_status
+    from chronicle.stages.source_status import source_status
     from chronicle.workspace import Workspace
 
     with Workspace(workspace) as opened:

@@ -56,7 +56,9 @@ def print_status(status: "Status") -> None:
     if not status.chronicles:
         say("  None. Put an example chronicle in references/.")
     _print_section("The next run will redo", status.stale)
+    _print_section("Failed runs", status.failed_runs)
     _print_section("Failed checks", [f"{each.id}  {each.severity}  {each}" for each in status.failed_checks])
+    _print_section("Failing sources", status.failing_sources)
     _print_section("Silent sources", status.silent_sources)
     _print_section("Accepted checks", status.accepted_checks)
 

@@ -231,7 +231,7 @@ def report(workspace: "Workspace", call: Call) -> None:
 
 
 def watch(workspace: "Workspace", call: Call) -> list[dict[str, str]]:
-    """Tell the notifier of a late edition or a silent source, once."""
+    """Tell the notifier of a late edition or a failing or silent source, once."""
     from chronicle.runs import alerts
 
     return [asdict(alert) for alert in alerts.unsent(workspace)]

@@ -6,13 +6,15 @@ from datetime import date, datetime, time, timedelta
 
 from chronicle.checks import Outcome
 from chronicle.records import Period
+from chronicle.runs import journal
+from chronicle.runs.journal import RUNS_SHOWN as RUNS_SHOWN
 from chronicle.store import checks, runs, takedowns, volumes
 from chronicle.store.requests import requested
 from chronicle.store.runs import Job as Job
 from chronicle.store.runs import Record as Record
+from chronicle.store.runs import Report as Report
 from chronicle.workspace import Workspace
 
-RUNS_SHOWN = 400
 TREND_DAYS = 90
 
 
@@ -27,13 +29,23 @@ class Trends:
 
 
 def latest_runs(workspace: Workspace) -> Sequence[runs.Record]:
-    return runs.latest(workspace.database, RUNS_SHOWN)
+    return journal.latest(workspace)
+
+
+def failed_runs(workspace: Workspace, records: Sequence[runs.Record]) -> list[tuple[runs.Record, list[str]]]:
+    """The failures that still stand, each with its errors."""
+    found = []
+    for run in journal.failed(records):
+        errors = [step.error for step in runs.steps(workspace.database, run.id) if step.error]
+        found.append((run, list(dict.fromkeys(errors))))
+    return found
 
 
 def run_report(workspace: Workspace, run: str) -> tuple[runs.Record, Sequence[runs.Step], runs.Report] | None:
     database = workspace.database
-    record = runs.find(database, run)
-    return (record, runs.steps(database, run), runs.report(database, run)) if record else None
+    if not (record := runs.find(database, run)):
+        return None
+    return journal.as_it_stands(workspace, record), runs.steps(database, run), runs.report(database, run)
 
 
 def open_failures(workspace: Workspace) -> list[Outcome]:

@@ -8,10 +8,12 @@ from chronicle.errors import InputError
 from chronicle.formats.records import NO_DATE
 from chronicle.labels import Labels
 from chronicle.queries.dating import suggest_date
+from chronicle.queries.operations import failed_runs, latest_runs
 from chronicle.records import Edition, SetAside
 from chronicle.runs import alerts
 from chronicle.stages import analyse, closed_years, label, sample
 from chronicle.stages.scope import scope
+from chronicle.stages.source_status import unread_sources
 from chronicle.stages.versions import stage_settings
 from chronicle.store import census, checks, drafts, editions, former_names, progress, takedowns
 from chronicle.store.census import Census
@@ -41,6 +43,8 @@ class Status:
     failed_checks: tuple[Outcome, ...]
     accepted_checks: tuple[str, ...]
     silent_sources: tuple[str, ...]
+    failing_sources: tuple[str, ...]
+    failed_runs: tuple[str, ...]
 
 
 def status(workspace: Workspace) -> Status:
@@ -56,6 +60,11 @@ def status(workspace: Workspace) -> Status:
         failed_checks=tuple(checks.open_failures(database)),
         accepted_checks=tuple(checks.accepted(database)),
         silent_sources=tuple(alert.title for alert in alerts.silent_sources(workspace)),
+        failing_sources=tuple(unread_sources(workspace)),
+        failed_runs=tuple(
+            f"The {run.job} begun at {run.started}: {' '.join(errors) or 'It was killed. Run it again.'}"
+            for run, errors in failed_runs(workspace, latest_runs(workspace))
+        ),
     )
 
 

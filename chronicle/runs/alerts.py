@@ -1,16 +1,19 @@
 """What an operator should hear of although no task has failed."""
 
 from dataclasses import dataclass
-from datetime import date, timedelta
+from datetime import date, datetime, timedelta
 
 from chronicle.checks.sources import silence
 from chronicle.records import Period
+from chronicle.stages.source_status import polled_sources
 from chronicle.store import alerts, editions, volumes
 from chronicle.store.contents import read_edition
 from chronicle.store.requests import requested
 from chronicle.workspace import Workspace
 
 WATCHED_DAYS = 60
+FAILING = timedelta(hours=3)
+"""A shorter outage costs a feed no news."""
 
 
 @dataclass(frozen=True)
@@ -23,7 +26,7 @@ class Alert:
 
 
 def current(workspace: Workspace) -> list[Alert]:
-    return [*late_editions(workspace), *silent_sources(workspace)]
+    return [*late_editions(workspace), *failing_sources(workspace), *silent_sources(workspace)]
 
 
 def unsent(workspace: Workspace) -> list[Alert]:
@@ -58,6 +61,21 @@ def late_editions(workspace: Workspace) -> list[Alert]:
             ),
         )
         for (as_of, is_held), names in late.items()
+    ]
+
+
+def failing_sources(workspace: Workspace) -> list[Alert]:
+    return [
+        Alert(
+            f"failing {each.last_success} {each.name}",
+            "failing",
+            f"{each.name} has been failing since {since:%Y-%m-%d %H:%M} UTC",
+            f"Its last poll failed: {each.error}. Correct it under [news] in chronicle.toml, or take it out. "
+            "The editions go on without it.",
+        )
+        for each in polled_sources(workspace)
+        if each.failing_since
+        and (since := datetime.fromisoformat(each.failing_since)) <= workspace.clock() - FAILING
     ]
 
 

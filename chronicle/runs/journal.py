@@ -16,7 +16,9 @@ from chronicle.store.runs import Record, Report, Step
 from chronicle.workspace import Workspace
 
 log = logging.getLogger(__name__)
-NIGHT = "night "
+NIGHT, COMMAND = "night ", "command/"
+RUNS_SHOWN = 400
+UNATTENDED = ("night", "maintenance", "poll", "watch")
 
 
 def begin(workspace: Workspace, run: str, job: Job, period: Period | None = None) -> None:
@@ -109,8 +111,8 @@ def finish(workspace: Workspace, run: str, task: str = "") -> None:
 
 @contextmanager
 def command(workspace: Workspace, job: Job, period: Period | None = None) -> Iterator[str]:
-    """A run outside Airflow. One that changed nothing leaves no trace."""
-    run = f"command/{workspace.timestamp()}-{uuid4().hex[:4]}"
+    """A run outside Airflow. One that changed nothing leaves no trace, unless it follows a failure."""
+    run = f"{COMMAND}{workspace.timestamp()}-{uuid4().hex[:4]}"
     begin(workspace, run, job, period)
     try:
         with step(workspace, run, job):
@@ -119,7 +121,39 @@ def command(workspace: Workspace, job: Job, period: Period | None = None) -> Ite
         with suppress(ChronicleError):
             finish(workspace, run)
         raise
-    if job != "maintenance" and not deeds.changed_anything(workspace.database, run):
-        runs.forget(workspace.database, run)
-    else:
+    if (
+        job == "maintenance"
+        or deeds.changed_anything(workspace.database, run)
+        or any(each.job == job for each in failed([each for each in latest(workspace) if each.id != run]))
+    ):
         finish(workspace, run)
+    else:
+        runs.forget(workspace.database, run)
+
+
+def latest(workspace: Workspace) -> list[Record]:
+    """Newest first."""
+    return [as_it_stands(workspace, each) for each in runs.latest(workspace.database, RUNS_SHOWN)]
+
+
+def as_it_stands(workspace: Workspace, record: Record) -> Record:
+    """A command that was killed could not note it, but a night's lease has lapsed."""
+    is_open = record.id.startswith(COMMAND) and (record.job, record.state) == ("night", "running")
+    is_killed = is_open and not leases.any_held(workspace.database, NIGHT + record.id)
+    return replace(record, state="failed") if is_killed else record
+
+
+def failed(records: Sequence[Record]) -> list[Record]:
+    """Of each job that runs unattended, the last failure that no later run has made good."""
+
+    def ended(run: Record) -> str:
+        return run.finished or run.started
+
+    def makes_good(run: Record, failure: Record) -> bool:
+        falls_short = run.period and failure.period and run.period.last < failure.period.last
+        is_later = run.job == failure.job and ended(run) > ended(failure)
+        return run.state == "succeeded" and is_later and not falls_short
+
+    failures = (each for each in records if each.state == "failed" and each.job in UNATTENDED)
+    standing = (each for each in failures if not any(makes_good(run, each) for run in records))
+    return list({each.job: each for each in sorted(standing, key=ended)}.values())

@@ -28,6 +28,7 @@ def analyse(workspace: Workspace, through: date, only: Period = ALWAYS) -> int:
         with lease(workspace.database, f"{STAGE} {block_name(month[0])}"):
             if todo := pending(workspace, days, Period(month[0], month[-1])):
                 _analyse_block(workspace, todo, days)
+                workspace.note("days", list(todo))
                 count += len(todo)
     return count
 

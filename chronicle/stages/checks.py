@@ -15,6 +15,7 @@ from chronicle.fingerprints import fingerprint
 from chronicle.records import Edition, Period
 from chronicle.stages.label import read_labels
 from chronicle.stages.scope import analysed_days, night_period, reach
+from chronicle.stages.source_status import unread_sources
 from chronicle.store import census, checks, progress, snapshots
 from chronicle.store.snapshots import Snapshot
 from chronicle.subediting.usage import Usage
@@ -31,7 +32,8 @@ def require_news(workspace: Workspace, period: Period, is_night: bool) -> None:
     wanted = reach(workspace, night_period(workspace, period.last)) if is_night else period
     if not any(wanted.first <= day <= period.last for day in held):
         found = f"The news runs from {min(held)} to {max(held)}." if held else "No article was read."
-        causes = "".join(f" {file.error}" for file in _faulty_files(workspace) if file.error)
+        faults = [*(file.error for file in _faulty_files(workspace)), *unread_sources(workspace)]
+        causes = "".join(f" {fault}" for fault in faults if fault)
         asked = Period(wanted.first, period.last)
         raise InputError(f"There is no news from {asked}. {found}{causes} Add news, or ask for other days.")
 
@@ -48,7 +50,10 @@ def check_articles(workspace: Workspace, period: Period, is_night: bool) -> None
     if is_night:
         deliveries = since_renaming(deliveries, workspace.settings.checks.min_volume)
     suite = article_checks(period, is_night, deliveries, files, workspace.settings.checks)
-    _enforce(workspace, "articles", f"the news of {period}", suite, _series_of(period))
+    try:
+        _enforce(workspace, "articles", f"the news of {period}", suite, _series_of(period))
+    except CheckFailedError as error:
+        raise CheckFailedError("\n".join([str(error), *unread_sources(workspace)])) from None
 
 
 def check_labels(workspace: Workspace, name: str) -> None:

@@ -9,7 +9,7 @@ from chronicle.fingerprints import fingerprint
 from chronicle.store.database import Database, upsert
 from chronicle.store.tables import deeds
 
-Kind = Literal["articles", "unusable", "check", "trace", "usage", "edition"]
+Kind = Literal["articles", "days", "unusable", "check", "trace", "usage", "edition"]
 
 
 def note(database: Database, run: str, kind: Kind, detail: object, key: str | None = None) -> None:

@@ -16,7 +16,8 @@ from chronicle.store.tables import deeds, run_steps, runs
 from chronicle.store.volumes import SourceCensus
 from chronicle.subediting.usage import Usage
 
-Job = Literal["night", "backfill", "dry run", "maintenance", "refit"]
+Job = Literal["night", "backfill", "dry run", "maintenance", "refit", "poll", "watch"]
+"""The last two keep no journal: only Airflow knows their runs."""
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ from sqlalchemy import ColumnElement, case, func, or_, select
 
 from chronicle.records import Period
 from chronicle.store.database import Database
-from chronicle.store.tables import analyses, articles, memberships, set_aside
+from chronicle.store.tables import analyses, articles, memberships
 
 
 class Volume(NamedTuple):
@@ -70,9 +70,9 @@ def last_number(database: Database) -> int:
 
 
 def census_by_source(
-    database: Database, period: Period, arrivals: Sequence[tuple[int, int]]
+    database: Database, days: Sequence[date], arrivals: Sequence[tuple[int, int]]
 ) -> list[SourceCensus]:
-    """Of the period's articles, and of those of any date whose numbers lie in one of some ranges."""
+    """Of some days' analysed articles, and of those of any date whose numbers lie in one of some ranges."""
     a, n, m = articles.c, analyses.c, memberships.c
     kind = case(
         (a.superseded, "corrected"),
@@ -82,11 +82,12 @@ def census_by_source(
         (m.key.is_(None), "unmodelled"),
         else_="kept",
     )
+    analysed = a.day.in_(days) & n.key.is_not(None)
     each = (
         select(a.source, kind.label("kind"))
         .outerjoin(analyses, (n.day == a.day) & (n.key == a.key) & (n.digest == a.digest))
         .outerjoin(memberships, (m.day == a.day) & (m.key == a.key))
-        .where(or_(a.day.between(period.first, period.last), *(a.number.between(*each) for each in arrivals)))
+        .where(or_(analysed, *(a.number.between(*each) for each in _joined(arrivals))))
         .subquery()
     )
     counts: dict[str, dict[str, int]] = {}
@@ -96,8 +97,9 @@ def census_by_source(
     return [SourceCensus(source, **none | found) for source, found in sorted(counts.items())]
 
 
-def unusable(database: Database) -> list[tuple[str, str, int]]:
-    """How many records each file had set aside for each reason."""
-    keys = set_aside.c.path, set_aside.c.reason
-    rows = database.rows(select(*keys, func.count()).group_by(*keys).order_by(*keys))
-    return [(path, reason, count) for path, reason, count in rows]
+def _joined(ranges: Sequence[tuple[int, int]]) -> list[tuple[int, int]]:
+    """A run has a range for each batch, and a query may have only so many terms."""
+    joined: list[tuple[int, int]] = []
+    for first, last in sorted(ranges):
+        joined.append((joined.pop()[0] if joined and joined[-1][1] + 1 == first else first, last))
+    return joined

@@ -10,6 +10,7 @@ FRIDAY = date(2021, 2, 26)
 WEEKS = Period(FRIDAY - timedelta(40), FRIDAY)
 DAILY = dict.fromkeys(WEEKS, 20)
 WEEKDAYS = {day: 20 for day in WEEKS if day.weekday() < 5}
+YOUNG = dict.fromkeys(Period(FRIDAY - timedelta(6), FRIDAY), 20)
 
 
 @pytest.mark.parametrize(
@@ -22,6 +23,10 @@ WEEKDAYS = {day: 20 for day in WEEKS if day.weekday() < 5}
         (dict.fromkeys(WEEKS, 1), 9, False),
         (dict.fromkeys(WEEKS, 1), 10, True),
         ({FRIDAY: 500}, 30, False),
+        (YOUNG, 2, True),
+        (YOUNG | {FRIDAY - timedelta(25): 1}, 2, True),
+        ({day: 20 for day in YOUNG if day in WEEKDAYS}, 3, False),
+        ({day: 20 for day in YOUNG if day in WEEKDAYS}, 4, True),
     ],
 )
 def test_a_source_is_silent_once_it_has_missed_enough_of_its_usual_days(counts, days, is_silent):

@@ -13,16 +13,18 @@ from urllib.parse import urlencode
 import httpx
 import psutil
 import pytest
+import tomlkit
 
 from chronicle import demo
 from chronicle.admin.edit import Editor
 from chronicle.store.leases import lease
 from chronicle.workspace import Workspace
 from tests import installs, small_workspace
+from tests.browsing import assert_accessible
 from tests.cli.airflow_ui import until, up
 from tests.servers import free_ports
 from tests.small_workspace import NAMES, as_of, deliver, published, site_files
-from tests.sources.press import serving
+from tests.sources.press import rss, serving, story
 
 MARKUP = "<img src=x onerror=alert(1)>"
 HOME = "/chronicle/chronicle"
@@ -68,8 +70,13 @@ def airflow(installed, tmp_path_factory):
     (workspace / "inbox/odd.jsonl").write_text(
         f'{{"date": "2024-02-01", "title": "Odd", "source": "{MARKUP}"}}'
     )
-    with up(installed, workspace) as airflow:
-        yield airflow
+    with serving() as site:
+        site.routes["/live"] = rss([story(1)])
+        settings = tomlkit.loads((workspace / "chronicle.toml").read_text())
+        settings["news"]["feeds"] = [site.url("/live"), site.url("/dead")]
+        (workspace / "chronicle.toml").write_text(tomlkit.dumps(settings))
+        with up(installed, workspace) as airflow:
+            yield airflow
 
 
 def entries(airflow):
@@ -195,8 +202,37 @@ def test_in_airflows_frame_the_pages_follow_its_theme_and_articles_open(airflow)
             article.get_by_text("The report").wait_for()
 
 
+def assert_shows_the_feeds(page):
+    live, dead = (page.get_by_role("row").filter(has_text=path).inner_text() for path in ("/live", "/dead"))
+    assert re.search(r"\d\d:\d\d UTC\s*$", live)
+    assert re.search(r"(?s)Never.*404", dead)
+
+
+def report_of(airflow, run, task):
+    return airflow.tab(airflow.get(run, f"/taskInstances/{task}/links")["extra_links"]["Report"])
+
+
 @services
-def test_the_watch_runs_while_two_long_tasks_fill_the_slots(airflow):
+def test_the_first_night_has_no_news_and_the_overview_leads_to_the_cause(airflow):
+    [night] = (run for run in airflow.runs() if run["dag_id"] == "chronicle_nightly")
+    assert airflow.outcome(night) == "failed"
+    with airflow.tab(f"{HOME}/chronicles") as tab:
+        assert_accessible(tab)
+        assert_shows_the_feeds(tab)
+    with airflow.tab("/plugin/chronicle") as tab:
+        frame = tab.frame_locator("iframe")
+        notice = frame.locator(".notice.error")
+        assert re.search(r"(?s)There is no news.*/dead.*404", notice.inner_text())
+        notice.get_by_role("link").click()
+        frame.get_by_role("heading", name="Steps").wait_for()
+        assert_shows_the_feeds(frame)
+        frame.get_by_role("link", name="Open it in Airflow").click()
+        tab.wait_for_url("**/dags/chronicle_nightly/runs/*")
+        tab.get_by_text(night["dag_run_id"]).first.wait_for()
+
+
+@services
+def test_the_hourly_dags_run_while_two_long_tasks_fill_the_slots(airflow):
     def fill_backfill(tab):
         for field, day in {"from": "2023-12-01", "to": "2023-12-31"}.items():
             tab.fill(f"input[name=element_{field}]", day)
@@ -215,8 +251,18 @@ def test_the_watch_runs_while_two_long_tasks_fill_the_slots(airflow):
         night = airflow.trigger_by_form("nightly", lambda tab: tab.fill("input[name=element_day]", str(LATE)))
         dry_run = airflow.trigger_by_form("backfill", fill_backfill)
         until(lambda: all(waiting()))
-        assert airflow.outcome(airflow.trigger("watch")) == "success"
+        poll, watch = airflow.trigger("collect"), airflow.trigger("watch")
+        assert [airflow.outcome(poll), airflow.outcome(watch)] == ["success", "success"]
+        with report_of(airflow, poll, "poll_sources") as tab:
+            assert (tab.inner_text("h1"), tab.locator(".badge").first.inner_text()) == ("Poll", "succeeded")
+            assert_shows_the_feeds(tab)
+        queued = airflow.trigger("nightly", day="2999-01-01")
+        with report_of(airflow, queued, "choose_day") as tab:
+            assert (tab.inner_text("h1"), tab.locator(".badge").first.inner_text()) == ("Night", "queued")
     assert [airflow.outcome(night), airflow.outcome(dry_run)] == ["failed", "success"]
+    assert airflow.outcome(queued) == "failed"
+    with airflow.tab(f"{HOME}/chronicles") as tab:
+        assert "2999-01-01 is in the future" in tab.inner_text("main")
 
 
 @services
@@ -226,9 +272,8 @@ def test_a_night_passes_once_its_news_is_added_and_a_backfill_gives_way_to_it(ai
     red = {"dag_run_id": night["dag_run_id"], "task_ids": ["admit"], "include_downstream": True}
     airflow.post("dags/chronicle_nightly/clearTaskInstances", red | {"dry_run": False, "only_failed": False})
     backfill = airflow.trigger("backfill", **{"from": "2023-12-01", "to": "2023-12-31"})
-    unborn = airflow.trigger("nightly", day="2999-01-01")
 
-    assert [airflow.outcome(each) for each in (night, backfill, unborn)] == ["success", "success", "failed"]
+    assert [airflow.outcome(each) for each in (night, backfill)] == ["success", "success"]
     assert published(airflow.workspace, "sports")["as_of"] == str(LATE)
     assert "Giving way to the nightly run" in airflow.logs("backfill")
     assert "great_expectations" not in airflow.logs("nightly", "admit")

@@ -1,17 +1,32 @@
 """What an operator hears of, and what a run's report says."""
 
-from dataclasses import replace
-from datetime import datetime
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import astuple, replace
+from datetime import UTC, date, datetime, timedelta
 
 import pytest
 
 import chronicle
 from chronicle.admin.edit import Editor
-from chronicle.errors import CheckFailedError
-from chronicle.runs import alerts, journal
+from chronicle.errors import CheckFailedError, ChronicleError, InputError
+from chronicle.records import Period
+from chronicle.runs import alerts, journal, run
+from chronicle.stages.collect import collect
+from chronicle.stages.ingest import ingest
 from chronicle.store import runs
+from chronicle.store.leases import lease
 from chronicle.workspace import Workspace
-from tests.pipeline.world import MONDAY, NAMES, NIGHTS, TUESDAY, news
+from tests.pipeline.world import BUILT, MONDAY, NAMES, NIGHTS, TUESDAY, news
+from tests.sources.press import rss, serving, story
+
+
+@pytest.fixture
+def site(world):
+    """With the world's two feeds, of which one is dead."""
+    with serving() as site:
+        site.routes["/live"] = rss([story(1)])
+        world.configure(news={"feeds": [site.url("/live"), site.url("/dead")]})
+        yield site
 
 
 def alerts_at(world, moment):
@@ -39,6 +54,74 @@ def test_one_dead_source_among_several_is_reported_and_stops_nothing(world):
     assert world.published("sports")["as_of"] == str(NIGHTS.last)
     [silent] = world.status().silent_sources
     assert silent.startswith(f"{dead} has been silent since")
+
+
+def test_a_feed_that_keeps_failing_is_reported_once_for_each_outage(world, site):
+    def poll(hour):
+        now = datetime.fromisoformat("2021-03-16T00:00Z") + timedelta(hours=hour)
+        with Workspace(world.root, clock=lambda: now) as workspace:
+            collect(workspace)
+            return [each for each in alerts.current(workspace) if each.kind == "failing"]
+
+    assert poll(0) == poll(1) == []
+    [first] = poll(3)
+    assert site.url("/dead") in first.title
+    assert "404" in first.message
+    assert [each.key for each in poll(4)] == [first.key]
+    assert world.status().failing_sources[0].startswith(site.url("/dead"))
+
+    site.routes["/dead"] = rss([story(2)])
+    assert poll(5) == []
+    del site.routes["/dead"]
+    assert poll(24) == []
+    [second] = poll(48)
+    assert second.key != first.key
+
+
+@pytest.mark.parametrize("day", [MONDAY, date(2025, 1, 1)])
+def test_a_night_without_news_names_its_dead_feeds(world, site, day):
+    with pytest.raises(
+        ChronicleError, match=rf"(?s)(Check delivery|no news).*{site.url('/dead')}.*404"
+    ) as error:
+        chronicle.update(world.root, day)
+    assert site.url("/live") not in str(error.value)
+
+
+def test_a_source_that_cannot_be_loaded_stops_no_other_alert(world):
+    world.configure(news={"sources": ["nowhere:Desk"]})
+    assert [each.kind for each in alerts_at(world, "2021-03-09T06:00Z")] == ["late"]
+    assert "nowhere:Desk cannot be loaded" in world.status().failing_sources[0]
+
+
+def test_a_poll_does_not_wait_for_a_run_that_reads_files(world, site):
+    with ThreadPoolExecutor() as pool, world.open() as workspace, lease(workspace.database, "ingest"):
+        assert [each.added for each in pool.submit(collect, workspace).result(timeout=20)] == [1, 0]
+
+
+def test_a_failed_night_stays_in_the_status_until_its_day_has_passed(world):
+    world.night(MONDAY)
+    reference = world.root / "references/sports.csv"
+    sound = reference.read_bytes()
+    reference.write_text("date,text\n")
+    with pytest.raises(InputError):
+        chronicle.update(world.root, MONDAY)
+    [failure] = world.status().failed_runs
+    assert "sports.csv" in failure
+
+    reference.write_bytes(sound)
+    for day, failures in ((MONDAY - timedelta(1), 1), (MONDAY, 0)):
+        with Workspace(world.root, clock=lambda: datetime.now(UTC) + timedelta(minutes=1)) as later:
+            run.night(later, day)
+        assert len(world.status().failed_runs) == failures
+
+
+def test_a_night_that_was_killed_has_failed(world):
+    with world.open() as workspace, journal.command(workspace, "night"):
+        assert world.status().failed_runs == ()
+        killed = world.copy(world.root.with_name("killed"))
+    with killed.open() as workspace, workspace.database.transaction() as connection:
+        connection.exec_driver_sql("UPDATE leases SET expires = 1")
+    assert len(killed.status().failed_runs) == 1
 
 
 def test_nights_go_on_when_every_source_has_a_new_name(world):
@@ -82,6 +165,21 @@ def test_a_report_accounts_for_every_article_and_says_what_changed(world):
         len(after - before),
         len(before - after),
     )
+
+
+def test_a_report_counts_the_articles_that_its_run_read_and_no_others(world):
+    world.deliver("week", news(NIGHTS))
+    with world.open() as workspace:
+        ingest(workspace)  # As the hourly poll does.
+        with pytest.raises(InputError), journal.command(workspace, "night", Period(BUILT.first, MONDAY)):
+            raise InputError("It broke off at once.")
+    found = last_run(world)[1].findings
+    assert (found.sources, found.labels) == ([], [])
+
+    with Workspace(world.root, clock=lambda: datetime.now(UTC) + timedelta(minutes=1)) as later:
+        run.night(later, MONDAY)
+    rows = last_run(world)[1].findings.sources
+    assert sum(sum(astuple(row)[1:]) for row in rows) == len(news([MONDAY]))
 
 
 def test_a_report_has_nothing_of_an_edit_or_another_run_that_came_before_it_ended(world):

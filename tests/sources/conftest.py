@@ -5,10 +5,10 @@ import pytest
 import tomlkit
 
 import chronicle
-from chronicle.queries.source_status import source_status
 from chronicle.records import Period
 from chronicle.sources import addresses, web
 from chronicle.stages.collect import collect
+from chronicle.stages.source_status import source_status
 from chronicle.store import articles
 from chronicle.workspace import Workspace
 from tests.sources.press import serving

@@ -5,11 +5,11 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from datetime import date
 
-from chronicle.orchestration.ui import ask, review
+from chronicle.orchestration.ui import ask, dag_runs, review
 from chronicle.orchestration.ui.charts import Chart
-from chronicle.orchestration.ui.dag_runs import with_airflows
 from chronicle.queries import operations, published
 from chronicle.runs import alerts
+from chronicle.stages.source_status import polled_sources
 from chronicle.workspace import Workspace
 
 Query = Mapping[str, str]
@@ -28,7 +28,7 @@ class Page:
     tab: str | None = None
 
 
-def chronicles(workspace: Workspace, _: Query) -> Content:
+def chronicles(workspace: Workspace, query: Query) -> Content:
     shown = []
     for name in workspace.chronicles():
         years = published.years(workspace, name)
@@ -36,29 +36,37 @@ def chronicles(workspace: Workspace, _: Query) -> Content:
         leading = [entry for entry in edition.entries if entry.rank <= LEADING_ENTRIES] if edition else []
         held = published.held_years(workspace, name)
         shown.append({"name": name, "years": years, "edition": edition, "leading": leading, "held": held})
+    runs = [*_runs(workspace, query), *dag_runs.last_hourly(query["prefix"])]
     return {
         "chronicles": shown,
+        "failed_runs": operations.failed_runs(workspace, runs),
+        "polled": polled_sources(workspace),
         "alerts": alerts.current(workspace),
         "failures": operations.open_failures(workspace),
     }
 
 
 def run_list(workspace: Workspace, query: Query) -> Content:
-    return {"runs": with_airflows(operations.latest_runs(workspace), query["prefix"])}
+    return {"runs": _runs(workspace, query)}
+
+
+def _runs(workspace: Workspace, query: Query) -> list[operations.Record]:
+    return dag_runs.with_airflows(operations.latest_runs(workspace), query["prefix"])
 
 
 def report(workspace: Workspace, query: Query) -> Content:
-    if not (stored := operations.run_report(workspace, query.get("run", ""))):
-        raise NotFoundError(
-            "This run has no report. It has not begun, could not open the workspace, is of a DAG that keeps "
-            "none, or is older than retention_days. The task's log says what happened."
-        )
-    record, steps, found = stored
+    """A run that keeps no journal, or has not begun it, shows what Airflow knows."""
+    name = query.get("run", "")
+    run, steps, found = operations.run_report(workspace, name) or (None, (), operations.Report())
+    if theirs := dag_runs.find(name, query["prefix"]):
+        run = dag_runs.set_right(run, theirs)
+    if not run:
+        raise NotFoundError("There is no such run. Reports are kept for retention_days.")
     trace = found.findings.trace if found.findings else []
     return {
-        "run": next(
-            (each for each in with_airflows([record], query["prefix"]) if each.id == record.id), record
-        ),
+        "run": run,
+        "in_airflow": theirs and dag_runs.address(name),
+        "polled": polled_sources(workspace, run.finished),
         "steps": steps,
         "notes": found.notes,
         "findings": found.findings,
