@@ -3,9 +3,13 @@
 from chronicle.checks.expect import error, warning
 from chronicle.checks.validation import Check
 from chronicle.config.operations import CheckSettings
-from chronicle.records import Edition
+from chronicle.records import REMOVED, Edition, Provenance
 
 LEAST_FOR_TURNOVER = 10
+FEW = 2
+"""So many entries may go from the shortest edition."""
+CHOOSING = ("top", "chronicles", "ranking", "subeditor", "query")
+"""The settings that say how many entries there are."""
 FAULT = "The last edition stays up. This is a fault in the ranking: please report it."
 
 
@@ -35,9 +39,37 @@ def edition_checks(edition: Edition, previous: Edition | None, settings: CheckSe
                 for entry in entries
             ]
         ),
+        error(
+            "lost-entries",
+            "at least half as many entries as the last edition has",
+            "The last edition stays up. No edit or setting explains the loss: look at the news and the "
+            "reference, and ask `chronicle explain` about an entry that is missing.",
+        ).true(_losses(edition, previous) if previous else []),
         warning(
             "turnover",
             f"at most {settings.max_turnover:.0%} of the last edition's entries to go",
             "That is normal after a change of settings or reference, or a large backfill.",
         ).between(turnover, most=settings.max_turnover),
     ]
+
+
+def _losses(edition: Edition, previous: Edition) -> list[tuple[str, bool]]:
+    """Editors' entries are no part of the ranker's work, and an entry that another took in is not lost."""
+    is_forgetting = any(entry.text == REMOVED for entry in previous.entries)
+    if is_forgetting or _is_asked_otherwise(edition.provenance, previous.provenance):
+        return []
+    before = [entry for entry in previous.entries if entry.date in edition.period and not entry.edits]
+    events = {event for entry in edition.entries for event in entry.events}
+    lost = min(sum(events.isdisjoint(entry.events) for entry in before), len(before) - len(edition.entries))
+    return [(f"{len(edition.entries)} after {len(before)}", lost <= max(FEW, len(before) / 2))]
+
+
+def _is_asked_otherwise(now: Provenance | None, before: Provenance | None) -> bool:
+    """A reference that has lost examples may be damaged, so it explains nothing."""
+    if not now or not before:
+        return False
+    keys = (key for key in {*now.settings, *before.settings} if key.partition(".")[0] in CHOOSING)
+    is_new = now.reference.fingerprint != before.reference.fingerprint
+    return (is_new and now.reference.count >= before.reference.count) or any(
+        now.settings.get(key) != before.settings.get(key) for key in keys
+    )

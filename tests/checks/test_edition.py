@@ -4,8 +4,9 @@ from datetime import date
 import pytest
 
 from chronicle.checks.edition import edition_checks
-from chronicle.records import Citation, Edition, Entry, Period
+from chronicle.records import REMOVED, Citation, Edition, Entry, Input, Period
 from tests.checks.suites import SETTINGS, failures
+from tests.publish.editions import MADE
 
 PERIOD = Period(date(2021, 1, 1), date(2021, 1, 10))
 ENTRIES = [
@@ -55,6 +56,22 @@ def test_mass_turnover_is_a_warning():
     assert check(ENTRIES[4:], ENTRIES) == {
         "turnover": ("warning", "at most 30% of the last edition's entries to go", "4 of 10 gone")
     }
+
+
+def test_the_loss_of_most_entries_is_an_error_unless_something_explains_it():
+    def is_lost(entries, before=ENTRIES, **changes):
+        previous = Edition("war", PERIOD, PERIOD.last, tuple(before), provenance=MADE)
+        now = replace(previous, entries=tuple(entries), provenance=replace(MADE, **changes))
+        return "lost-entries" in failures(edition_checks(now, previous, SETTINGS))
+
+    assert is_lost(ENTRIES[:4])
+    assert is_lost([], settings={"model.topics": 60})
+    assert is_lost([], reference=Input(1, PERIOD, "damaged"))
+    assert not is_lost(ENTRIES[:5])
+    assert not is_lost([], settings=MADE.settings | {"chronicles.war.require": ["peace"]})
+    assert not is_lost([], reference=Input(20, PERIOD, "longer"))
+    assert not is_lost(ENTRIES[:2], [*ENTRIES[:2], *(replace(e, edits=("added",)) for e in ENTRIES[2:])])
+    assert not is_lost([], [replace(each, text=REMOVED) for each in ENTRIES])
 
 
 def test_entries_that_were_joined_are_not_gone():
