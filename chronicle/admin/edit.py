@@ -2,30 +2,40 @@
 
 import logging
 import unicodedata
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import date
 from functools import cached_property, wraps
-from typing import Concatenate, ParamSpec
+from typing import Concatenate, NoReturn, ParamSpec
 
 from chronicle.editing import corrections
 from chronicle.editing.corrections import Correction
 from chronicle.editing.drafts import Draft, Item
-from chronicle.editing.forms import ChangedError, DisplacingError, Form, state
-from chronicle.editing.log import Action, Edit, in_force
+from chronicle.editing.forms import ChangedError, Form, UnconfirmedError, state
+from chronicle.editing.log import Action, Edit, in_force, overtaking, subjects
 from chronicle.editing.revision import Revision, revise
-from chronicle.errors import InputError
+from chronicle.editing.withdrawal import Withdrawn
+from chronicle.errors import CheckFailedError, ChronicleError, InputError
 from chronicle.fingerprints import article_handle, article_key, fingerprint, hash_text, id_from
-from chronicle.records import Citation, Edition, Entry, Period, Quote
+from chronicle.records import REMOVED, Citation, Edition, Entry, Facts, Period, Quote
+from chronicle.stages import lookup, site
 from chronicle.stages.publish import publish, read_draft
-from chronicle.store import articles, drafts, editions, edits, unfinished
+from chronicle.stages.readings import StoredReader, reader_version
+from chronicle.stages.scope import LOOK_AHEAD_DAYS
+from chronicle.store import articles, drafts, editions, edits, takedowns, unfinished
 from chronicle.store.leases import lease
-from chronicle.telling.lines import headline
+from chronicle.telling.facts import facts
+from chronicle.telling.lines import SENTENCES, headline
+from chronicle.telling.witnesses import Said, witnesses
+from chronicle.text.sentences import opening
 from chronicle.workspace import Workspace
 
 logger = logging.getLogger(__name__)
 LONGEST_TEXT = 1000
 SHOWN = 5
+LIKELY_MATCH, FEWEST_WORDS, NEAR_DAYS = 0.5, 3, 3
+"""When an added line may repeat an article: by the share of its words, their number, and the days between."""
 Arguments = ParamSpec("Arguments")
 
 
@@ -66,27 +76,36 @@ class Editor:
         return edits.read(self.workspace.database, self.name)
 
     def years(self) -> dict[int, Revision]:
-        log = self.log()
-        return {year: revise(draft, log) for year, draft in self._drafts.items()}
+        return self._revised(self.log())
+
+    def withdrawn(self) -> Withdrawn:
+        return site.withdrawn(self.workspace, self.name)
 
     def made_before(self) -> Edit | None:
-        """The edit that this very request has made, unless that was undone."""
+        """The edit that this very request has made. It is never made again, whatever has become of it."""
         log = self.log()
         if unfinished.command(self.workspace.database, self.name) == self.request:
             return log[-1]
-        undone = {edit.undoes for edit in log}
-        return next((each for each in log if each.key == self.request and each.number not in undone), None)
+        made = next((each for each in log if each.key == self.request), None)
+        if made and (later := overtaking(log, made)):
+            raise ChangedError(
+                f"This form was sent before, as edit {made.number}, so nothing was done. "
+                f"Since then, {later.who} {later}. To change that, ask again."
+            )
+        return made
 
     def require_as_seen(self, action: str) -> None:
         if not (form := self.form) or not form.seen:
             return
-        items = {name: item for year in self.years().values() for name, item in year.items.items()}
+        items = {item.entry.id: item for item in self._items()}
+        unseen = [] if form.edits_seen is None else self.log()[form.edits_seen :]
         for name in filter(None, (form.entry, form.other)):
-            if name not in items or (name == form.entry and state(items[name], action) != form.seen):
+            is_edited = name not in items or any(each.is_of(name) for each in unseen)
+            if is_edited or (name == form.entry and state(items[name], action) != form.seen):
                 raise ChangedError(self._what_became_of(name, items))
 
     def _what_became_of(self, name: str, items: Mapping[str, Item]) -> str:
-        own = [each for each in self.log() if name in {item.entry.id for item in each.items}]
+        own = [each for each in self.log() if each.is_of(name)]
         parts = ["The entry has changed since you opened the page, so nothing was done."]
         parts += [f"The last edit of it: {edit.who} {edit}." for edit in own[-1:]]
         if name not in items:
@@ -96,20 +115,11 @@ class Editor:
 
     def find(self, entry: str) -> tuple[Revision, Item]:
         """Among the entries and the near misses."""
-        every = [(year, item) for year in self.years().values() for item in year.items.values()]
-        words = " ".join(entry.split()).casefold()
-        found = [pair for pair in every if words in pair[1].entry.events] or [
-            pair for pair in every if words and words in pair[1].entry.text.casefold()
-        ]
-        if len(found) == 1:
-            return found[0]
-        if not found:
-            raise InputError(
-                f"{self.name} has no entry or near miss with the id or the words {entry!r}. "
-                f"`chronicle edit list` shows those that it has."
-            )
-        lines = "".join(f"\n  {e.id}  {e.date}  {e.text}" for e in (item.entry for _, item in found[:SHOWN]))
-        raise InputError(f"{len(found)} entries have the words {entry!r}. Give the id of one:{lines}")
+        years = self.years().values()
+        item = self._named(entry, (each for year in years for each in year.items.values())) or self._refuse(
+            entry
+        )
+        return next(year for year in years if year.items.get(item.entry.id) is item), item
 
     def articles(self, item: Item) -> list[Citation]:
         """All that are behind an entry, by date."""
@@ -120,15 +130,53 @@ class Editor:
 
     @_once
     def pin(self, entry: str) -> Edit:
-        return self._record("pin", self._unedited(entry))
+        """Also a story further down, by the words that `explain` finds it with."""
+        if not (item := self._named(entry, self._items())):
+            keys = lookup.matching(self.workspace, self._period, lookup.words_of(self.workspace, entry))
+            story = self._story_with(keys) or self._refuse(entry)
+            if not (item := self._standing_for(story)):
+                if any(each.claim(story) for each in subjects(self.log()).values()):
+                    raise InputError(f"“{story.entry.text}” is hidden. `chronicle edit undo` brings it back.")
+                return self._record("pin", story)
+        return self._record("pin", self._unedited(item.entry.id))
 
     @_once
     def hide(self, entry: str) -> Edit:
-        return self._record("hide", self._unedited(entry))
+        """Also one that only past editions have."""
+        if self._named(entry, self._items()):
+            return self._record("hide", self._unedited(entry))
+        return self._record("hide", self._named(entry, self._past()) or self._refuse(entry))
+
+    @_once
+    def takedown(self, entry: str) -> Edit:
+        """Hide it in every chronicle, those that are yet to come included. It may be hidden here already."""
+        hidden = (e for e in subjects(self.log()).values() if e.is_hidden)
+        shown = (replace(each.item, entry=each.applied(each.item.entry)) for each in hidden)
+        found = (self._named(entry, each) for each in (self._items(), shown, self._past()))
+        item = next(filter(None, found), None) or self._refuse(entry)
+        # Another chronicle may tell the story under another id, from another article.
+        trial = Edit(0, "", "", "takedown", self._as_of, item)
+        twins = [e.entry for other in self._others() for e in other._items() if trial.takes_down(e)]
+        events = tuple(dict.fromkeys([*item.entry.events, *(each.id for each in twins)]))
+        quoted = {article_key(a): (a.date, a.source) for each in twins for a in each.articles[:1]}
+        return self._record(
+            "takedown", item.counted({**item.articles, **quoted}, replace(item.entry, events=events))
+        )
 
     @_once
     def reword(self, entry: str, text: str) -> Edit:
         return self._record("reword", self._unedited(entry), text=_line(text))
+
+    @_once
+    def amend(self, entry: str, text: str | None, day: date | None) -> Edit:
+        """Its line, its date or both: whichever differs."""
+        shown = self.find(entry)[1].entry
+        moved = self._covered(day) if day and day != shown.date else None
+        if text is not None and text.split() != shown.text.split():
+            return self._record("reword", self._unedited(entry), text=_line(text), day=moved)
+        if not moved:
+            raise InputError("The entry has that line and that date already. Change one of them.")
+        return self._record("redate", self._unedited(entry), day=moved)
 
     @_once
     def requote(self, entry: str, number: int) -> Edit:
@@ -179,14 +227,24 @@ class Editor:
         if not (title := headline(parted[0].title)) and not text:
             raise InputError(f"The article {parted[0].id} has no title. Give the new entry a text.")
         day = self._covered(day or min(each.date for each in parted))
-        return self._record("split", host, self._new(day, title, parted), text and _line(text), day)
+        new = self._new(day, title, parted)
+        told = replace(new.entry, facts=self._facts_in(parted))
+        for each in subjects(self.log()).values():  # It may be one that was merged in.
+            if each.merged_into and each.corrections and each.item.quoted in new.articles:
+                told = replace(each.corrected(told), edits=("corrected",))
+        return self._record("split", host, replace(new, entry=told), text and _line(text), day)
 
     @_once
-    def add(self, day: date, text: str, named: Sequence[str] = ()) -> Edit:
+    def add(self, day: date, text: str, named: Sequence[str] = (), *, is_new: bool = False) -> Edit:
+        """It stands for the story of the first article that it cites. `is_new` if the news has none."""
         database, line = self.workspace.database, _line(text)
         stored = {name: [Citation.of(each) for each in articles.named(database, name)] for name in named}
         cited = list(dict.fromkeys(_one_of(found, name, "The store") for name, found in stored.items()))
         item = self._new(self._covered(day), line, cited)
+        if cited and (story := self._story_to_tell(cited[0])):
+            item = item.counted({**story.articles, **item.articles})
+        elif not cited and not is_new:
+            self._require_new(day, line)
         return self._record(
             "add", replace(item, entry=replace(item.entry, edits=("added",))), None, line, day
         )
@@ -199,7 +257,7 @@ class Editor:
             which = "no edit" if number is None else f"no edit {number}"
             raise InputError(f"{self.name} has {which} to undo. `chronicle edit log` shows those that stand.")
         made = undone.items[-1].entry.id if undone.action in ("add", "split") else None
-        users = [n for n, e in log.items() if n > undone.number and made in {i.entry.id for i in e.items}]
+        users = [n for n, e in log.items() if n > undone.number and made and e.is_of(made)]
         if users:
             raise InputError(f"Edit {users[-1]} is of the entry that this one made. Undo that first.")
         return self._record("undo", undone.item, undoes=undone.number)
@@ -208,6 +266,120 @@ class Editor:
     def _drafts(self) -> dict[int, Draft]:
         versions = drafts.versions(self.workspace.database, self.name)
         return {year: read_draft(self.workspace, version) for year, version in versions.items()}
+
+    @property
+    def _period(self) -> Period:
+        own = [draft.frame.period for draft in self._drafts.values()]
+        return Period(min(own).first, max(own).last)
+
+    @property
+    def _as_of(self) -> date:
+        return max(draft.frame.as_of for draft in self._drafts.values())
+
+    def _revised(self, log: Sequence[Edit], elsewhere: Sequence[Edit] | None = None) -> dict[int, Revision]:
+        elsewhere = (
+            edits.takedowns(self.workspace.database, but=self.name) if elsewhere is None else elsewhere
+        )
+        return {year: revise(draft, log, elsewhere) for year, draft in self._drafts.items()}
+
+    def _items(self) -> list[Item]:
+        return [item for year in self.years().values() for item in year.items.values()]
+
+    def _past(self) -> Iterator[Item]:
+        """The entries that have left the chronicle, each as it last stood."""
+        seen = {event for item in self._items() for event in item.entry.events}
+        for volume in site.volumes(self.workspace, self.name).values():
+            for entry in (each for _, edition in volume.backwards(volume.latest) for each in edition.entries):
+                if entry.id not in seen and entry.text != REMOVED:
+                    seen.add(entry.id)
+                    yield Item.of(entry, entry.articles)
+
+    def _others(self) -> list["Editor"]:
+        """Of the other chronicles that runs still write. The site alone sees to the rest."""
+        found = []
+        for name in sorted(
+            {*self.workspace.chronicles()} & {*editions.names(self.workspace.database)} - {self.name}
+        ):
+            with suppress(ChronicleError):  # Its own runs report what is wrong with it.
+                if (other := Editor(self.workspace, name))._drafts:
+                    found.append(other)
+        return found
+
+    def _named(self, entry: str, among: Iterable[Item]) -> Item | None:
+        words, every = " ".join(entry.split()).casefold(), list(among)
+        found = [each for each in every if words in each.entry.events] or [
+            each for each in every if words and words in each.entry.text.casefold()
+        ]
+        if len(found) > 1:
+            lines = "".join(f"\n  {e.entry.id}  {e.entry.date}  {e.entry.text}" for e in found[:SHOWN])
+            raise InputError(f"{len(found)} entries have the words {entry!r}. Give the id of one:{lines}")
+        return found[0] if found else None
+
+    def _refuse(self, entry: str) -> NoReturn:
+        raise InputError(
+            f"{self.name} has no entry or near miss with the id or the words {entry!r}. "
+            f"`chronicle edit list` shows those that it has."
+        )
+
+    def _story_with(self, keys: Sequence[int]) -> Item | None:
+        """As the ranker has it. Only for one that no draft has is the year ranked again."""
+        drafted = [item for draft in self._drafts.values() for item in draft.items]
+        if not keys or not (article := lookup.cited(self.workspace, keys[0])):
+            return None
+        if story := next((item for item in drafted if keys[0] in item.articles), None):
+            return story
+        for year, draft in reversed(self._drafts.items()):
+            is_near = article.date in draft.frame.period.widened(0, LOOK_AHEAD_DAYS)
+            if is_near and (story := lookup.Ranking(self.workspace, self.name, year).story_with(keys)):
+                taken = {*subjects(self.log()), *(event for item in drafted for event in item.entry.events)}
+                events = tuple(e for e in story.entry.events if e not in taken) or (id_from(keys[0]),)
+                return replace(story, entry=replace(story.entry, id=events[0], events=events))
+        return None
+
+    def _standing_for(self, story: Item) -> Item | None:
+        """The entry or near miss that tells a story."""
+        return next((item for item in self._items() if story.quoted in item.articles), None)
+
+    def _story_to_tell(self, article: Citation) -> Item | None:
+        """The one that an added entry takes over, so that the ranker never lists it a second time."""
+        if (key := article_key(article)) in self.withdrawn() or not (story := self._story_with([key])):
+            return None
+        if (item := self._standing_for(story)) and item.entry.edits:
+            raise InputError(
+                f"That article is of “{item.entry.text}”, which an editor has worked on. "
+                "Reword that entry, or split it."
+            )
+        return story
+
+    def _require_new(self, day: date, line: str) -> None:
+        """Like words are no proof, so the editor decides."""
+        words, near = lookup.words_of(self.workspace, line), Period(day, day).widened(NEAR_DAYS, NEAR_DAYS)
+        keys = (
+            lookup.matching(self.workspace, near, words, LIKELY_MATCH) if len(words) >= FEWEST_WORDS else []
+        )
+        if keys and keys[0] not in self.withdrawn() and (article := lookup.cited(self.workspace, keys[0])):
+            raise UnconfirmedError(
+                f"The news has this story, it seems: “{article.title}”, of {article.date}. "
+                f"So that it is listed once, cite the article {article_handle(article)}. "
+                "Or confirm that yours is another event: on the command line, with --new."
+            )
+
+    def _facts_in(self, cited: Sequence[Citation]) -> Facts:
+        """What these articles say by themselves. The first leads."""
+        workspace, keys = self.workspace, list(map(article_key, cited))
+        stored = sorted(articles.read_by_key(workspace.database, keys), key=lambda each: keys.index(each.key))
+        said = [
+            Said(article, line)
+            for article in (each.article for each in stored)
+            for line in (
+                headline(article.title),
+                *opening(article, workspace.settings.text.language, SENTENCES),
+            )
+            if line
+        ]
+        if not said or not reader_version(workspace, self.name):
+            return Facts()
+        return facts(witnesses([said], StoredReader(workspace.database))[0])
 
     def _unedited(self, entry: str) -> Item:
         year, item = self.find(entry)
@@ -235,11 +407,16 @@ class Editor:
         quote: Quote | None = None,
         correction: Correction | None = None,
     ) -> Edit:
-        workspace, as_of = self.workspace, max(draft.frame.as_of for draft in self._drafts.values())
-        log, before = self.log(), self.years()
+        workspace, log, before = self.workspace, self.log(), self.years()
         made, key = (len(log) + 1, self.who, workspace.timestamp()), self.request if self.form else ""
-        edit = Edit(*made, action, as_of, item, other, text, day, undoes, quote, correction, key)
-        after = {year: revise(draft, [*log, edit]).edition for year, draft in self._drafts.items()}
+        edit = Edit(*made, action, self._as_of, item, other, text, day, undoes, quote, correction, key)
+        if any(map(takedowns.marks(workspace.database).covers, edit.written)):
+            raise InputError("Those words were forgotten, so they cannot be published again. Write others.")
+        after = {year: each.edition for year, each in self._revised([*log, edit]).items()}
+        if action in ("add", "pin") and all(
+            e.id != item.entry.id for each in after.values() for e in each.entries
+        ):
+            raise InputError("That story was taken down in every chronicle. Undo the takedown first.")
         for year in after:
             if _repeats(after[year].entries) > _repeats(before[year].edition.entries):
                 raise InputError("Another entry has that date and text already. Merge the two instead.")
@@ -255,11 +432,9 @@ class Editor:
         kept = {entry.id for entry in after.entries}
         for entry in before.entries:
             if entry.id not in kept and any(article_key(e) in added.articles for e in entry.articles[:1]):
-                warning = (
-                    f"The new entry takes the place of “{entry.text}”, which quotes an article that it cites."
-                )
-                if self.form and not self.form.may_displace:
-                    raise DisplacingError(
+                warning = f"The new entry takes the place of “{entry.text}”, whose article it cites."
+                if self.form and not self.form.is_confirmed:
+                    raise UnconfirmedError(
                         f"{warning} Cite another, reword that entry instead, or confirm it."
                     )
                 logger.warning("%s `chronicle edit undo` brings that back.", warning)
@@ -267,13 +442,29 @@ class Editor:
     def publish(self, edit: Edit) -> Receipt:
         """Only the years that the edit changes."""
         earlier = self.log()[: edit.number - 1]
-        changed = {
-            year
-            for year, draft in self._drafts.items()
-            if revise(draft, earlier).edition != revise(draft, [*earlier, edit]).edition
-        }
+        if (takedown := earlier[edit.undoes - 1] if edit.undoes else edit).action == "takedown":
+            for other in self._others():
+                other._heed(takedown)
+        changed = _changed(self._revised(earlier), self._revised([*earlier, edit]))
         publish(self.workspace, self.name, changed)
         return Receipt(edit, tuple(sorted(changed & editions.held(self.workspace.database, self.name))))
+
+    def _heed(self, takedown: Edit) -> None:
+        """Another chronicle's, or its undoing. If this edition must wait, the site withholds it anyway."""
+        log, standing = self.log(), edits.takedowns(self.workspace.database, but=self.name)
+        rest = [each for each in standing if each != takedown]
+        try:
+            publish(
+                self.workspace,
+                self.name,
+                _changed(self._revised(log, rest), self._revised(log, [*rest, takedown])),
+            )
+        except CheckFailedError as failure:
+            logger.warning("%s: %s", self.name, failure)
+
+
+def _changed(before: Mapping[int, Revision], after: Mapping[int, Revision]) -> set[int]:
+    return {year for year in after if before[year].edition != after[year].edition}
 
 
 def _line(text: str) -> str:

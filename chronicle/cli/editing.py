@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 app = typer.Typer(
     no_args_is_help=True,
     rich_markup_mode=None,
-    help="Pin, hide, reword, correct, merge, split or add entries.",
+    help="Pin, hide, take down, reword, correct, merge, split or add entries.",
 )
 NAMED = "An id, or words that only it has."
 Named = Annotated[str, typer.Argument(metavar="ENTRY", help=NAMED)]
@@ -58,14 +58,20 @@ def list_entries(
 
 @app.command()
 def pin(name: Name, entry: Named, workspace: WorkspaceFolder = HERE, who: Who = None) -> None:
-    """Keep an entry or a near miss in, and ask for more like it."""
+    """Keep in an entry, or any story that `explain` finds, and ask for more like it."""
     _make(workspace, name, who, lambda editor: editor.pin(entry))
 
 
 @app.command()
 def hide(name: Name, entry: Named, workspace: WorkspaceFolder = HERE, who: Who = None) -> None:
-    """Keep an entry out, and ask for fewer like it."""
+    """Take an entry out of this chronicle and its past editions, and ask for fewer like it."""
     _make(workspace, name, who, lambda editor: editor.hide(entry))
+
+
+@app.command()
+def takedown(name: Name, entry: Named, workspace: WorkspaceFolder = HERE, who: Who = None) -> None:
+    """Take an entry's story out of every chronicle and edition."""
+    _make(workspace, name, who, lambda editor: editor.takedown(entry))
 
 
 @app.command()
@@ -152,10 +158,13 @@ def add(
         list[str] | None,
         typer.Option("--article", metavar="ARTICLE", help="The id or URL of one to cite. May be repeated."),
     ] = None,
+    is_new: Annotated[
+        bool, typer.Option("--new", help="It is not the story that the news seems to have.")
+    ] = False,
     who: Who = None,
 ) -> None:
     """Add an entry of your own."""
-    _make(workspace, name, who, lambda editor: editor.add(day, text, articles or ()))
+    _make(workspace, name, who, lambda editor: editor.add(day, text, articles or (), is_new=is_new))
 
 
 @app.command()
@@ -196,7 +205,8 @@ def _make(folder: WorkspaceFolder, name: str, who: str | None, edit: Callable[["
         receipt = edit(editor)
     say(f"Edit {receipt.edit.number}: {receipt.edit}")
     for year in receipt.held:
-        tell(f"Warning: {year} is held. The edit shows after `chronicle rollback --release`.", "yellow")
+        rest = "the rest shows after `chronicle rollback --release`"
+        tell(f"Warning: {year} is held. What the edit withdraws is gone, and {rest}.", "yellow")
 
 
 def _show(editor: "Editor", item: "Item") -> None:

@@ -32,8 +32,9 @@ def entry_citing(entry: Entry, successor: Successor) -> Entry:
 
 
 def _figure_citing(figure: Figure, successor: Successor) -> Figure | None:
-    earlier = tuple(filter(None, (_citing(each, successor) for each in figure.earlier or ())))
-    return _citing(replace(figure, earlier=earlier or None), successor)
+    """Without its latest report, it is what the one before said."""
+    course = tuple(filter(None, (_citing(each, successor) for each in figure.course)))
+    return replace(course[-1], earlier=course[:-1] or None) if course else None
 
 
 def _citing(fact: Fact, successor: Successor) -> Fact | None:

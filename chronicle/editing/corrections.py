@@ -6,7 +6,8 @@ from datetime import date
 
 from chronicle.errors import InputError
 from chronicle.records import KINDS, Entry, Figure, Place, Quote
-from chronicle.text.gazetteer import folded, gazetteer
+from chronicle.text.countries import countries
+from chronicle.text.gazetteer import LARGE_CITY, gazetteer, meanings
 
 PLACE = "place"
 _AMOUNT = re.compile(r"(\d{1,3}(?:[, ]\d{3}){1,4}|\d{1,15})(\.\d{1,2})?(?: ?([A-Za-z]{3}))?")
@@ -47,6 +48,11 @@ def written(value: Figure | Place | Quote) -> str:
     return f"{value.name}, {value.country}" if isinstance(value, Place) else value.text
 
 
+def typed(value: Figure | Place | Quote) -> str:
+    """What an editor's value is known by. A bare number would be any entry's."""
+    return f"{written(value)} as of {value.as_of}" if isinstance(value, Figure) else written(value)
+
+
 def removal(entry: Entry, fact: str) -> Correction:
     if (fact := fact.strip().lower()) not in (known := listed(entry)):
         raise InputError(f"This entry has no {fact!r} to remove. It has: {', '.join(known) or 'no facts'}.")
@@ -78,23 +84,37 @@ def _figure(kind: str, text: str, as_of: date) -> Figure:
 
 
 def _place(text: str) -> Place:
-    """One that the gazetteer lacks is taken as it is typed, if it comes with its country."""
-    from pycountry import countries
-
-    name, comma, code = (part.strip() for part in text.rpartition(","))
-    name, code = (name, code.upper()) if comma and len(code) == 2 else (text, "")
-    wanted = folded(name).casefold()
-    named = (each for known, own in gazetteer().items() if known.casefold() == wanted for each in own)
-    found = [each for each in named if each.rank != "people" and code in ("", each.place.country)]
-    codes = list(dict.fromkeys(each.place.country for each in found))
-    if len(codes) > 1 and found[0].rank != "country":
-        raise InputError(
-            f"There is a {name} in each of {', '.join(codes)}. Say which, as in “{name}, {codes[0]}”."
+    """One that the gazetteer lacks is taken as it is typed, if it comes with its country or region."""
+    name, *around = [text] if meanings(text) else [part.strip() for part in text.split(",")]
+    areas = list(map(_areas, around))
+    known = meanings(name)
+    found = [
+        each
+        for each in sorted(known, key=lambda each: -each.population)
+        if each.rank != "people"
+        and all(
+            not own.isdisjoint([(each.place.country, ""), (each.place.country, each.state)]) for own in areas
         )
-    if found:
-        return found[0].place
-    if name and code and countries.get(alpha_2=code):
-        return Place(name, code)
-    raise InputError(
-        f"{text!r} is not in the gazetteer. Give its country's two-letter code, as in “Orlin, FR”."
-    )
+    ]
+    found = [each for each in found if known[each]] or (found if areas else [])
+    codes = list(dict.fromkeys(each.place.country for each in found))
+    if name and areas and not found:
+        codes = sorted(set.intersection(*({country for country, _ in own} for own in areas)))
+    if len(codes) > 1 and not (found and found[0].rank == "country"):
+        ways = " or ".join(f"“{name}, {countries()[code].name}”" for code in codes[:2])
+        there = f"There {'is' if found else 'may be'} a {name} in each of {', '.join(codes)}"
+        raise InputError(f"{there}. Say which, as in {ways}.")
+    if not codes:
+        raise InputError(f"{text!r} is not in the gazetteer. Give its country, as in “Orlin, France”.")
+    # A great city is meant before the region that is named after it.
+    cities = [e for e in found if e.rank == "city" and e.population >= LARGE_CITY and len(codes) == 1]
+    return (cities or found)[0].place if found else Place(name, codes[0])
+
+
+def _areas(name: str) -> set[tuple[str, str]]:
+    """What may be meant after a comma: each a country's code, and in the United States perhaps a state's."""
+    code = name.replace(".", "").upper()
+    found = {(e.place.country, e.state) for e in meanings(name) if e.rank in ("country", "region")}
+    found |= {(code, "")} if code in countries() else set()
+    is_state = code and any(each.state == code for own in gazetteer().values() for each in own)
+    return found | ({("US", code)} if is_state else set())

@@ -9,7 +9,19 @@ from typing import Self
 
 from chronicle.editing.citing import Successor, entry_citing, quotes_citing
 from chronicle.fingerprints import article_key
-from chronicle.records import CITATIONS, Citation, Day, Edition, Entry, Figure, Period, Place, Quote
+from chronicle.records import (
+    CITATIONS,
+    KINDS,
+    Citation,
+    Day,
+    Edition,
+    Entry,
+    Facts,
+    Figure,
+    Period,
+    Place,
+    Quote,
+)
 
 Articles = Mapping[int, tuple[date, str]]
 """The day and source of each, by key."""
@@ -85,8 +97,27 @@ class Item:
             score=max(mine.score, theirs.score),
             articles=tuple(cited | dict.fromkeys(theirs.articles))[:CITATIONS],
             events=tuple(dict.fromkeys([*mine.events, *theirs.events])),
+            edits=tuple(
+                dict.fromkeys([*mine.edits, *(mark for mark in theirs.edits if mark == "corrected")])
+            ),
+            facts=_joined(mine.facts, theirs.facts, "corrected" in theirs.edits),
+            developments=mine.developments or theirs.developments,
         )
         return self.counted({**self.articles, **other.articles}, entry)
+
+
+def _joined(mine: Facts, theirs: Facts, is_corrected: bool) -> Facts:
+    """What either knows. An editor's word comes first, and then the later figure of the same scene."""
+    names = [[place.name for place in each.places] for each in (mine, theirs)]
+    is_same_scene = not all(names) or names[0][0] in names[1] or names[1][0] in names[0]
+    figures = dict(mine.figures)
+    for kind, new in theirs.figures.items():
+        old = figures.get(kind)
+        if not old or not new.article or (old.article and is_same_scene and new.as_of > old.as_of):
+            figures[kind] = new
+    is_placed = is_corrected and len(theirs.places) == 1 and not theirs.places[0].article
+    places = theirs.places if is_placed else mine.places or theirs.places
+    return Facts(places, {kind: figures[kind] for kind in KINDS if kind in figures}, mine.day or theirs.day)
 
 
 @dataclass(frozen=True)

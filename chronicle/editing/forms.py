@@ -12,8 +12,8 @@ class ChangedError(InputError):
     """The entry is no longer as the page showed it."""
 
 
-class DisplacingError(InputError):
-    """The edit would put another entry out of the chronicle, and the editor has not said that it may."""
+class UnconfirmedError(InputError):
+    """A new entry would replace or repeat another, and the editor has not said that it may."""
 
 
 @dataclass(frozen=True)
@@ -24,7 +24,9 @@ class Form:
     seen: str = ""
     """The `state` of that entry on the page."""
     other: str = ""
-    may_displace: bool = False
+    is_confirmed: bool = False
+    edits_seen: int | None = None
+    """How long the log was when the page was made."""
 
 
 def state(item: Item, action: str) -> str:

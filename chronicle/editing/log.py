@@ -5,13 +5,24 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
-from chronicle.editing.corrections import Correction, written
+from chronicle.editing.corrections import Correction, listed, typed, written
 from chronicle.editing.drafts import Item
 from chronicle.fingerprints import article_key
 from chronicle.records import CITATIONS, REMOVED, Citation, Entry, Quote
 
 Action = Literal[
-    "pin", "hide", "reword", "requote", "redate", "correct", "remove", "merge", "split", "add", "undo"
+    "pin",
+    "hide",
+    "reword",
+    "requote",
+    "redate",
+    "correct",
+    "remove",
+    "merge",
+    "split",
+    "add",
+    "takedown",
+    "undo",
 ]
 LEAST_SHARE = 1 / 3
 
@@ -32,7 +43,7 @@ class Edit:
     date: datetime.date | None = None
     undoes: int | None = None
     quote: Quote | None = None
-    """The line that was chosen instead, unless a takedown has removed it."""
+    """The line that was chosen instead, unless it is forgotten."""
     correction: Correction | None = None
     key: str = ""
     """Of the form that made it, which may be sent twice."""
@@ -47,6 +58,26 @@ class Edit:
         quotes = (self.quote, self.correction and self.correction.value)
         own = {article_key(each.article) for each in quotes if isinstance(each, Quote)}
         return own.union(*(item.keys for item in self.items))
+
+    @property
+    def written(self) -> list[str]:
+        """What its editor typed, other than the news's own words."""
+        value = self.correction and self.correction.value
+        is_new = value and not (isinstance(value, Quote) and value.text in listed(self.item.entry).values())
+        return [
+            text
+            for text in (self.text, typed(value) if value and is_new else "")
+            if text not in ("", REMOVED)
+        ]
+
+    def is_of(self, *names: str) -> bool:
+        return any(item.entry.id in names for item in self.items)
+
+    def takes_down(self, found: Item) -> bool:
+        """For a takedown: whether this is its story, in any chronicle."""
+        mine, entry = self.item.entry, found.entry
+        is_named = entry.id in mine.events or entry.text == mine.text
+        return is_named or bool(Subject(self.item, self.as_of).claim(found))
 
     def following(self, moved: Mapping[int, Citation]) -> "Edit":
         def now(quote: Quote) -> Quote:
@@ -69,12 +100,14 @@ class Edit:
         return {
             "pin": f"pinned “{line}”",
             "hide": f"hid “{line}”",
-            "reword": f"reworded “{line}” as “{self.text}”",
+            "reword": f"reworded “{line}” as “{self.text}”"
+            + (f" and moved it to {self.date}" * bool(self.date)),
             "requote": f"replaced “{line}” by “{self.quote.text if self.quote else REMOVED}”",
             "redate": f"moved “{line}” to {self.date}",
             "merge": f"merged “{other}” into “{line}”",
             "split": f"split “{self.text or other}” off “{line}”",
             "add": f"added “{line}” on {self.date}",
+            "takedown": f"took down “{line}” in every chronicle",
             "undo": f"undid edit {self.undoes}",
         }[self.action]
 
@@ -102,6 +135,11 @@ class Subject:
     def year(self) -> int:
         return (self.date or self.item.entry.date).year
 
+    def corrected(self, entry: Entry) -> Entry:
+        for each in self.corrections:
+            entry = each.applied(entry)
+        return entry
+
     def applied(self, entry: Entry) -> Entry:
         """The ranker's entry as the editors have left it."""
         if self.text or self.quote:
@@ -109,10 +147,11 @@ class Subject:
         if self.quote:
             cited = tuple(dict.fromkeys([self.quote.article, *entry.articles]))[:CITATIONS]
             entry = replace(entry, text=self.quote.text, articles=cited)
-        for each in self.corrections:
-            entry = each.applied(entry)
         return replace(
-            entry, text=self.text or entry.text, date=self.date or entry.date, edits=tuple(self.marks)
+            self.corrected(entry),
+            text=self.text or entry.text,
+            date=self.date or entry.date,
+            edits=tuple(self.marks),
         )
 
     def claim(self, found: Item) -> tuple[bool, int] | None:
@@ -124,7 +163,7 @@ class Subject:
         shared = len(mine.articles.keys() & found.articles.keys())
         if found.quoted in mine.articles:
             return True, shared
-        if self.is_own or not shared:
+        if (self.is_own and "added" not in self.marks) or not shared:
             return None
         is_heir = mine.quoted in found.articles or 2 * shared >= len(mine.articles)
         seen = sum(day <= self.as_of for day, _ in found.articles.values())
@@ -137,8 +176,28 @@ def in_force(log: Sequence[Edit]) -> list[Edit]:
     return [edit for edit in log if edit.action != "undo" and edit.number not in undone]
 
 
+def takedowns_in(log: Sequence[Edit]) -> list[Edit]:
+    return [edit for edit in in_force(log) if edit.action == "takedown"]
+
+
+def overtaking(log: Sequence[Edit], edit: Edit) -> Edit | None:
+    """The latest edit that has undone this one, or that stands and has changed its entry since."""
+    standing, names = {each.number for each in in_force(log)}, [item.entry.id for item in edit.items]
+    later = reversed(log[edit.number :])
+    return next(
+        (e for e in later if e.undoes == edit.number or (e.number in standing and e.is_of(*names))), None
+    )
+
+
+def host_of(name: str, edited: Mapping[str, Subject]) -> str:
+    """The entry that it is part of: itself, unless it was merged."""
+    while edited[name].merged_into:
+        name = edited[name].merged_into
+    return name
+
+
 def subjects(log: Sequence[Edit]) -> dict[str, Subject]:
-    """By entry id."""
+    """By entry id. A takedown makes none: it belongs to no chronicle, and teaches the ranker nothing."""
     found: dict[str, Subject] = {}
 
     def touched(edit: Edit) -> Iterator[Subject]:
@@ -148,8 +207,14 @@ def subjects(log: Sequence[Edit]) -> dict[str, Subject]:
             yield subject
 
     for edit in in_force(log):
+        if edit.action == "takedown":
+            continue
         subject, *others = touched(edit)
-        if edit.action == "requote" and not edit.quote:
+        if edit.action == "reword" and edit.date:
+            subject.date, subject.marks = edit.date, [*dict.fromkeys([*subject.marks, "redated"])]
+        if (edit.action == "requote" and not edit.quote) or (
+            edit.action == "reword" and edit.text == REMOVED
+        ):
             continue
         if edit.action in ("reword", "requote"):  # The later of the two gives the line.
             subject.text, subject.quote = "", edit.quote
@@ -163,8 +228,8 @@ def subjects(log: Sequence[Edit]) -> dict[str, Subject]:
             each.marks = list(dict.fromkeys([*each.marks, _MARKS[edit.action]]))
         if edit.action == "merge":
             others[0].merged_into = edit.item.entry.id
-        if edit.action == "split" and edit.text:
-            worded.marks.append("reworded")
+        if edit.action == "split":
+            worded.marks += [*worded.item.entry.edits, *["reworded"] * bool(edit.text)]
     return found
 
 

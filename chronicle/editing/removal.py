@@ -1,19 +1,27 @@
-"""Take forgotten articles out of entries, wherever those are kept."""
+"""Take forgotten articles and editors' words out of entries, wherever those are kept."""
 
 from collections.abc import Callable
 from dataclasses import replace
 from datetime import date
 
 from chronicle.editing.citing import Successor, entry_citing, quotes_citing
+from chronicle.editing.corrections import typed
 from chronicle.editing.drafts import Draft, Item
 from chronicle.editing.log import Edit
 from chronicle.records import REMOVED, Citation, Edition, Entry, Facts, Quote
 
-IsForgotten = Callable[[Citation], bool]
+IsForgotten = Callable[[Citation | str], bool]
+"""Of an article, or of what an editor typed."""
+
+
+def emptied(entry: Entry) -> Entry:
+    """It keeps only its place, so that its address still leads somewhere."""
+    silent = replace(entry, facts=Facts(), developments=(), written_by=None, rests_on=())
+    return replace(silent, text=REMOVED, articles=(), words=(), related=(), precedents=())
 
 
 def from_entry(entry: Entry, is_forgotten: IsForgotten) -> Entry:
-    """An entry whose line came from one keeps only its place, so that its address still leads somewhere."""
+    entry = _without_words(entry, is_forgotten)
     related, precedents = (
         tuple(each for each in relatives if not is_forgotten(each.article))
         for relatives in (entry.related, entry.precedents)
@@ -23,8 +31,7 @@ def from_entry(entry: Entry, is_forgotten: IsForgotten) -> Entry:
     cleaned = entry_citing(entry, _unless(is_forgotten))
     sources = entry.articles[:1] if entry.is_quoted else [each.article for each in entry.rests_on]
     if any(map(is_forgotten, sources)):
-        cleaned = replace(cleaned, facts=Facts(), developments=(), written_by=None, rests_on=())
-        return replace(cleaned, text=REMOVED, articles=(), words=())
+        return emptied(cleaned)
     return cleaned if cleaned.articles == entry.articles else replace(cleaned, words=())
 
 
@@ -49,9 +56,27 @@ def from_edit(edit: Edit, is_forgotten: IsForgotten) -> Edit:
     edit = replace(edit, item=_from_item(edit.item, is_forgotten), other=other)
     if edit.quote and is_forgotten(edit.quote.article):
         return replace(edit, quote=None)
-    if (said := edit.correction) and isinstance(said.value, Quote) and is_forgotten(said.value.article):
+    is_unsaid = any(map(is_forgotten, edit.written))
+    if (said := edit.correction) and (
+        is_unsaid or (isinstance(said.value, Quote) and is_forgotten(said.value.article))
+    ):
         return replace(edit, correction=replace(said, value=None))
+    if is_unsaid:  # An entry that was split off goes back to its article's title.
+        return replace(edit, text="" if other and other.entry.text else REMOVED)
     return edit
+
+
+def _without_words(entry: Entry, is_forgotten: IsForgotten) -> Entry:
+    if {"reworded", "added"}.intersection(entry.edits) and is_forgotten(entry.text):
+        entry = replace(entry, text=REMOVED)
+    if "corrected" not in entry.edits:
+        return entry
+    places = tuple(each for each in entry.facts.places if each.article or not is_forgotten(typed(each)))
+    figures = {
+        k: each for k, each in entry.facts.figures.items() if each.article or not is_forgotten(typed(each))
+    }
+    turns = tuple(each for each in entry.developments if not is_forgotten(typed(each)))
+    return replace(entry, facts=Facts(places, figures, entry.facts.day), developments=turns)
 
 
 def _unless(is_forgotten: IsForgotten) -> Successor:

@@ -1,10 +1,10 @@
 """Apply the log of edits to a draft."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from chronicle.editing.drafts import Draft, Item, with_entries
-from chronicle.editing.log import Edit, Subject, subjects
+from chronicle.editing.log import Edit, Subject, host_of, subjects, takedowns_in
 from chronicle.fingerprints import id_from
 from chronicle.records import REMOVED, Edition, Entry, Facts
 
@@ -20,18 +20,27 @@ class Revision:
     """The same, as the ranker has them."""
 
 
-def revise(draft: Draft, log: Sequence[Edit]) -> Revision:
-    """An entry that an editor has worked on stays until it is hidden. The ranker fills the other places."""
+def revise(draft: Draft, log: Sequence[Edit], elsewhere: Sequence[Edit] = ()) -> Revision:
+    """An entry that an editor has worked on stays until it is hidden. The ranker fills the other places.
+
+    `elsewhere` are the takedowns in other chronicles.
+    """
     edited = _with_own_articles(subjects(log))
     taken = {key for each in edited.values() if each.is_own for key in each.item.articles}
-    stories, free = _share_out(draft, edited)
+    takedowns = [*takedowns_in(log), *elsewhere]
+    for each in edited.values():
+        if any(one.takes_down(replace(each.item, entry=each.applied(each.item.entry))) for one in takedowns):
+            each.marks.append("hidden")
+    stories, free = _share_out(
+        draft, edited, lambda item: any(one.takes_down(item.without(taken)) for one in takedowns)
+    )
     unedited = {
         name: each.item
         if each.is_own
         else _named(stories.get(name) or _as_kept(each.item), name).without(taken)
         for name, each in edited.items()
     }
-    for each in edited.values():  # A takedown of one entry sets free those that it had taken in.
+    for each in edited.values():  # Forgetting one entry sets free those that it had taken in.
         host = each.merged_into
         if host and edited[host].applied(unedited[host].entry).text == REMOVED:
             each.merged_into = ""
@@ -68,11 +77,15 @@ def _with_own_articles(edited: dict[str, Subject]) -> dict[str, Subject]:
     return edited
 
 
-def _share_out(draft: Draft, edited: Mapping[str, Subject]) -> tuple[dict[str, Item], list[Item]]:
+def _share_out(
+    draft: Draft, edited: Mapping[str, Subject], is_taken_down: Callable[[Item], bool]
+) -> tuple[dict[str, Item], list[Item]]:
     """The best story of each subject, and the qualified stories that are nobody's."""
     stories: dict[str, Item] = {}
     free, qualified = [], (*draft.chosen, *draft.runners_up)
     for place, item in enumerate((*qualified, *draft.outsiders)):
+        if is_taken_down(item):
+            continue
         claims = {name: claim for name, each in edited.items() if (claim := each.claim(item))}
         if claims:
             stories.setdefault(max(claims, key=claims.__getitem__), item)
@@ -83,28 +96,24 @@ def _share_out(draft: Draft, edited: Mapping[str, Subject]) -> tuple[dict[str, I
 
 def _kept(draft: Draft, edited: Mapping[str, Subject], unedited: Mapping[str, Item]) -> dict[str, Item]:
     """The edited entries of the draft's year, as they are to be shown."""
-    kept = {}
-    for name, each in edited.items():
-        entry, year = each.applied(unedited[name].entry), draft.frame.period.first.year
-        if each.year == year and not each.is_hidden and not each.merged_into and entry.text != REMOVED:
-            kept[name] = replace(unedited[name], entry=entry)
-    for name in edited:
-        if (host := _host(name, edited)) != name and host in kept:
-            kept[host] = kept[host].joined(unedited[name])
-    return kept
 
+    def whole(name: str) -> Item:
+        item = replace(unedited[name], entry=edited[name].applied(unedited[name].entry))
+        for guest, each in edited.items():
+            if each.merged_into == name and not each.is_hidden:
+                item = item.joined(whole(guest))
+        return replace(item, entry=edited[name].corrected(item.entry))
 
-def _host(name: str, edited: Mapping[str, Subject]) -> str:
-    while edited[name].merged_into:
-        name = edited[name].merged_into
-    return name
+    year = draft.frame.period.first.year
+    shown = (name for name, e in edited.items() if e.year == year and not e.is_hidden and not e.merged_into)
+    return {name: item for name in shown if (item := whole(name)).entry.text != REMOVED}
 
 
 def _with_unique_events(
     kept: Mapping[str, Item], free: Sequence[Item], edited: Mapping[str, Subject]
 ) -> dict[str, Item]:
     """The editor's entries first. A refit may have passed one's id to another story, which gets a new one."""
-    owners = {name: _host(name, edited) for name in edited}
+    owners = {name: host_of(name, edited) for name in edited}
     items = dict(kept)
     for item in free:
         names = (item.entry.id, id_from(item.quoted or 0), id_from(~(item.quoted or 0)))

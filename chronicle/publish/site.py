@@ -86,6 +86,7 @@ def write_chronicle(
     own = Pages(issues, periods := _periods(issues, calendar or Calendar()), imprint)
     for volume, issue in zip(volumes, issues, strict=True):
         written = 0 if redo == "all" else shelf.last_written(issue.year, volume.latest)
+        written = min(written, volume.stale_from - 1) if volume.stale_from else written
         # Going over the newest edition in any case repairs what readers visit most.
         written = min(written, volume.latest - 1) if issue is latest else written
         for number in range(imprint.last_brief(volume.latest) + 1, volume.latest + 1):
@@ -94,7 +95,8 @@ def write_chronicle(
                 shelf.write("", {file: render.as_json(volume.read(number))})
         _write_history(shelf, own, volume, written if redo == "nothing" else 0)
     _write_assets(site)
-    for name, period in (({} if redo == "nothing" else shelf.periods_written()) | periods).items():
+    is_redone = redo != "nothing" or any(each.stale_from for each in volumes)
+    for name, period in ((shelf.periods_written() if is_redone else {}) | periods).items():
         edition = excerpt([each.edition for each in issues if each.edition.period.overlaps(period)], period)
         shelf.write(f"{name}/", {"index.html": own.period(name, edition)} | _exports(edition))
     for issue in issues:
@@ -106,7 +108,7 @@ def write_chronicle(
         "feed.xml": feed.as_atom(shown, imprint, feed.chronicle_id(volumes)),
         "index.html": own.year(shown, f"{shown.year}/"),
     }
-    shelf.write("", entrance | _exports(latest.edition))
+    shelf.write("", entrance | _exports(shown.edition))
 
 
 def write_front_page(site: Path, shelves: Shelves, imprint: Imprint, retired: Container[str] = ()) -> None:

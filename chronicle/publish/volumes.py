@@ -26,6 +26,8 @@ class Volume:
     is_withdrawn: Callable[[int, str], bool]
     """Whether, by the edition of that number, a person had taken out the entry with that id."""
     entries: Mapping[str, Stamp] = field(default_factory=dict)
+    stale_from: int | None = None
+    """The first edition that no longer reads as the site has it."""
 
     @property
     def latest(self) -> int:

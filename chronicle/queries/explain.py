@@ -1,8 +1,6 @@
 """Why an event is in a chronicle, or where it was lost. It changes nothing that is published."""
 
 from dataclasses import dataclass, field
-from functools import cached_property
-from typing import cast
 
 import numpy as np
 
@@ -11,29 +9,20 @@ from chronicle.arrays import positions
 from chronicle.editing.log import subjects
 from chronicle.errors import WorkspaceError
 from chronicle.fingerprints import article_key
-from chronicle.ranking import explanation
-from chronicle.ranking.explanation import Accounts
-from chronicle.ranking.protocol import Explained, Offer, Opinion
-from chronicle.records import Citation, Edition, Example, Period
-from chronicle.stages import accounts, label, rank, train
-from chronicle.stages.pools import read_for, read_offer
-from chronicle.stages.stories import update_stories
-from chronicle.store import articles, drafts, editions, volumes
+from chronicle.ranking.protocol import Opinion
+from chronicle.records import Citation, Edition, Example
+from chronicle.stages import label
+from chronicle.stages.lookup import Ranking, cited, matching, words_of
+from chronicle.store import editions
 from chronicle.store.contents import read_edition
-from chronicle.store.leases import lease
-from chronicle.store.stories import Manifest
-from chronicle.text.bags import inverse_frequency
-from chronicle.text.tokens import lemmatizer
 from chronicle.workspace import Workspace
 
-LEAST_MATCH = 0.4
-"""The share of the question's words, by their rarity, that an article must have."""
-AS_GOOD = 0.95
 REASONS = {
     "listed": "It is in the chronicle.",
     "merged": "It is in the chronicle, as part of this story.",
     "added": "It is in the chronicle because an editor put it there.",
     "hidden": "An editor hid it. `chronicle edit log` says who, and `chronicle edit undo` brings it back.",
+    "taken down": "An editor took it down everywhere. The log of the chronicle where that was done says who.",
     "never collected": "No article of this period has those words. Try others, or add a source that has it.",
     "filtered": "The burst filter kept its articles out of the event model. See `filter` under [bursts].",
     "excluded": "This chronicle's required or excluded terms or sources rule its articles out.",
@@ -81,10 +70,15 @@ def explain(workspace: Workspace, name: str, text: str, year: int | None = None)
     named = next((entry for entry in edition.entries if text.strip() in (entry.id, entry.text)), None)
     if named and ("added" in named.edits or not named.articles):
         return Explanation("added", next(iter(named.articles), None), Example(named.date, named.text))
-    keys = [article_key(named.articles[0])] if named else _matching(workspace, edition.period, text)
+    if not (words := words_of(workspace, text)) and not named:
+        raise WorkspaceError(
+            f"{text!r} has no word to search for. Describe the event, or give an entry's id."
+        )
+    keys = [article_key(named.articles[0])] if named else matching(workspace, edition.period, words)
     if not keys:
         return Explanation("never collected")
-    ranking, cut = _Ranking(workspace, edition), min((entry.score for entry in edition.entries), default=None)
+    ranking = Ranking(workspace, name, edition.period.first.year)
+    cut = min((entry.score for entry in edition.entries), default=None)
     rivals = ranking.accounts().of_candidates
     if not (own := next((each for each in rivals if not set(each.keys).isdisjoint(keys)), None)):
         return _of_an_outsider(ranking, keys, cut)
@@ -100,11 +94,13 @@ def explain(workspace: Workspace, name: str, text: str, year: int | None = None)
         each.is_hidden and own.keys[0] in each.item.articles for each in subjects(editor.log()).values()
     ):
         fate = "hidden"
+    elif own.keys[0] in editor.withdrawn():
+        fate = "taken down"
     qualified = [each for each in rivals if each.line.date in edition.period and not each.objection]
     place = qualified.index(own) + 1 if own in qualified else None
     return Explanation(
         fate,
-        _cited(workspace, key),
+        cited(workspace, key),
         line,
         place,
         own.score,
@@ -133,41 +129,7 @@ def _edition(workspace: Workspace, name: str, year: int | None) -> Edition:
     return read_edition(workspace.objects, current[year].version)
 
 
-class _Ranking:
-    """An edition's ranking. The stories are loaded only if the last run's accounts do not answer."""
-
-    def __init__(self, workspace: Workspace, edition: Edition) -> None:
-        self.workspace, self.name, self.year = workspace, edition.name, edition.period.first.year
-        self.period = rank.periods_of(workspace, self.name)[self.year]
-        self.manifest = workspace.objects.record(update_stories(workspace), Manifest)
-
-    @cached_property
-    def ranker(self) -> Explained:
-        with lease(self.workspace.database, rank.lease_name(self.name)):
-            return cast(Explained, train.ranker(self.workspace, self.name, self.manifest))
-
-    @cached_property
-    def offer(self) -> Offer:
-        if offer := read_offer(
-            self.workspace, self.manifest, read_for(self.workspace, self.name, self.period), self.name
-        ):
-            return offer
-        raise WorkspaceError(
-            f"There is no news of {self.year} to explain. Add some, and run `chronicle update`."
-        )
-
-    def accounts(self) -> Accounts:
-        workspace, name = self.workspace, self.name
-        inputs = rank.draft_inputs(workspace, name, self.manifest, self.period)
-        if kept := accounts.kept(workspace, drafts.head(name, self.year), inputs):
-            return kept
-        choice = rank.choose(
-            workspace, name, self.ranker, self.offer, self.period, rank.feedback(workspace, name)
-        )
-        return explanation.accounts(choice.considered, self.offer.pool, self.ranker)
-
-
-def _of_an_outsider(ranking: _Ranking, keys: list[int], cut: float | None) -> Explanation:
+def _of_an_outsider(ranking: Ranking, keys: list[int], cut: float | None) -> Explanation:
     """For articles that are in no candidate."""
     pool, allowed = ranking.offer.pool, ranking.offer.allowed
     rows = positions(np.array(keys, np.int64), pool.reports["key"])
@@ -175,27 +137,7 @@ def _of_an_outsider(ranking: _Ranking, keys: list[int], cut: float | None) -> Ex
         return Explanation("filtered")
     key, story = pool.reports[["key", "story"]][rows[allowed[rows].argmax()]].tolist()
     if not allowed[rows].any():
-        return Explanation("excluded", _cited(ranking.workspace, key))
+        return Explanation("excluded", cited(ranking.workspace, key))
     fate = "off topic" if ranking.ranker.is_off_topic(story, ranking.offer) else "below the cut"
     [nearest] = ranking.ranker.nearest_examples([story], pool)
-    return Explanation(fate, _cited(ranking.workspace, key), cut=cut, nearest=nearest)
-
-
-def _cited(workspace: Workspace, key: int) -> Citation | None:
-    return next((Citation.of(each.article) for each in articles.read_by_key(workspace.database, [key])), None)
-
-
-def _matching(workspace: Workspace, period: Period, text: str) -> list[int]:
-    """The keys of the articles with most of the text's words, the best first. A copy gives its original's."""
-    if not (question := sorted(set(lemmatizer(workspace.settings.text)(text)))):
-        raise WorkspaceError(
-            f"{text!r} has no word to search for. Describe the event, or give an entry's id."
-        )
-    news = articles.read_leads(workspace.database, period, question)
-    leads = [set(each.lead.split()) for each in news]
-    has = np.array([[word in lead for word in question] for lead in leads], bool).reshape(-1, len(question))
-    weights = inverse_frequency(has.sum(axis=0), sum(volumes.analysed(workspace.database, period).values()))
-    shares = has @ weights / weights.sum()
-    best = np.flatnonzero(shares >= max(LEAST_MATCH, AS_GOOD * shares.max(initial=0)))
-    closest = sorted(best.tolist(), key=lambda row: (-shares[row], len(news[row].lead)))
-    return [news[row].duplicate_of or news[row].key for row in closest]
+    return Explanation(fate, cited(ranking.workspace, key), cut=cut, nearest=nearest)

@@ -36,8 +36,8 @@ def site_file(workspace: Workspace, path: str) -> bytes | None:
     if not (found := re.fullmatch(r"([^/]+)/([0-9]{4})/editions/([0-9]{1,9})\.json", path)):
         return None
     name = former_names.read(workspace.database).get(found[1]) or found[1]
-    version = editions.numbered(workspace.database, name, int(found[2])).get(int(found[3]))
-    return render.as_json(read_edition(workspace.objects, version)).encode() if version else None
+    volume, number = volumes(workspace, name).get(int(found[2])), int(found[3])
+    return render.as_json(volume.read(number)).encode() if volume and number in volume.editions else None
 
 
 def latest_changes(workspace: Workspace, name: str, year: int) -> list[Change]:

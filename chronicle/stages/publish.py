@@ -25,13 +25,13 @@ def publish(workspace: Workspace, name: str, only: Container[int] | None = None)
     with lease(database, LEASE):
         _claim(workspace, name)
         current, log = editions.current(database, name), edits.read(database, name)
-        held = editions.held(database, name)
+        held, elsewhere = editions.held(database, name), edits.takedowns(database, but=name)
         for year, version in drafts.versions(database, name).items():
             if year in held or (only is not None and year not in only):
                 continue
             parent, draft = current.get(year), read_draft(workspace, version)
             previous = read_edition(objects, parent.version) if parent else None
-            if (edition := revise(draft, log).edition) == previous:
+            if (edition := revise(draft, log, elsewhere).edition) == previous:
                 continue
             try:
                 _check(workspace, draft, version, previous)

@@ -4,9 +4,11 @@ import json
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
+from typing import NamedTuple
 
 from chronicle.editing.log import subjects
+from chronicle.editing.withdrawal import Withdrawn, rolled_back
 from chronicle.fingerprints import fingerprint
 from chronicle.locations import remove
 from chronicle.publish import site
@@ -22,6 +24,19 @@ WRITING, LAYOUT, STAMPS = "writing", "layout", "stamps"
 EDITIONS_KEPT = 40
 
 
+class _Withheld(NamedTuple):
+    """What the store has of a chronicle, and the public may not see."""
+
+    withdrawn: Withdrawn
+    rollbacks: dict[int, dict[int, int]]
+    """By year, as `editions.rolled_back` gives them."""
+
+    def __str__(self) -> str:
+        return json.dumps(
+            [sorted(self.withdrawn), [(y, *e) for y, own in self.rollbacks.items() for e in own.items()]]
+        )
+
+
 def write_site(workspace: Workspace, name: str, *, whole: bool = False) -> None:
     """The site is derived from the store, so this also repairs it. The caller holds the lease to publish.
 
@@ -34,18 +49,30 @@ def write_site(workspace: Workspace, name: str, *, whole: bool = False) -> None:
     for folder in filter(lambda path: path.is_dir(), (workspace.site / each for each in SITE_FILES)):
         remove(folder)
     layout, laid_out = fingerprint(site.LAYOUT, workspace.settings.site), progress.done(database, LAYOUT)
-    # They share the style and the script, so one that no run publishes must follow too.
-    outdated = [each for each in names if laid_out.get(each) != layout]
+    withheld, heeded = (
+        {each: _withheld(workspace, each) for each in names},
+        progress.done(database, editions.ON_SITE),
+    )
+    # They share the style, the script and the takedowns, so one that no run publishes must follow too.
+    due = [e for e in names if e == name or laid_out.get(e) != layout or heeded.get(e) != str(withheld[e])]
     with _writing(workspace):
-        for each in dict.fromkeys([name, *outdated] if name in names else outdated):
-            redo: site.Redo = "all" if whole and each == name else "pages" if each in outdated else "nothing"
-            stamped = [_stamped(workspace, each, *item, redo) for item in volumes(workspace, each).items()]
+        for each in due:
+            redo: site.Redo = "nothing" if laid_out.get(each) == layout else "pages"
+            redo = "all" if (whole and each == name) or each not in heeded else redo
+            years = _volumes(workspace, each, withheld[each])
+            if redo != "all" and heeded[each] != str(withheld[each]):
+                years = _marked_stale(workspace, each, years, withheld[each], heeded[each])
+                with database.transaction() as connection:  # If this run is killed, the next writes all.
+                    progress.forget(connection, editions.ON_SITE, [each])
+            stamped = [_stamped(workspace, each, *item, redo) for item in years.items()]
             aliases = [old for old, successor in former.items() if successor == each]
             calendar = workspace.settings.chronicle(each).calendar
             site.write_chronicle(workspace.site, stamped, own, aliases, calendar, redo=redo)
             with database.transaction() as connection:
                 progress.record(connection, LAYOUT, {each: layout})
-        site.write_front_page(workspace.site, [_shelf(workspace, each) for each in names], own, former)
+                progress.record(connection, editions.ON_SITE, {each: str(withheld[each])})
+        shelves = [_shelf(_volumes(workspace, each, withheld[each])) for each in names]
+        site.write_front_page(workspace.site, shelves, own, former)
 
 
 def imprint(workspace: Workspace) -> Imprint:
@@ -55,11 +82,60 @@ def imprint(workspace: Workspace) -> Imprint:
 
 
 def volumes(workspace: Workspace, name: str) -> dict[int, Volume]:
-    """By year, in order."""
-    return {year: _volume(workspace, name, year) for year in editions.current(workspace.database, name)}
+    """As the public may see them. By year, in order."""
+    return _volumes(workspace, name, _withheld(workspace, name))
 
 
-def _volume(workspace: Workspace, name: str, year: int) -> Volume:
+def withdrawn(workspace: Workspace, name: str) -> Withdrawn:
+    return Withdrawn.of(edits.read(workspace.database, name), edits.takedowns(workspace.database, but=name))
+
+
+def _withheld(workspace: Workspace, name: str) -> _Withheld:
+    database = workspace.database
+    rollbacks = {
+        year: editions.rolled_back(database, name, year) for year in editions.current(database, name)
+    }
+    return _Withheld(withdrawn(workspace, name), rollbacks)
+
+
+def _volumes(workspace: Workspace, name: str, withheld: _Withheld) -> dict[int, Volume]:
+    def shown(stored: Volume, year: int, versions: dict[int, str], number: int) -> Edition:
+        restored = withheld.rollbacks[year].get(number, number)
+
+        def make() -> Edition:
+            edition = stored.read(number)
+            if versions[restored] != versions[number]:
+                edition = rolled_back(edition, stored.read(restored))
+            return withheld.withdrawn.applied(edition)
+
+        return workspace.memo.get(
+            "shown", (versions[number], versions[restored], withheld.withdrawn), make, EDITIONS_KEPT
+        )
+
+    found = {}
+    for year in withheld.rollbacks:
+        stored, versions = _stored(workspace, name, year), editions.numbered(workspace.database, name, year)
+        found[year] = replace(stored, read=partial(shown, stored, year, versions))
+    return found
+
+
+def _marked_stale(
+    workspace: Workspace, name: str, years: dict[int, Volume], withheld: _Withheld, heeded: str
+) -> dict[int, Volume]:
+    """An edit is published at once, so it rewrites a year only from the first edition that it changes."""
+    marks, steps = json.loads(heeded)
+    rollbacks = {year: {number: back for own, number, back in steps if own == year} for year in years}
+    before = _volumes(workspace, name, _Withheld(Withdrawn(marks), rollbacks))
+    return {
+        year: replace(
+            now,
+            stale_from=next((n for n in sorted(now.editions) if now.read(n) != before[year].read(n)), None),
+        )
+        for year, now in years.items()
+    }
+
+
+def _stored(workspace: Workspace, name: str, year: int) -> Volume:
     database, printings = workspace.database, editions.printings(workspace.database, name, year)
 
     def read(number: int) -> Edition:
@@ -69,29 +145,29 @@ def _volume(workspace: Workspace, name: str, year: int) -> Volume:
         )
 
     @cache
-    def withdrawn(number: int) -> set[str]:
+    def dropped(number: int) -> set[str]:
         """The ranker drops no entry that an editor has worked on. A rollback may drop any."""
         if number in editions.originals(database, name, year):
             return {entry.id for entry in read(number - 1).entries}
         return set(subjects([e for e in edits.read(database, name) if e.made <= printings[number].published]))
 
     stamps = {number: Stamp(each.feed, each.published) for number, each in printings.items()}
-    return Volume(stamps, read, lambda number, entry: entry in withdrawn(number))
+    return Volume(stamps, read, lambda number, entry: entry in dropped(number))
 
 
 def _stamped(workspace: Workspace, name: str, year: int, volume: Volume, redo: site.Redo) -> Volume:
     database, subject = workspace.database, f"{name} {year}"
     kept = progress.of(database, STAMPS, subject) if redo == "nothing" else None
     through, known = json.loads(kept) if kept else (0, {})
-    stamps = volume.stamped({entry: Stamp(*each) for entry, each in known.items()}, through)
+    # By the stored editions, so that withdrawing an old line moves nothing in a feed.
+    stamps = _stored(workspace, name, year).stamped({e: Stamp(*each) for e, each in known.items()}, through)
     if through != volume.latest:
         with database.transaction() as connection:
             progress.record(connection, STAMPS, {subject: json.dumps([volume.latest, stamps])})
     return replace(volume, entries=stamps)
 
 
-def _shelf(workspace: Workspace, name: str) -> tuple[Edition, list[int]]:
-    years = volumes(workspace, name)
+def _shelf(years: dict[int, Volume]) -> tuple[Edition, list[int]]:
     latest = [volume.issue(volume.latest) for volume in [*years.values()][-2:]]
     return on_show(latest).edition, list(years)
 

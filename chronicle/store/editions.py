@@ -7,8 +7,12 @@ from uuid import uuid4
 from sqlalchemy import Connection, func, insert, select, update
 
 from chronicle.errors import TransientError
+from chronicle.store import progress
 from chronicle.store.database import Database
 from chronicle.store.tables import editions, rollbacks
+
+ON_SITE = "on site"
+"""The progress by which the site knows that it has a chronicle's past editions as they read now."""
 
 
 class Published(NamedTuple):
@@ -61,9 +65,11 @@ def add(database: Database, name: str, year: int, parent: Published | None, vers
 
 
 def substitute(database: Database, successors: Mapping[str, str]) -> None:
-    """Rewrite history, as only a takedown may."""
+    """Rewrite history, as only forgetting may. The site follows when it is next written."""
     with database.transaction() as connection:
         for old, new in successors.items():
+            names = connection.scalars(select(editions.c.chronicle).where(editions.c.version == old))
+            progress.forget(connection, ON_SITE, list(names))
             connection.execute(update(editions).where(editions.c.version == old).values(version=new))
 
 
@@ -71,6 +77,12 @@ def originals(database: Database, name: str, year: int) -> dict[int, int]:
     """For each edition that a rollback made, the number under which it first appeared."""
     c = rollbacks.c
     return dict(database.rows(select(c.number, c.restores).where(c.chronicle == name, c.year == year)))
+
+
+def rolled_back(database: Database, name: str, year: int) -> dict[int, int]:
+    """For each edition that a rollback took back, the number of the one that it went back to."""
+    steps = sorted(originals(database, name, year).items())
+    return {each: restored for number, restored in steps for each in range(restored + 1, number)}
 
 
 def restore(

@@ -3,13 +3,16 @@
 from dataclasses import replace
 from datetime import date, timedelta
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from chronicle.editing.corrections import correction
 from chronicle.editing.drafts import Draft, Item
 from chronicle.editing.log import Edit
 from chronicle.editing.removal import from_edit
 from chronicle.editing.revision import revise
+from chronicle.errors import InputError
 from chronicle.fingerprints import article_key
 from chronicle.records import Citation, Edition, Entry, Facts, Figure, Period, Place, Quote
 
@@ -95,6 +98,14 @@ def test_a_split_holds_even_if_the_ranker_later_quotes_the_other_part():
             ("b", "Title 10", 2),
             ("own", "Title 12", 1),
         ]
+
+
+def test_an_entry_whose_latest_toll_is_split_off_keeps_the_one_before():
+    first = Figure(2, SEEN, article(11))
+    facts = Facts((), {"dead": Figure(9, SEEN, article(12), earlier=(first,))})
+    whole = replace(B, entry=replace(B.entry, facts=facts))
+    revision = revise(draft([whole]), log(("split", whole, {"other": story("own", [12])})))
+    assert revision.items["b"].entry.facts.figures == {"dead": first}
 
 
 def test_a_new_date_can_move_an_entry_into_another_year():
@@ -194,3 +205,32 @@ def test_a_pinned_entry_that_the_ranker_has_lost_keeps_only_the_facts_that_it_ca
     pinned = log(("pin", replace(lost, entry=replace(lost.entry, facts=facts))))
     [entry] = revise(draft([]), pinned).edition.entries
     assert entry.facts == Facts((), {"dead": quoted})
+
+
+@pytest.mark.parametrize(
+    ("typed", "name", "country", "lat"),
+    [
+        ("Los Angeles, CA", "Los Angeles", "US", 34),
+        ("Paris, France", "Paris", "FR", 49),
+        ("paris, texas, USA", "Paris", "US", 34),
+        ("London, CA", "London", "CA", 43),
+        ("Birmingham, AL", "Birmingham", "US", 34),
+        ("Birmingham, UK", "Birmingham", "GB", 52),
+        ("Portland, Maine", "Portland", "US", 44),
+        ("Atlanta, Georgia", "Atlanta", "US", 34),
+        ("Washington, D.C.", "Washington", "US", 39),
+        ("Toronto, Ontario", "Toronto", "CA", 44),
+        ("Bangalore, India", "Bengaluru", "IN", 13),
+        ("Orlin, France", "Orlin", "FR", None),
+        ("Orlin, TX", "Orlin", "US", None),
+    ],
+)
+def test_a_place_is_read_as_people_write_it(typed, name, country, lat):
+    place = correction(A.entry, "place", typed, SEEN).value
+    assert (place.name, place.country, place.lat and round(place.lat)) == (name, country, lat)
+
+
+@pytest.mark.parametrize("typed", ["Orlin, CA", "Ontario, CA", "Orlin, Georgia", "Georgia"])
+def test_a_place_that_may_be_in_two_countries_is_refused(typed):
+    with pytest.raises(InputError, match="Say which"):
+        correction(A.entry, "place", typed, SEEN)

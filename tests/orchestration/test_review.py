@@ -130,10 +130,8 @@ def test_every_edit_can_be_made_and_undone_in_a_browser(url, workspace, width, s
         press("Remove dead")
         tab.goto(f"{url}{REVIEW.replace('review', 'entry')}&entry={largest['id']}")
         tab.get_by_label("Line", exact=True).fill(MARKUP)
-        press("Reword")
-        open_entry(MARKUP)
         tab.get_by_label("Date", exact=True).fill("2024-01-02")
-        press("Redate")
+        press("Reword or redate")
         open_entry(MARKUP)
         tab.locator("input[type=checkbox]:enabled").last.check()
         press("Split")
@@ -151,8 +149,90 @@ def test_every_edit_can_be_made_and_undone_in_a_browser(url, workspace, width, s
         assert marks == {"pinned", "reworded", "redated", "corrected", "split", "merged", "added"}
         assert tab.get_by_text("added “A dam gives way.”").first.is_visible()
 
-        for _ in range(9):
+        for _ in range(8):
             press("Undo edit")
+    assert entries(workspace) == before
+
+
+@contextmanager
+def desks(url, number):
+    """An editor's tabs. A refusal is logged in the console, so they are not tabs for `reading`."""
+    with client(url, "editor") as editor, chromium() as browser, browser.new_context() as context:
+        context.add_cookies([{"name": "_token", "value": editor.cookies["_token"], "url": url}])
+        yield [context.new_page() for _ in range(number)]
+
+
+def answer(tab, button):
+    with tab.expect_navigation():
+        tab.get_by_role("button", name=button).first.click()
+    return tab.locator("[role=status], [role=alert]").inner_text()
+
+
+def page_of(url, entry):
+    return f"{url}{REVIEW.replace('review', 'entry')}&entry={entry['id']}"
+
+
+def test_stale_and_repeated_forms_change_nothing_and_nothing_typed_is_lost_in_a_browser(url, workspace):
+    host, guest, *_ = before = entries(workspace)
+    with desks(url, 2) as (first, second):
+        first.goto(page_of(url, host))
+        second.goto(page_of(url, guest))
+        with second.expect_request(lambda request: request.method == "POST") as sent:
+            assert "pinned" in answer(second, "Pin")
+        first.get_by_label("Take in another entry").select_option(guest["id"])
+        assert "has changed since you opened the page" in answer(first, "Merge")
+
+        reported = second.url
+        answer(second, "Undo edit")
+        again = second.request.fetch(sent.value)
+        assert (again.status, "This form was sent before" in again.text()) == (409, True)
+        second.goto(reported)
+        assert second.get_by_role("status").count() == 0
+
+        first.get_by_label("Line", exact=True).fill("Not saved yet.")
+        questions = []
+        first.once("dialog", lambda dialog: (questions.append(dialog.message), dialog.dismiss()))
+        first.get_by_role("button", name="Hide").click()
+        assert questions == ["“Not saved yet.” is not saved, and will be lost. Go on?"]
+
+        first.goto(page_of(url, host))
+        first.locator("form", has=first.locator("[value=place]")).get_by_role("textbox").fill(
+            "Los Angeles, CA"
+        )
+        assert answer(first, "Correct place").endswith("“Los Angeles, US”")
+        answer(first, "Undo edit")
+    assert entries(workspace) == before
+
+
+def test_a_story_is_pinned_by_its_words_hidden_and_taken_down_in_a_browser(url, workspace):
+    def saying(text):
+        return [
+            path
+            for path, content in small_workspace.site_files(workspace).items()
+            if text.encode() in content
+        ]
+
+    before = entries(workspace)
+    with desks(url, 1) as (tab,):
+        tab.goto(url + REVIEW)
+        tab.get_by_label("Date", exact=True).fill(before[0]["date"])
+        tab.get_by_label("Line", exact=True).fill(f"Sadly: {before[0]['text']}")
+        assert "The news has this story" in answer(tab, "Add")
+        assert tab.get_by_label("It is another event").is_visible()
+
+        tab.get_by_label("Its words").fill(" ".join(reversed(before[0]["text"].split())))
+        assert answer(tab, "Pin it").endswith(f"pinned “{before[0]['text']}”")
+        assert saying(before[0]["text"])
+        assert "hid" in answer(tab, f"Hide: {before[0]['text']}")
+        assert saying(before[0]["text"]) == []
+        assert "in every chronicle" in answer(tab, "Take down everywhere")
+        assert_accessible(tab)
+        page = tab.goto(f"{url}/chronicle/chronicle/site/disasters/2024/events/{before[0]['id']}.html")
+        assert (page.status, tab.get_by_role("heading", level=1).inner_text()) == (200, "[Removed]")
+
+        tab.goto(url + REVIEW)
+        for _ in range(3):
+            answer(tab, "Undo edit")
     assert entries(workspace) == before
 
 

@@ -7,10 +7,11 @@ import chronicle
 from chronicle.admin.edit import Editor
 from chronicle.admin.maintain import refit
 from chronicle.admin.rollback import release, rollback
-from chronicle.errors import InputError
+from chronicle.errors import CheckFailedError, InputError
 from chronicle.queries.explain import explain
 from chronicle.records import Period
-from tests.pipeline.world import BUILT, MONDAY
+from chronicle.stages import rank
+from tests.pipeline.world import BUILT, MONDAY, TUESDAY
 
 NAME = "disasters"
 
@@ -161,3 +162,64 @@ def test_of_two_opposite_merges_at_once_the_second_is_refused(world, editor):
     [refusal] = filter(None, (each.exception() for each in merges))
     assert isinstance(refusal, InputError)
     assert len(entries(world).keys() & {first, second}) == len(editor.log()) == 1
+
+
+def test_a_split_takes_its_toll_along_and_a_merge_keeps_what_either_entry_knew(world, editor):
+    tolls = ((each, each.facts.figures.get("dead")) for each in entries(world).values())
+    whole, toll = next((each, toll) for each, toll in tolls if toll and toll.earlier)
+    parted = editor.split(whole.id, [toll.earlier[-1].article.id]).edit.other.entry.id
+    assert entries(world)[parted].facts.figures["dead"].value == toll.earlier[-1].value
+
+    editor.merge(parted, whole.id)
+    assert entries(world)[parted].facts.figures["dead"].value == toll.value
+
+    host = next(each for each in entries(world) if each != parted)
+    editor.correct(parted, "place", "Lyon, France")
+    editor.correct(parted, "missing", "77")
+    editor.merge(host, parted)
+    facts = entries(world)[host].facts
+    assert (facts.places[0].name, facts.figures["missing"].value) == ("Lyon", 77)
+
+
+@pytest.fixture
+def far_down(world, editor, monkeypatch):
+    """A story that qualifies, and is neither an entry nor a near miss."""
+    missed = editor.years()[2021].near_misses
+    story = next(each for each in missed if len(each.articles) > 1)
+    monkeypatch.setattr(rank, "RUNNERS_UP", 0)
+    world.night(MONDAY)
+    assert explain(editor.workspace, NAME, story.text).fate == "below the cut"
+    return story
+
+
+def test_a_story_far_down_is_pinned_by_the_words_that_explain_it(world, far_down):
+    with world.open() as workspace:
+        pinned = Editor(workspace, NAME).pin(far_down.text).edit.item.entry
+    assert entries(world)[pinned.id].articles[0] == far_down.articles[0]
+    world.night(TUESDAY)
+    assert [each.id for each in entries(world).values() if each.text == far_down.text] == [pinned.id]
+
+
+def test_a_story_that_is_added_by_hand_is_listed_once(world, far_down):
+    with world.open() as workspace:
+        editor = Editor(workspace, NAME)
+        with pytest.raises(InputError, match="The news has this story"):
+            editor.add(far_down.date, far_down.text.rstrip(".") + ", they say.")
+        added = editor.add(far_down.date, "My own words.", [far_down.articles[1].id]).edit.item.entry
+    world.configure(top=100)
+    world.night(TUESDAY)
+    own = set(far_down.articles)
+    assert [each.id for each in entries(world).values() if own.intersection(each.articles[:1])] == [added.id]
+
+
+def test_an_edition_that_loses_most_of_its_entries_stays_back_unless_a_setting_explains_it(
+    world, monkeypatch
+):
+    before = entries(world)
+    with monkeypatch.context() as patch, pytest.raises(CheckFailedError, match="entries"):
+        patch.setattr(rank, "qualified", lambda candidates, period: [])
+        world.night(MONDAY)
+    assert entries(world) == before
+    world.configure(top=2)
+    world.night(TUESDAY)
+    assert len(entries(world)) == 2

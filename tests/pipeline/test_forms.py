@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from chronicle.admin.edit import Editor
-from chronicle.editing.forms import ChangedError, DisplacingError, Form, state
+from chronicle.editing.forms import ChangedError, Form, UnconfirmedError, state
 from chronicle.workspace import Workspace
 
 
@@ -16,7 +16,7 @@ def desk(world):
 
 
 def opened(desk, entry, key="page", **more):
-    form = Form(key, entry, state(desk.find(entry)[1], ""), **more)
+    form = Form(key, entry, state(desk.find(entry)[1], ""), edits_seen=len(desk.log()), **more)
     return Editor(desk.workspace, desk.name, "editor", form)
 
 
@@ -34,19 +34,43 @@ def test_an_edit_of_an_entry_that_has_been_merged_away_reaches_no_other(desk):
     assert len(desk.log()) == 1
 
 
-def test_a_form_that_is_sent_twice_at_once_counts_once_until_it_is_undone(desk):
+def test_a_stale_merge_does_not_swallow_an_entry_that_another_editor_has_worked_on(desk):
+    a, b, c, d = (each.id for each in shown(desk)[:4])
+    stale = opened(desk, a, other=b)
+    desk.pin(b)
+    with pytest.raises(ChangedError, match="pinned"):
+        stale.merge(a, b)
+    desk.merge(a, c)
+    stale = opened(desk, a)
+    desk.merge(a, d)
+    with pytest.raises(ChangedError, match="merged"):
+        stale.hide(a)
+
+
+def test_a_form_that_is_sent_again_does_not_report_an_edit_that_no_longer_holds(desk):
+    entry = shown(desk)[0].id
+    page = opened(desk, entry)
+    page.reword(entry, "Mine.")
+    desk.reword(entry, "No, mine.")
+    with pytest.raises(ChangedError, match=r"as edit 1.*No, mine"):
+        page.reword(entry, "Mine.")
+
+
+def test_a_form_that_is_sent_twice_counts_once_even_after_it_is_undone(desk):
     entry = shown(desk)[0].id
     twice = [opened(desk, entry) for _ in range(2)]
     with ThreadPoolExecutor() as pool:
         assert [each.edit.number for each in pool.map(lambda page: page.hide(entry), twice)] == [1, 1]
     desk.undo()
-    assert twice[0].hide(entry).edit.number == 3
+    with pytest.raises(ChangedError, match="undid edit 1"):
+        twice[0].hide(entry)
+    assert len(desk.log()) == 2
 
 
 def test_an_entry_that_would_displace_another_is_warned_of(desk, caplog):
     other = shown(desk)[0]
     arguments = other.date, "A dam gives way.", [other.articles[0].id]
-    with pytest.raises(DisplacingError, match="takes the place of"):
+    with pytest.raises(UnconfirmedError, match="takes the place of"):
         Editor(desk.workspace, desk.name, form=Form("page")).add(*arguments)
     assert not desk.log()
     desk.add(*arguments)

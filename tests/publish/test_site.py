@@ -51,6 +51,12 @@ def test_the_latest_year_stands_at_the_chronicles_root_and_old_editions_stay(tmp
     assert "A storm strikes." in words(home / "years.html")
 
 
+def test_a_new_year_without_entries_leaves_the_last_one_in_every_file_at_the_root(tmp_path):
+    home = publish(tmp_path, [EARLIER], [edition()])
+    for name in ("chronicle.csv", "chronicle.md", "chronicle.json", "chronicle.geojson", "timeline.json"):
+        assert (home / name).read_bytes() == (home / "2009" / name).read_bytes()
+
+
 def test_every_link_within_the_site_leads_to_a_file_and_its_anchor(tmp_path):
     placed = edition(replace(QUAKE, facts=facts(LIMA, 2, 20)))
     named = [replace(each, name="war #1: 100%") for each in (EARLIER, *HISTORY, placed)]

@@ -15,7 +15,7 @@ from fastapi.responses import HTMLResponse, JSONResponse, RedirectResponse
 from starlette.exceptions import HTTPException as StarletteHTTPException
 
 from chronicle.admin.edit import Editor
-from chronicle.editing.forms import ChangedError, DisplacingError
+from chronicle.editing.forms import ChangedError, UnconfirmedError
 from chronicle.errors import ChronicleError, InputError
 from chronicle.orchestration.ui import MOUNT, Workspaces, ask, base_path
 from chronicle.orchestration.ui.access import form_token, may, require_editor, require_same_origin
@@ -85,7 +85,7 @@ def create_app(workspaces: Workspaces) -> FastAPI:
             "page": name,
         }
         frame |= {"token": may(user, "PUT", prefix) and form_token(user), "key": uuid4().hex}
-        frame |= {"message": "", "refused": None, "is_conflict": False, "is_displacing": False}
+        frame |= {"message": "", "refused": None, "is_conflict": False, "is_unconfirmed": False}
         query = {**request.query_params, "prefix": prefix}
         try:
             with opened(prefix, user) as workspace:
@@ -141,7 +141,7 @@ def create_app(workspaces: Workspaces) -> FastAPI:
         except ChronicleError as error:
             kind = {
                 "is_conflict": isinstance(error, ChangedError),
-                "is_displacing": isinstance(error, DisplacingError),
+                "is_unconfirmed": isinstance(error, UnconfirmedError),
             }
             return show(prefix, name, request, user, message=str(error), refused=form, **kind)
         where = {

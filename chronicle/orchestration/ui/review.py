@@ -3,12 +3,12 @@
 from collections.abc import Mapping
 from datetime import date
 
-from pydantic import BaseModel
+from pydantic import BaseModel, NonNegativeInt
 
 from chronicle.admin.edit import Editor, Receipt
 from chronicle.editing.corrections import PLACE, listed
 from chronicle.editing.forms import Form
-from chronicle.editing.log import Action, in_force
+from chronicle.editing.log import Action, in_force, overtaking
 from chronicle.errors import InputError
 from chronicle.fingerprints import article_handle
 from chronicle.queries import published
@@ -28,27 +28,31 @@ class EditForm(BaseModel):
     number: int | None = None
     key: str = ""
     seen: str = ""
-    may_displace: bool = False
+    is_confirmed: bool = False
+    edits_seen: NonNegativeInt | None = None
 
     @property
     def sent(self) -> Form | None:
         """A program may post without a key, and is then taken at its word."""
-        return Form(self.key, self.entry, self.seen, self.other, self.may_displace) if self.key else None
+        form = Form(self.key, self.entry, self.seen, self.other, self.is_confirmed, self.edits_seen)
+        return form if self.key else None
 
 
 def submit(editor: Editor, form: EditForm) -> Receipt:
     named = [each for each in form.articles if each.strip()]
+    day = read_day(form.day) if form.day else None
     return {
         "pin": lambda: editor.pin(form.entry),
         "hide": lambda: editor.hide(form.entry),
-        "reword": lambda: editor.reword(form.entry, form.text),
+        "takedown": lambda: editor.takedown(form.entry),
+        "reword": lambda: editor.amend(form.entry, form.text, day),
         "requote": lambda: editor.requote(form.entry, form.number or 0),
         "correct": lambda: editor.correct(form.entry, form.fact, form.text),
         "remove": lambda: editor.remove(form.entry, form.fact),
-        "redate": lambda: editor.redate(form.entry, read_day(form.day)),
+        "redate": lambda: editor.amend(form.entry, form.text or None, read_day(form.day)),
         "merge": lambda: editor.merge(form.entry, form.other),
-        "split": lambda: editor.split(form.entry, named, form.text, read_day(form.day) if form.day else None),
-        "add": lambda: editor.add(read_day(form.day), form.text, named),
+        "split": lambda: editor.split(form.entry, named, form.text, day),
+        "add": lambda: editor.add(read_day(form.day), form.text, named, is_new=form.is_confirmed),
         "undo": lambda: editor.undo(form.number),
     }[form.action]()
 
@@ -59,7 +63,7 @@ def chosen(workspace: Workspace, query: Mapping[str, str]) -> str:
 
 def review(workspace: Workspace, query: Mapping[str, str]) -> dict[str, object]:
     editor = Editor(workspace, chosen(workspace, query))
-    years, log = editor.years(), editor.log()
+    log, years = editor.log(), editor.years()
     year = next((year for year in years if str(year) == query.get("year")), max(years, default=0))
     if year not in years:
         raise InputError(f"{editor.name} has no edition yet.")
@@ -73,17 +77,21 @@ def review(workspace: Workspace, query: Mapping[str, str]) -> dict[str, object]:
         "changes": published.latest_changes(workspace, editor.name, year),
         "log": log,
         "in_force": {edit.number for edit in in_force(log)},
-        "done": next((edit for edit in log if str(edit.number) == query.get("done")), None),
+        "done": next(
+            (edit for edit in log if str(edit.number) == query.get("done") and not overtaking(log, edit)),
+            None,
+        ),
     }
 
 
 def entry(workspace: Workspace, query: Mapping[str, str]) -> dict[str, object]:
     editor = Editor(workspace, chosen(workspace, query))
-    revision, item = editor.find(query.get("entry", ""))
+    log, (revision, item) = editor.log(), editor.find(query.get("entry", ""))
     others = (each.entry for each in revision.items.values() if each is not item)
     return {
         "name": editor.name,
         "year": item.entry.date.year,
+        "log": log,
         "item": item,
         "entry": item.entry,
         "other_lines": item.other_lines,

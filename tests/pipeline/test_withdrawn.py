@@ -1,0 +1,236 @@
+"""What a person has withdrawn is in no published file, and every address still answers."""
+
+import html
+import random
+import shutil
+from contextlib import suppress
+from dataclasses import replace
+
+import pytest
+
+import chronicle
+from chronicle.admin.edit import Editor
+from chronicle.admin.rollback import release, rollback
+from chronicle.editing.log import in_force
+from chronicle.errors import InputError, WorkspaceError
+from chronicle.queries.published import site_file
+from chronicle.records import REMOVED
+from tests.pipeline.test_forget import FALSE
+from tests.pipeline.world import BUILT, MONDAY, NIGHTS, TUESDAY, news
+
+NAME, TWIN = "disasters", "twin"
+SECRET = "s3cr3t"
+
+
+def site(world):
+    """Each file's text, without the escapes of its format."""
+    return {
+        str(path.relative_to(world.root / "site")): html.unescape(raw.decode()).replace("\\", "")
+        for path, (raw, _) in world.files("site").items()
+    }
+
+
+def saying(world, text):
+    return [path for path, content in site(world).items() if text in content]
+
+
+def edit(world, action, *arguments, name=NAME):
+    with world.open() as workspace:
+        return getattr(Editor(workspace, name, "Ed"), action)(*arguments).edit
+
+
+def add_twin(world):
+    shutil.copy(world.root / f"references/{NAME}.csv", world.root / f"references/{TWIN}.csv")
+
+
+@pytest.fixture(scope="module")
+def rumoured(built, tmp_path_factory):
+    world = built.copy(tmp_path_factory.mktemp("rumoured") / "copy")
+    (world.root / "references/sports.csv").unlink()
+    world.deliver("rumours", FALSE)
+    world.night(MONDAY)
+    assert saying(world, "Zanthrax")
+    return world
+
+
+@pytest.fixture
+def misled(rumoured, tmp_path):
+    """A false story is in the second edition."""
+    return rumoured.copy(tmp_path / "copy")
+
+
+def test_a_hidden_entry_leaves_every_file_until_that_is_undone(misled):
+    misled.configure(site={"whole_editions": 1})
+    edit(misled, "pin", "Zanthrax")
+    before = site(misled)
+    hidden = edit(misled, "hide", "Zanthrax").item.entry
+
+    assert saying(misled, "Zanthrax") == []
+    assert site(misled)[f"{NAME}/2021/events/{hidden.id}.html"].count("Withdrawn.") == 1
+    with misled.open() as workspace:
+        assert b"Zanthrax" not in site_file(workspace, f"{NAME}/2021/editions/2.json")
+
+    edit(misled, "undo")
+    assert site(misled)[f"{NAME}/2021/editions/2.html"] == before[f"{NAME}/2021/editions/2.html"]
+
+
+def test_an_editors_words_go_once_they_no_longer_stand(world):
+    entry = next(each for each in chronicle.edition(world.root, NAME).entries if each.developments)
+    edit(world, "reword", entry.id, "Libel one.")
+    edit(world, "reword", entry.id, "Fair words.")
+    for arguments in (
+        ("add", entry.date, "Libel two."),
+        ("correct", entry.id, "place", "Libelton, FR"),
+        ("correct", entry.id, str(entry.developments[0].date), "Libel three."),
+    ):
+        edit(world, *arguments)
+        assert saying(world, "Libel")
+        edit(world, "undo")
+        assert saying(world, "Libel") == []
+    edit(world, "undo", 2)
+    assert (bool(saying(world, "Libel one.")), saying(world, "Fair words.")) == (True, [])
+
+
+def test_a_removed_development_leaves_past_editions(world):
+    entry, turn = next(
+        (entry, turn)
+        for entry in chronicle.edition(world.root, NAME).entries
+        for turn in entry.developments
+        if str(entry).count(turn.text) == 1
+    )
+    edit(world, "remove", entry.id, str(turn.date))
+    assert saying(world, turn.text) == []
+
+
+def test_a_rolled_back_edition_no_longer_shows_what_it_brought(misled):
+    before = site(misled)
+    with misled.open() as workspace:
+        rollback(workspace, NAME, None)
+        assert saying(misled, "Zanthrax") == []
+        assert site(misled).keys() > before.keys()
+        assert "was rolled back" in site(misled)[f"{NAME}/2021/editions/2.html"]
+
+        held = chronicle.edition(misled.root, NAME).entries[0]
+        edit(misled, "hide", held.id)
+        assert saying(misled, held.text) == []
+        release(workspace, NAME, None)
+    assert "Zanthrax" in site(misled)[f"{NAME}/index.html"]
+
+
+def test_a_takedown_reaches_every_chronicle_and_those_that_come_later(misled):
+    add_twin(misled)
+    misled.night(TUESDAY)
+    edit(misled, "reword", "Zanthrax", "Zanthrax lies in ruins.", name=TWIN)
+    edit(misled, "hide", "Zanthrax")
+    assert "Zanthrax" in site(misled)[f"{TWIN}/index.html"]
+
+    edit(misled, "takedown", "Zanthrax")
+    assert saying(misled, "Zanthrax") == []
+    assert REMOVED not in site(misled)[f"{TWIN}/chronicle.json"]
+
+    shutil.copy(misled.root / f"references/{NAME}.csv", misled.root / "references/later.csv")
+    chronicle.update(misled.root, TUESDAY)
+    assert saying(misled, "Zanthrax") == []
+
+    edit(misled, "undo")
+    assert {path.split("/")[0] for path in saying(misled, "Zanthrax")} >= {TWIN, "later"}
+
+
+def test_an_entry_that_only_past_editions_have_can_be_hidden(misled):
+    misled.configure(chronicles={NAME: {"exclude_sources": ["The Rumour"]}})
+    chronicle.update(misled.root, MONDAY)
+    assert "Zanthrax" not in str([each["text"] for each in misled.published(NAME)["entries"]])
+    edit(misled, "hide", "Zanthrax")
+    assert saying(misled, "Zanthrax") == []
+
+
+class Desk:
+    """Acts at random, and keeps its own account of what may not be public."""
+
+    def __init__(self, world, seed):
+        self.world, self.random, self.days = world, random.Random(seed), iter(NIGHTS)
+        self.typed, self.rolled_back, self.addresses = [], set(), set()
+
+    def entry(self, name):
+        return self.random.choice(self.world.published(name)["entries"])["id"]
+
+    def line(self):
+        self.typed.append(f"Line {len(self.typed)} of an editor.")
+        return self.typed[-1]
+
+    def lines(self, name):
+        return {each["text"] for each in self.world.published(name)["entries"]} - {REMOVED}
+
+    def act(self, action):
+        name = self.random.choice([NAME, TWIN])
+        if action == "night":
+            day = next(self.days)
+            links = [f"https://user:{SECRET}@news.example/{day}/", f"?access_token={SECRET}"]
+            own = [replace(each, url=str(n).join(links)) for n, each in enumerate(news([day]))]
+            self.world.deliver(day, own)
+            chronicle.update(self.world.root, day)
+        elif action in ("rollback", "release"):
+            before = self.lines(name)
+            with self.world.open() as workspace, suppress(WorkspaceError):
+                (rollback if action == "rollback" else release)(workspace, name, None)
+                self.rolled_back = {each for each in self.rolled_back if each[0] != name}
+                if action == "rollback":
+                    first = site(self.world)[f"{name}/2021/editions/1.json"]
+                    new = before - self.lines(name)
+                    self.rolled_back |= {
+                        (name, line) for line in new if line in self.typed or line not in first
+                    }
+        else:
+            arguments = {
+                "reword": lambda: (self.entry(name), self.line()),
+                "add": lambda: (BUILT.last, self.line()),
+                "merge": lambda: (self.entry(name), self.entry(name)),
+                "undo": tuple,
+            }.get(action, lambda: (self.entry(name),))()
+            with suppress(InputError):
+                edit(self.world, action, *arguments, name=name)
+
+    def withdrawn(self):
+        """Pairs of the folder that must not have a text, and that text."""
+        found, standing = {("", SECRET)}, {}
+        with self.world.open() as workspace:
+            logs = {name: in_force(Editor(workspace, name).log()) for name in (NAME, TWIN)}
+        for name, log in logs.items():
+            for each in log:
+                entry = each.item.entry
+                if each.text:
+                    standing[name, entry.id] = each.text
+                if each.action in ("hide", "takedown"):
+                    found.add((name if each.action == "hide" else "", entry.text))
+                    standing.pop((name, entry.id), None)
+        return found | self.rolled_back | {("", line) for line in set(self.typed) - set(standing.values())}
+
+    def verify(self):
+        files, withdrawn = site(self.world), self.withdrawn()
+        assert [
+            (path, text)
+            for folder, text in withdrawn
+            for path, content in files.items()
+            if path.startswith(folder) and text in content
+        ] == []
+        assert files.keys() >= self.addresses
+        self.addresses = set(files)
+
+
+@pytest.fixture(scope="module")
+def twinned(built, tmp_path_factory):
+    world = built.copy(tmp_path_factory.mktemp("twinned") / "copy")
+    (world.root / "references/sports.csv").unlink()
+    add_twin(world)
+    world.build()
+    return world
+
+
+@pytest.mark.parametrize("seed", [1, *(pytest.param(n, marks=pytest.mark.slow) for n in (2, 3, 4))])
+def test_no_sequence_of_acts_leaves_withdrawn_text_or_a_secret_on_the_site(twinned, tmp_path, seed):
+    desk = Desk(twinned.copy(tmp_path / "copy"), seed)
+    actions = ["reword", "hide", "undo"] * 4 + ["add", "takedown", "rollback", "release", "night"] * 2
+    for action in desk.random.sample([*actions, "pin", "merge"], len(actions) + 2):
+        desk.act(action)
+        desk.verify()
+    assert saying(desk.world, "https://news.example/2021-03-0")
