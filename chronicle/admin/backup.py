@@ -16,8 +16,11 @@ from chronicle.store.archive import MANIFEST
 from chronicle.store.archive import write as write_archive
 from chronicle.store.database import require_format
 from chronicle.store.objects import NAME
-from chronicle.store.writing import PRIVATE, write_whole
+from chronicle.store.opening import ways_back
+from chronicle.store.writing import PARTIAL_FILES, PRIVATE, write_whole
 from chronicle.workspace import SETTINGS_FILE, Workspace
+
+FOLDER, ROTATED = "backups", "maintenance-*.zip"
 
 
 def backup(workspace: Workspace, path: Path) -> None:
@@ -25,6 +28,23 @@ def backup(workspace: Workspace, path: Path) -> None:
     if path.exists():
         raise WorkspaceError(f"{path} exists already. Name a new file.")
     write_archive(path, workspace.root, workspace.database, workspace.objects, workspace.timestamp())
+
+
+def rotate(workspace: Workspace) -> list[str]:
+    """Make the day's backup, and then delete the oldest. Returns what was done."""
+    if not (kept := workspace.settings.maintenance.backups):
+        return []
+    make_folder(folder := workspace.root / FOLDER)
+    path = folder / ROTATED.replace("*", str(workspace.today()))
+    write_archive(path, workspace.root, workspace.database, workspace.objects, workspace.timestamp())
+    for each in sorted(folder.glob(ROTATED))[:-kept]:
+        each.unlink(missing_ok=True)
+    return [f"Made the backup {FOLDER}/{path.name}."]
+
+
+def own_backups(root: Path) -> list[Path]:
+    """Those that Chronicle made unasked, with what a killed run left of one."""
+    return [*ways_back(root), *(root / FOLDER).glob(ROTATED), *(root / FOLDER).glob(PARTIAL_FILES)]
 
 
 def restore(path: Path, root: Path) -> None:

@@ -1,13 +1,18 @@
 """Answer a retraction or a takedown: delete articles, and keep them from coming back."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
+from datetime import date
 
+from chronicle.blocks import block_of, by_block
 from chronicle.errors import InputError
 from chronicle.fingerprints import article_handle, article_key
 from chronicle.records import Article, Period
-from chronicle.store import articles, moves, takedowns
-from chronicle.store.takedowns import Takedown
+from chronicle.sources.links import clean_url, page_of, without_secrets
+from chronicle.store import articles, edits, moves, takedowns
+from chronicle.store.takedowns import REACH, Takedown, link_marks, opening_marks, url_mark
+from chronicle.text.duplicates import find_originals
+from chronicle.text.tokens import lemmatizer, split_lead
 from chronicle.workspace import Workspace
 
 SHOWN = 5
@@ -20,16 +25,19 @@ class Request:
     keys: frozenset[int]
     marks: frozenset[int]
     shown: tuple[Article, ...] = ()
+    words: tuple[str, ...] = ()
+    """What an editor typed."""
 
 
 def of_articles(workspace: Workspace, names: Sequence[str]) -> Request:
     """With their copies in other outlets, which would otherwise take their place."""
     database, found, marks = workspace.database, [], set()
     done = {name for each in takedowns.read(database).values() for name in each.what.split(SEPARATOR)}
-    for name in map(str.strip, names):
-        named = articles.named(database, name)
-        if is_address := any(each.url == name for each in named):
-            marks.add(takedowns.url_mark(name))
+    names = [without_secrets(name.strip()) for name in names]
+    for name in names:
+        named = articles.named(database, name) or articles.named(database, clean_url(name))
+        if is_address := any(each.url in (name, clean_url(name)) for each in named):
+            marks.add(url_mark(clean_url(name)))
         if not named and name not in done:
             raise InputError(f"No article has the id or URL {name!r}. Check it.")
         if len(named) > 1 and not is_address:
@@ -37,28 +45,42 @@ def of_articles(workspace: Workspace, names: Sequence[str]) -> Request:
                 f"\n  {article_handle(a)}  {a.date}  {a.source}  {a.title}" for a in named[:SHOWN]
             )
             raise InputError(f"{len(named)} articles have the id {name!r}. Name one of them:{lines}")
-        found += [each for article in named for each in _with_copies(workspace, article)]
+        found += named
+    found += [copy for copy, _ in _copies(workspace, found)]
     keys = frozenset(map(article_key, found))
-    versions = articles.versions(database, keys | moves.former_keys(database, keys))
-    marks.update(mark for each in versions for mark in takedowns.marks_of(each))
-    return Request(SEPARATOR.join(map(str.strip, names)), keys, frozenset(marks), tuple(dict.fromkeys(found)))
+    marks |= _marks(workspace, found)
+    return Request(SEPARATOR.join(names), keys, frozenset(marks), tuple(dict.fromkeys(found)))
 
 
 def of_source(workspace: Workspace, source: str) -> Request:
-    """Letter case does not matter."""
+    """With the copies of its articles, unless it took them from others. Letter case does not matter."""
     known, mark = articles.sources(workspace.database), takedowns.source_mark(source.strip())
     names = [name for name in known if name and takedowns.source_mark(name) == mark]
     if not names and mark not in takedowns.marks(workspace.database):
         listed = ", ".join(filter(None, known[: 4 * SHOWN])) or "none"
         raise InputError(f"No article is from the source {source!r}. The sources include: {listed}.")
-    return Request(
-        f"source {source.strip()}", articles.keys_from(workspace.database, names), frozenset([mark])
-    )
+    keys = articles.keys_from(workspace.database, names)
+    own = [each.article for each in articles.read_by_key(workspace.database, keys)]
+    pairs = _copies(workspace, own)
+    repeated = {original for copy, original in pairs if copy.date < original.date}
+    copies = [copy for copy, original in pairs if original not in repeated]
+    marks = {mark, *_marks(workspace, {*own, *copies} - repeated)}
+    keys |= frozenset(map(article_key, copies))
+    return Request(f"source {source.strip()}", keys, frozenset(marks), tuple(dict.fromkeys(copies)))
+
+
+def of_edit(workspace: Workspace, name: str, number: int) -> Request:
+    """The words that its editor typed."""
+    what, log = f"edit {number} of {name}", edits.read(workspace.database, name)
+    words = tuple(text for edit in log if edit.number == number for text in edit.written)
+    if not words and all(each.what != what for each in takedowns.read(workspace.database).values()):
+        raise InputError(f"{name} has no edit {number} with an editor's own words. See `chronicle edit log`.")
+    return Request(what, frozenset(), frozenset(map(takedowns.line_mark, words)), words=words)
 
 
 def delete(workspace: Workspace, request: Request, who: str, reason: str) -> None:
     """This much is one commit. `purge` then removes what was made from the articles."""
-    if not request.keys:  # It is a repeat.
+    if not request.keys and request.marks <= takedowns.marks(workspace.database):  # It is a repeat.
         return
     takedown = Takedown(request.what, who, reason, workspace.timestamp(), len(request.keys))
     former = moves.former_keys(workspace.database, request.keys)
@@ -67,13 +89,66 @@ def delete(workspace: Workspace, request: Request, who: str, reason: str) -> Non
         articles.remove(connection, request.keys | former)
 
 
-def _with_copies(workspace: Workspace, article: Article) -> list[Article]:
-    reach = 2 * workspace.settings.text.duplicate_days
-    period = Period(article.date, article.date).widened(reach, reach)
-    originals: dict[int, int] = {}
-    for each in articles.read_analyses(workspace.database, period):
-        if each.duplicate_of is not None:
-            originals[each.key] = originals.get(each.duplicate_of, each.duplicate_of)
-    original = originals.get(article_key(article), article_key(article))
-    stored = articles.read(workspace.database, period)
-    return [article, *(each for key, _, each in stored if originals.get(key, key) == original)]
+def _marks(workspace: Workspace, doomed: Collection[Article]) -> set[int]:
+    database, keys = workspace.database, set(map(article_key, doomed))
+    versions = articles.versions(database, keys | moves.former_keys(database, keys))
+    pages = {url_mark(page) for each in versions if (page := page_of(each.url))}
+    for key, _, url in articles.headings(database) if pages else ():
+        if key not in keys:  # A page that others share, such as a bulletin, stays open.
+            pages.difference_update(link_marks(url))
+    return pages | {mark for each in versions for mark in takedowns.marks_of(each)}
+
+
+def _copies(workspace: Workspace, own: Sequence[Article]) -> list[tuple[Article, Article]]:
+    """Other articles that repeat one of these, each with the one that it repeats."""
+    keys = set(map(article_key, own))
+    pairs = [*_same(workspace, own), *_alike(workspace, own)] if own else []
+    return [(copy, original) for copy, original in pairs if article_key(copy) not in keys]
+
+
+def _same(workspace: Workspace, own: Sequence[Article]) -> Iterator[tuple[Article, Article]]:
+    """Of any day: those that begin the same, and the same page under another spelling of its address."""
+    titles, links = {each.title.casefold() for each in own}, {each.url for each in own}
+    by_mark = {url_mark(page): each for each in own if (page := page_of(each.url))}
+    by_mark |= {mark: each for each in own for mark in opening_marks(each)}
+    likely = [
+        key
+        for key, title, url in articles.headings(workspace.database)
+        if title.casefold() in titles or not by_mark.keys().isdisjoint(link_marks(url))
+    ]
+    for _, _, each in articles.read_by_key(workspace.database, likely):
+        marks = [*opening_marks(each), *(() if each.url in links else link_marks(each.url))]
+        yield from ((each, by_mark[mark]) for mark in marks if mark in by_mark)
+
+
+def _alike(workspace: Workspace, own: Sequence[Article]) -> Iterator[tuple[Article, Article]]:
+    """The duplicates, as `analyse` tells them, but over weeks and whether or not it has seen them yet."""
+    database, settings = workspace.database, workspace.settings.text
+    days = {day for own_day in {each.date for each in own} for day in _around(own_day, own_day)}
+    for month in (block_of(some[0]) for some in by_block(days)):
+        wide = _around(month.first, month.last)
+        known = {each.key: each.lemmas for each in articles.read_analyses(database, wide)}
+        near = [each for each in own if each.date in wide]
+        texts = [
+            *near,
+            *(each.article for each in articles.read(database, month) if each.article.date in days),
+        ]
+        lemmas = [
+            known.get(article_key(each))
+            or [w for part in split_lead(each) for w in lemmatizer(settings)(part)]
+            for each in texts
+        ]
+        titles, roots = [each.title for each in texts], list[int]()
+        for at, earlier in enumerate(
+            find_originals(titles, lemmas, [0] * len(texts), settings.duplicate_overlap, 0)
+        ):
+            roots.append(at if earlier is None or at < len(near) else roots[earlier])
+        for each, root in zip(texts, roots, strict=True):
+            # A short headline, such as "Morning briefing", is another article on another day.
+            is_near = abs((each.date - texts[root].date).days) <= settings.duplicate_days
+            if root < len(near) and (is_near or opening_marks(each)):
+                yield each, texts[root]
+
+
+def _around(first: date, last: date) -> Period:
+    return Period(first, last).widened(REACH.days, REACH.days)

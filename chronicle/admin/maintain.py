@@ -3,6 +3,7 @@
 from contextlib import suppress
 from datetime import timedelta
 
+from chronicle.admin.backup import rotate
 from chronicle.admin.prune import prune
 from chronicle.admin.purge import purge
 from chronicle.admin.verify import verify
@@ -11,7 +12,7 @@ from chronicle.records import Period
 from chronicle.runs import journal, run
 from chronicle.stages import analyse, sample, site
 from chronicle.stages.readings import require_reader
-from chronicle.store import articles, progress, registry, snapshots
+from chronicle.store import articles, corrections, progress, registry, snapshots
 from chronicle.store.database import advance
 from chronicle.store.leases import lease
 from chronicle.store.requests import requested
@@ -22,7 +23,13 @@ from chronicle.workspace import Workspace
 def maintain(workspace: Workspace) -> list[str]:
     """Returns what was done."""
     with journal.command(workspace, "maintenance") as run_id:
-        notes = [*purge(workspace), *verify(workspace), *prune(workspace), *refresh_topics(workspace)]
+        notes = [
+            *purge(workspace),
+            *verify(workspace),
+            *rotate(workspace),
+            *prune(workspace),
+            *refresh_topics(workspace),
+        ]
         journal.note(workspace, run_id, notes)
         if requested(workspace.database):
             chronicles = run.try_chronicles(workspace)
@@ -72,6 +79,7 @@ def _start_over(workspace: Workspace) -> None:
             for stage in progress.stages(connection) - {
                 articles.STAGE,
                 analyse.STAGE,
+                corrections.UNFOLLOWED,
                 site.LAYOUT,
                 site.STAMPS,
             }:

@@ -4,16 +4,19 @@ from collections.abc import Collection
 from contextlib import ExitStack
 from datetime import datetime
 
+from chronicle.admin.backup import own_backups, rotate
 from chronicle.admin.verify import files_in_use
 from chronicle.blocks import stretches
 from chronicle.editing.removal import IsForgotten, from_edit, from_edition
 from chronicle.errors import ChronicleError
+from chronicle.plurals import counted
 from chronicle.records import Period
 from chronicle.runs import journal, run
 from chronicle.stages import closed_years, encode, events, index, label, publish, rank, sample, train
 from chronicle.stages.site import write_site
 from chronicle.stages.stories import update_stories
 from chronicle.store import (
+    cache,
     checks,
     drafts,
     editions,
@@ -29,7 +32,6 @@ from chronicle.store.contents import read_edition, write_edition
 from chronicle.store.database import advance, drop_heads
 from chronicle.store.leases import lease, wait_out
 from chronicle.store.objects import DELETING
-from chronicle.store.opening import ways_back
 from chronicle.store.requests import requested
 from chronicle.store.stories import Manifest
 from chronicle.workspace import Workspace
@@ -46,13 +48,17 @@ def purge(workspace: Workspace) -> list[str]:
     questions.forget(database, is_forgotten)
     journal.wait_for_nights(workspace)
     notes = _remake_models(workspace)
-    for path in ways_back(workspace.root):
-        path.unlink()
-        notes.append(f"Deleted the backup from before an upgrade, {path.name}, which had them too.")
     _delete_unused_files(workspace, datetime.now().astimezone())
+    with lease(database, DELETING):  # A backup that is under way holds it.
+        backups = own_backups(workspace.root)
+        for path in backups:
+            path.unlink(missing_ok=True)
+    cache.clear_workspaces()
     lines.clear(database)
     database.compact()
     takedowns.finish(database, numbers)
+    if backups:
+        notes += [f"Deleted {counted(len(backups), 'backup')} that had them too.", *rotate(workspace)]
     done = f"Removed the forgotten articles from {rewritten:,} editions, the search index and the models."
     return [done, *notes]
 

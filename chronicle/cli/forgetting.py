@@ -21,6 +21,12 @@ def forget(
     ] = None,
     workspace: WorkspaceFolder = HERE,
     source: Annotated[str | None, typer.Option(metavar="NAME", help="Everything from this source.")] = None,
+    edit: Annotated[
+        tuple[str, int] | None,
+        typer.Option(
+            metavar="NAME NUMBER", help="The words that an editor typed in this edit of a chronicle."
+        ),
+    ] = None,
     reason: Annotated[str, typer.Option(metavar="TEXT", show_default=False, help="For the record.")] = "",
     who: Who = None,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Only say what would be forgotten.")] = False,
@@ -33,10 +39,8 @@ def forget(
     from chronicle.queries.operations import all_takedowns
     from chronicle.workspace import Workspace
 
-    if sum((bool(articles), source is not None, listing)) != 1:
-        raise InputError(
-            "Name some articles, or a source with --source, or ask for --list: one of the three."
-        )
+    if sum((bool(articles), source is not None, bool(edit), listing)) != 1:
+        raise InputError("Name some articles, a --source or an --edit: one of the three. Or ask for --list.")
     with Workspace(workspace) as opened:
         if listing:
             say_rows(
@@ -44,21 +48,31 @@ def forget(
                 for t in all_takedowns(opened)
             )
             return
-        request = forget.of_articles(opened, articles) if articles else forget.of_source(opened, str(source))
+        if edit:
+            request = forget.of_edit(opened, *edit)
+        else:
+            request = (
+                forget.of_articles(opened, articles) if articles else forget.of_source(opened, str(source))
+            )
         _announce(request, dry_run)
         if dry_run:
             return
-        if not yes and sys.stdin.isatty():
+        if not yes and not sys.stdin.isatty():
+            raise InputError(
+                "Nothing was forgotten: it cannot be undone, and there is no terminal to ask in. Add --yes."
+            )
+        if not yes:
             typer.confirm("This cannot be undone. Go on?", abort=True)
         forget.delete(opened, request, who or getpass.getuser(), reason)
     with progress() as track, Workspace(workspace, track=track) as opened:
         for line in purge(opened):
             say(line)
-    say("They will not be taken in again. Your news files, backups and copies of the site are unchanged.")
+    say("They will not be taken in again. Your own files, backups and copies of the site are unchanged.")
 
 
 def _announce(request: "Request", dry_run: bool) -> None:
-    say(f"{'Would forget' if dry_run else 'Forgetting'} {counted(len(request.keys), 'article')}.", "bold")
+    what = ", ".join(f"“{each}”" for each in request.words) or counted(len(request.keys), "article")
+    say(f"{'Would forget' if dry_run else 'Forgetting'} {what}.", "bold")
     say_rows((str(each.date), each.source, each.title or each.id) for each in request.shown)
 
 

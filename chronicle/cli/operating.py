@@ -16,7 +16,7 @@ def maintain(
     workspace: WorkspaceFolder = HERE,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Only say what would be deleted.")] = False,
 ) -> None:
-    """Verify, refresh the topics and prune."""
+    """Verify, back up, prune and refresh the topics."""
     from chronicle.admin.maintain import maintain
     from chronicle.admin.prune import prune
     from chronicle.workspace import Workspace

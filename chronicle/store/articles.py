@@ -1,7 +1,7 @@
 """Articles as they were read, and their lemmas."""
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from datetime import date
 from typing import NamedTuple
 
@@ -12,7 +12,7 @@ from chronicle.records import GUESSED, Article, Citation, Period
 from chronicle.store import progress
 from chronicle.store.column_types import Text
 from chronicle.store.database import Database, in_parts
-from chronicle.store.tables import analyses, articles, moves
+from chronicle.store.tables import analyses, articles, moves, replacements
 
 STAGE = "ingest"
 TWIN = "~"
@@ -62,6 +62,7 @@ def remove(connection: Connection, keys: Collection[int]) -> None:
         days.update(connection.scalars(select(c.day).where(c.key.in_(part))))
         connection.execute(delete(articles).where(c.key.in_(part)))
         connection.execute(delete(analyses).where(analyses.c.key.in_(part)))
+        connection.execute(delete(replacements).where(replacements.c.key.in_(part)))
     record_days(connection, days)
 
 
@@ -91,7 +92,14 @@ def named(database: Database, name: str) -> list[Article]:
 
 
 def versions(database: Database, keys: Collection[int]) -> list[Article]:
-    return _select(database, articles.c.key.in_(keys))
+    return [each for part in in_parts(keys) for each in _select(database, articles.c.key.in_(part))]
+
+
+def headings(database: Database) -> Iterator[tuple[int, str, str]]:
+    """The key, title and link of every current article."""
+    query = select(articles.c.key, articles.c.title, articles.c.url).where(~articles.c.superseded)
+    with database.reading() as connection:
+        yield from map(tuple, connection.execute(query.execution_options(yield_per=10_000)))
 
 
 def sources(database: Database) -> list[str]:

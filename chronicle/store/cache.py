@@ -2,6 +2,7 @@
 
 import logging
 import os
+import re
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
@@ -20,7 +21,7 @@ MAX_BYTES = 1_000_000_000
 
 def cached(name: str, kind: type[Model], make: Callable[[], Model]) -> Model:
     """The model saved under `name`. One that is missing or damaged is made, and saved if it can be."""
-    path = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "chronicle", f"{name}.npz")
+    path = _folder() / f"{name}.npz"
     with suppress(OSError, EOFError, ValueError, KeyError, BadZipFile), path.open("rb") as file:
         model = kind.from_arrays(dict(np.load(file, allow_pickle=False)))
         with suppress(OSError):
@@ -37,6 +38,17 @@ def cached(name: str, kind: type[Model], make: Callable[[], Model]) -> Model:
             error.strerror,
         )
     return model
+
+
+def clear_workspaces() -> None:
+    """The models made from a workspace's events, which have a seed in their names. None says whose it is."""
+    for path in _folder().glob("*.npz"):
+        if re.match(r"\w+-\w+-\d+-", path.name):
+            path.unlink(missing_ok=True)
+
+
+def _folder() -> Path:
+    return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "chronicle")
 
 
 def _save(model: Packable, path: Path) -> None:

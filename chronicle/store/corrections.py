@@ -1,19 +1,36 @@
 """The versions of articles: finding those that a new reading may correct, and making one current."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 from datetime import date, datetime, tzinfo
 from typing import Any, NamedTuple
+from uuid import uuid4
 
-from sqlalchemy import ColumnElement, Connection, delete, func, insert, literal_column, select, update
+from sqlalchemy import (
+    ColumnElement,
+    Connection,
+    delete,
+    func,
+    insert,
+    literal,
+    literal_column,
+    select,
+    update,
+)
 
-from chronicle.records import Article, Period
-from chronicle.store import moves, registry
+from chronicle.editing.replacements import Corrected
+from chronicle.fingerprints import article_digest, article_key
+from chronicle.records import Article, Citation, Period, Quote
+from chronicle.sources.articles import public
+from chronicle.sources.links import masked, secrets_of
+from chronicle.store import moves, progress, registry
 from chronicle.store.articles import TWIN, record_days
-from chronicle.store.database import in_parts
-from chronicle.store.tables import articles
+from chronicle.store.database import Database, in_parts, upsert
+from chronicle.store.tables import articles, cursors, polls, replacements, set_aside
 
 NEAR_DAYS = 7
+UNFOLLOWED = "corrected"
+"""Its progress has the years with corrections that past editions have yet to follow."""
 
 
 class Version(NamedTuple):
@@ -22,6 +39,15 @@ class Version(NamedTuple):
     """Of the record as it was read."""
     article: Article
     is_superseded: bool = False
+
+
+class Replaced(NamedTuple):
+    """An entry rested on a line that its report no longer has."""
+
+    entry: str
+    line: str
+    noticed: str
+    now: Citation
 
 
 def with_digests(connection: Connection, digests: Collection[int]) -> dict[int, Version]:
@@ -89,6 +115,63 @@ def write(connection: Connection, changes: Sequence[tuple[Version | None, Versio
         if abs((new.article.date - old.article.date).days) <= 1:  # Or it is no longer of that event.
             registry.inherit(connection, _place(old), _place(new))
     record_days(connection, days)
+    # Whatever cites them must follow. Each batch leaves another mark, so that none is cleared unseen.
+    years = {str(old.article.date.year) for old, _ in corrections}
+    progress.record(connection, UNFOLLOWED, dict.fromkeys(years, uuid4().hex))
+
+
+def corrected(database: Database, keys: Collection[int]) -> Corrected:
+    """Those of some articles that have had another version, under whatever key."""
+    c, found = articles.c, dict[int, list[Article]]()
+    with database.reading() as connection:
+        present = {key: key for key in keys} | moves.successors(connection, keys)
+        former = moves.leading_to(connection, set(present.values()))
+        for each in _among(connection, c.key, {*present.values(), *former}, c.superseded):
+            found.setdefault(former.get(each.key, each.key), []).append(each.article)
+        now = {each.key: each.article for each in _among(connection, c.key, found, ~c.superseded)}
+    versions = {key: [*found[key], article] for key, article in now.items()}
+    return Corrected(
+        {key: versions[own] for key, own in (present | former).items() if own in versions} | versions
+    )
+
+
+def note_replaced(connection: Connection, name: str, quotes: Mapping[str, Quote], now: str) -> None:
+    """`quotes` are by entry."""
+    rows = [{"entry": entry, "key": article_key(e.article), "line": e.text} for entry, e in quotes.items()]
+    upsert(connection, replacements, [row | {"chronicle": name, "noticed": now} for row in rows])
+
+
+def replaced(database: Database, name: str, since: str) -> list[Replaced]:
+    """The latest first."""
+    c = replacements.c
+    query = select(c.key, c.entry, c.line, c.noticed).where(c.chronicle == name, c.noticed >= since)
+    with database.reading() as connection:
+        rows = connection.execute(query.order_by(c.noticed.desc(), c.entry)).all()
+        now = current(connection, {row.key for row in rows})
+    return [
+        Replaced(entry, line, noticed, Citation.of(version.article))
+        for key, entry, line, noticed in rows
+        if (version := now.get(key))
+    ]
+
+
+def hide_secrets(connection: Connection) -> None:
+    """Before format 4, addresses were stored with their secrets. Each such article gets a correction."""
+    c, known = articles.c, set[str]()
+    for name in connection.scalars(select(cursors.c.source)).all():
+        known |= secrets_of(name)
+        for column in (cursors.c.source, polls.c.source, set_aside.c.path) if masked(name) != name else ():
+            connection.execute(update(column.table).where(column == name).values({column: masked(name)}))
+    for error in set(filter(None, connection.scalars(select(polls.c.error)))):
+        connection.execute(update(polls).where(polls.c.error == error).values(error=masked(error)))
+    query = select(c.digest, c.id, c.day, c.title, literal(""), c.source, c.url).where(~c.superseded)
+    rows = connection.execute(query.execution_options(yield_per=10_000))
+    leaking = [digest for digest, *fields in rows if public(Article(*fields), known) != Article(*fields)]
+    for part in in_parts(leaking):
+        cleaned = [(old, public(old.article, known)) for old in with_digests(connection, part).values()]
+        changes = [(old, Version(article_key(new), article_digest(new), new)) for old, new in cleaned]
+        delete_versions(connection, [new.digest for _, new in changes])
+        write(connection, changes)
 
 
 def _place(version: Version) -> tuple[date, int]:

@@ -8,7 +8,7 @@ from typing import IO, Any
 
 from sqlalchemy import Connection, Date, MetaData, String, delete, event, insert, select
 
-from chronicle.store import tables
+from chronicle.store import corrections, tables
 from chronicle.store.column_types import Text
 from chronicle.store.database import OWNER, Database, format_of, migrate
 
@@ -44,7 +44,15 @@ def load(database: Database, open_table: Opener, found: int) -> None:
                     connection.execute(insert(table), rows)
         connection.execute(delete(tables.heads).where(tables.heads.c.name == OWNER))
         database.backend.resume_numbering(connection)
-        migrate(connection)
+        upgrade(connection)
+
+
+def upgrade(connection: Connection) -> None:
+    """The tables, and then what only today's code can put right in them."""
+    found = format_of(connection)
+    migrate(connection)
+    if found < 4:
+        corrections.hide_secrets(connection)
 
 
 def _schema(connection: Connection, found: int) -> MetaData:

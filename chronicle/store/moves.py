@@ -23,9 +23,15 @@ def successors(connection: Connection, keys: Collection[int]) -> dict[int, int]:
     return {key: successor for query in queries for key, successor in connection.execute(query)}
 
 
+def leading_to(connection: Connection, keys: Collection[int]) -> dict[int, int]:
+    """The former keys of some articles, each with its successor."""
+    queries = (select(moves).where(moves.c.successor.in_(part)) for part in in_parts(keys))
+    return {key: successor for query in queries for key, successor in connection.execute(query)}
+
+
 def former_keys(database: Database, keys: Collection[int]) -> set[int]:
-    queries = (select(moves.c.key).where(moves.c.successor.in_(part)) for part in in_parts(keys))
-    return {key for query in queries for (key,) in database.rows(query)}
+    with database.reading() as connection:
+        return set(leading_to(connection, keys))
 
 
 def read(database: Database, keys: Collection[int]) -> dict[int, Citation]:

@@ -6,8 +6,8 @@ from pathlib import Path
 
 from chronicle.errors import DamagedError, WorkspaceError
 from chronicle.locations import in_bucket, is_vacant, make_folder
-from chronicle.store import archive, tables
-from chronicle.store.database import OWNER, Database, migrate
+from chronicle.store import archive, dump, tables
+from chronicle.store.database import OWNER, Database
 from chronicle.store.leases import lease
 from chronicle.store.objects import Objects
 from chronicle.store.postgresql import VARIABLE
@@ -61,7 +61,7 @@ def _migrate(root: Path, database: Database, objects: Objects, now: str) -> None
             return
         archive.write(way_back(root, found), root, database, objects, now)
         with database.transaction() as connection:
-            migrate(connection)
+            dump.upgrade(connection)
     log.warning(
         "Migrated the workspace to format %d. The way back is %s.", tables.FORMAT, way_back(root, found)
     )

@@ -1,14 +1,23 @@
 """What has been forgotten, and the marks by which it is known if it comes again. Marks are hashes."""
 
+import re
 from collections.abc import Collection
+from dataclasses import replace
+from datetime import timedelta
+from functools import lru_cache
 from typing import NamedTuple
 
 from sqlalchemy import Connection, func, insert, select, update
 
 from chronicle.fingerprints import article_key, hash_text
 from chronicle.records import Article, Citation
+from chronicle.sources.links import clean_url, page_of
 from chronicle.store.database import Database, upsert
 from chronicle.store.tables import forgotten, takedowns
+
+REACH = timedelta(days=30)
+"""How long after a report a copy that is not word for word is looked for."""
+LEAST_WORDS, OPENING_WORDS, OPENING_CHARS = 6, 50, 1000
 
 
 class Takedown(NamedTuple):
@@ -25,14 +34,31 @@ class Marks(frozenset[int]):
         """A text is an editor's own."""
         if isinstance(article, str):
             return line_mark(article) in self
-        own = marks_of(article) if isinstance(article, Article) else [article_key(article)]
-        return not self.isdisjoint([*own, source_mark(article.source), url_mark(article.url)])
+        own = [article_key(article), source_mark(article.source), *link_marks(article.url)]
+        if isinstance(article, Article):
+            own += [*marks_of(article), *opening_marks(replace(article, date=article.date - REACH))]
+        return not self.isdisjoint(own)
 
 
 def marks_of(article: Article) -> list[int]:
-    """It may come again corrected, redated or renamed. A bare headline may be news again another day."""
+    """It may come again corrected, redated or renamed."""
     words = hash_text("words", article.title, article.text or str(article.date))
-    return [article_key(article), words, hash_text("named", article.source, article.id, article.title)]
+    named = hash_text("named", article.source, article.id, article.title)
+    return [article_key(article), words, named, *opening_marks(article)]
+
+
+def opening_marks(article: Article) -> list[int]:
+    """A copy begins the same. A bare headline may be news again in some weeks, and a short one any day."""
+    words = re.findall(r"\w+", f"{article.title} {article.text[:OPENING_CHARS]}".casefold())
+    when = "" if article.text else str(article.date.toordinal() // REACH.days)
+    return [hash_text("opening", when, *words[:OPENING_WORDS])] if len(words) >= LEAST_WORDS else []
+
+
+@lru_cache(maxsize=10_000)
+def link_marks(url: str) -> tuple[int, ...]:
+    """Those that cover the article at this address."""
+    page = page_of(url)
+    return tuple(map(url_mark, {url, clean_url(url), page, page.partition("#")[0]} - {""}))
 
 
 def line_mark(text: str) -> int:

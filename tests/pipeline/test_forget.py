@@ -1,18 +1,25 @@
 import io
 import zipfile
 from dataclasses import replace
+from datetime import timedelta
 
 import pytest
 import pyzstd
 
 import chronicle
-from chronicle.admin import forget, purge
+from chronicle.admin import backup, forget, purge
 from chronicle.admin.edit import Editor
 from chronicle.admin.maintain import maintain, refit
 from chronicle.admin.rollback import rollback
+from chronicle.embeddings.lexicon import Lexicon
 from chronicle.errors import InputError, TransientError
+from chronicle.queries.catalogue import Catalogue
 from chronicle.records import REMOVED, Article
-from chronicle.stages import publish
+from chronicle.stages import closed_years, publish
+from chronicle.stages.corrections import replaced_reports
+from chronicle.stages.events import open_index
+from chronicle.stages.ingest import ingest
+from tests.pipeline.test_identity import read
 from tests.pipeline.world import BUILT, MONDAY, TUESDAY, news
 
 WORD = "zanthrax"
@@ -56,7 +63,7 @@ def traces(world, text):
         with zipfile.ZipFile(io.BytesIO(raw)) as archive:
             return b"".join(map(archive.read, archive.namelist())).replace(b"\0", b"")
 
-    files = world.files("site", "state")
+    files = world.files("site", "state", "backups")
     found = (path for path, (raw, _) in files.items() if text.lower().encode() in content(raw).lower())
     return sorted(str(path.relative_to(world.root)) for path in found)
 
@@ -73,14 +80,23 @@ def false_entry(world):
     return next(e for e in chronicle.edition(world.root, "disasters").entries if "Zanthrax" in e.text)
 
 
-def test_a_forgotten_source_leaves_no_trace_and_does_not_come_back(misled):
+def test_a_forgotten_source_leaves_no_trace_and_does_not_come_back(misled, monkeypatch):
+    monkeypatch.setenv("XDG_CACHE_HOME", str(cache := misled.root / "cache"))
     entry = false_entry(misled)
+    misled.deliver(
+        "echo", [replace(FALSE[0], source="The Echo", url="", date=TUESDAY)], '{"title": "Zanthrax"}'
+    )
     with misled.open() as workspace:
         Editor(workspace, "disasters", "Ed").pin(entry.id)
-    assert {"site", "state"} == {path.partition("/")[0] for path in traces(misled, WORD)}
+        ingest(workspace)
+        Catalogue.of_workspace(workspace)._model("words", Lexicon, lambda: open_index(workspace).lexicon)
+        backup.rotate(workspace)
+    assert {"site", "state", "backups"} == {path.partition("/")[0] for path in traces(misled, WORD)}
+    assert list(cache.rglob("*.npz"))
 
     take_down(misled, source="the rumour")
-    assert traces(misled, WORD) == []
+    assert traces(misled, WORD) == list(cache.rglob("*.npz")) == []
+    assert len(misled.files("backups")) == 1
     assert REMOVED not in str(misled.published("disasters"))
     assert REMOVED in (misled.root / f"site/disasters/2021/events/{entry.id}.html").read_text()
 
@@ -114,6 +130,71 @@ def test_a_forgotten_article_goes_with_its_copies_and_the_story_is_told_from_the
     chronicle.update(misled.root, TUESDAY)
     assert traces(misled, quoted.title) == []
     assert not take_down(misled, quoted.url).keys
+
+
+def delete(world, *names, source=None):
+    """Returns the ids that are left."""
+    read(world)
+    with world.open() as workspace:
+        request = forget.of_source(workspace, source) if source else forget.of_articles(workspace, names)
+        forget.delete(workspace, request, "Ed", "")
+    return {each.id for each in read(world)}
+
+
+def copy(name, days, **changes):
+    return replace(FALSE[0], id=name, source=name, date=MONDAY + timedelta(days), **{"url": ""} | changes)
+
+
+@pytest.mark.parametrize("source", [None, "The Rumour"])
+def test_copies_go_however_late_they_came(empty, source):
+    nearly = copy("nearly", 20, text=f"{FALSE[0].text[:-1]} yesterday.")
+    amp = copy("amp", 1, title="Quake", text="Shorter.", url=f"{FALSE[0].url}/amp")
+    other = copy("other", 1, title="Mill burns", text="")
+    empty.deliver("all", [FALSE[0], copy("later", 5), copy("next-year", 400), nearly, amp, other])
+    assert delete(empty, FALSE[0].id, source=source) == {"other"}
+
+
+def test_a_source_takes_no_story_with_it_that_it_only_repeated(empty):
+    empty.deliver("all", [copy("wire", -1), FALSE[0]])
+    assert delete(empty, source="The Rumour") == {"wire"}
+
+
+def test_a_forgotten_page_does_not_return_under_another_address_but_its_neighbours_do(empty):
+    home = replace(FALSE[1], url="https://r.example/")
+    empty.deliver("first", [FALSE[0], home])
+    delete(empty, FALSE[0].id, home.id)
+    same = [
+        "https://r.example/0?utm_source=feed",
+        "http://www.r.example/0/#comments",
+        "https://r.example/0/amp/",
+        "https://r.example/amp/0",
+        "https://amp.r.example/0.amp",
+        "https://r.example/0?outputType=amp",
+        "https://r-example.cdn.ampproject.org/c/s/r.example/0?amp=1",
+    ]
+    others = {"https://r.example/01", "https://r.example/0?id=2", "https://r.example/camp/0", home.url}
+    empty.deliver("again", [Article(url, TUESDAY, f"Page {url}", url=url) for url in [*same, *others]])
+    assert {each.id for each in read(empty)} == others
+
+
+@pytest.mark.parametrize("is_closed", [False, True])
+def test_no_page_quotes_what_its_publisher_has_replaced(misled, monkeypatch, is_closed):
+    entry = false_entry(misled)
+    with misled.open() as workspace:
+        Editor(workspace, "disasters", "Ed").pin(entry.id)
+    if is_closed:
+        monkeypatch.setattr(closed_years, "kept", lambda *_: [MONDAY.year])
+    before = {each["text"] for each in misled.published("disasters")["entries"]} - {entry.text}
+    misled.deliver("rumours", [replace(e, title="Retraction", text="We were wrong.") for e in FALSE])
+    chronicle.update(misled.root, TUESDAY)
+
+    assert [path for path in traces(misled, WORD) if path.startswith("site")] == []
+    after = {each["text"] for each in misled.published("disasters")["entries"]}
+    assert REMOVED not in after
+    assert before <= after or not is_closed
+    with misled.open() as workspace:
+        told = {(each.entry, each.line, each.now.title) for each in replaced_reports(workspace, "disasters")}
+    assert (entry.id, entry.text, "Retraction") in told
 
 
 def test_an_interrupted_takedown_is_off_the_site_and_maintenance_finishes_it(misled, monkeypatch):

@@ -7,6 +7,7 @@ import pytest
 from sqlalchemy import delete
 
 import chronicle
+from chronicle.admin import backup
 from chronicle.admin.maintain import maintain, refit
 from chronicle.admin.prune import prune
 from chronicle.admin.verify import verify
@@ -31,9 +32,22 @@ def test_maintenance_repairs_the_index_and_resamples_only_the_last_weeks(world):
         engine.replace_days({BUILT.first: []})
         notes = maintain(workspace)
         assert engine.count(BUILT) == indexed
+    assert len(world.files("backups")) == 1
     assert "The search index lacked articles of 2021-01, and has them again." in notes
     assert [name for name, block in world.snapshot().blocks.items() if before[name] != block] == ["2021-02"]
     assert sum(ids[key] == event for key, event in world.event_ids().items()) > 0.95 * len(ids)
+
+
+def test_the_latest_few_backups_are_kept_and_only_their_owner_may_read_them(empty, tmp_path):
+    (empty.root / "backups").mkdir()
+    (empty.root / "backups/mine.zip").touch(0o600)
+    for day in (1, 8, 15, 22, 22):
+        with Workspace(empty.root, clock=lambda day=day: datetime(2021, 3, day, tzinfo=UTC)) as workspace:
+            backup.rotate(workspace)
+    kept = sorted(empty.files("backups"))
+    assert [path.stem for path in kept] == [*(f"maintenance-2021-03-{n:02}" for n in (8, 15, 22)), "mine"]
+    backup.restore(kept[0], tmp_path / "restored")
+    assert {path.stat().st_mode & 0o077 for path in (*kept, tmp_path / "restored/chronicle.toml")} == {0}
 
 
 def lose_a_file(workspace, snapshot):

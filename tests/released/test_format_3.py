@@ -5,6 +5,7 @@ They are those of format 1, upgraded by the night of 22 January 2024.
 
 import json
 import shutil
+from dataclasses import replace
 from datetime import date
 from pathlib import Path
 from zipfile import ZipFile
@@ -15,7 +16,14 @@ import chronicle
 from chronicle import fiction
 from chronicle.admin.backup import restore
 from chronicle.admin.verify import verify
+from chronicle.editing.citing import entry_citing
+from chronicle.editing.drafts import Draft
 from chronicle.records import Period
+from chronicle.sources.links import masked
+from chronicle.stages.publish import publish
+from chronicle.store import articles, drafts, editions, polls
+from chronicle.store.contents import read_edition, write_edition
+from chronicle.store.database import advance
 from chronicle.workspace import Workspace
 
 FIXTURE = Path(__file__).with_name("format_3")
@@ -44,3 +52,35 @@ def test_it_opens_whole_and_nights_go_on_from_it(file, unpack, tmp_path):
     assert chronicle.edition(tmp_path, "disasters").as_of == NEXT_DAY
     before, after = ({line[0] for line in each if line[-1]} for each in (published, lines(tmp_path)))
     assert before == after != set()
+
+
+def test_the_secrets_in_addresses_that_it_stored_leave_the_site(tmp_path):
+    shutil.unpack_archive(FIXTURE / "workspace.zip", tmp_path)
+    key = "k7Qx29fLm4Tz"
+    feed, link = f"https://a.example/{key}/rss", f"https://me:{key}@a.example/1?u={key}"
+    with Workspace(tmp_path, migrating=False) as workspace:
+        database, objects = workspace.database, workspace.objects
+        [(year, draft)] = drafts.versions(database, "disasters").items()
+
+        def leaking(entry):
+            return entry_citing(entry, lambda article: replace(article, url=link))
+
+        for _, version in editions.history(database, "disasters"):
+            edition = read_edition(objects, version)
+            edition = replace(edition, entries=tuple(map(leaking, edition.entries)))
+            editions.substitute(database, {version: write_edition(objects, edition)})
+        leaky = objects.record(draft, Draft).mapped(lambda item: replace(item, entry=leaking(item.entry)))
+        with database.transaction() as connection:
+            advance(connection, drafts.head("disasters", year), draft, objects.put_record("drafts", leaky))
+            connection.exec_driver_sql("UPDATE articles SET url = ?", (link,))
+            connection.exec_driver_sql("UPDATE articles SET id = url WHERE number = 1")
+            polls.write_place(connection, feed, polls.Place({"seen": {}}))
+            polls.record(connection, polls.Polled(feed, "2024-01-22T06:00:00+00:00", error=f"{link} failed"))
+
+    with Workspace(tmp_path) as workspace:
+        publish(workspace, "disasters")
+        stored = articles.read(workspace.database, Period(date.min, date.max))
+        [poll] = polls.history(workspace.database, masked(feed))
+        assert polls.read_place(workspace.database, masked(feed)).cursor == {"seen": {}}
+    site = b"".join(path.read_bytes() for path in (tmp_path / "site").rglob("*") if path.is_file()).decode()
+    assert ("https://a.example/1" in site, key in f"{site} {stored} {poll}") == (True, False)

@@ -1,0 +1,134 @@
+"""Keep entries in step with what their articles say now. No words are quoted that a publisher took back."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from chronicle.editing.citing import entry_citing, quotes_citing
+from chronicle.editing.drafts import Draft, Item
+from chronicle.editing.log import Edit
+from chronicle.editing.removal import from_draft
+from chronicle.fingerprints import article_key
+from chronicle.records import CITATIONS, REMOVED, Article, Citation, Entry, Facts, Quote, Relative
+from chronicle.text.sentences import clean_title
+
+
+def cited(entry: Entry) -> set[int]:
+    """The keys of all the articles that it shows."""
+    shown = (*entry.developments, *entry.rests_on, *entry.related, *entry.precedents)
+    articles = (
+        *entry.articles,
+        *(each.article for each in shown),
+        *(each.article for each in entry.facts.each),
+    )
+    return {article_key(each) for each in articles if each}
+
+
+def keys_in(items: Iterable[Item]) -> set[int]:
+    """With the articles of their other lines."""
+    return {
+        key
+        for item in items
+        for key in (*cited(item.entry), *(article_key(e.article) for e in item.other_lines))
+    }
+
+
+@dataclass(frozen=True)
+class Corrected:
+    versions: Mapping[int, Sequence[Article]]
+    """By each key that a corrected article has had. The last is the current one."""
+
+    def now(self, article: Citation) -> Citation:
+        if not (versions := self.versions.get(article_key(article))):
+            return article
+        now = Citation.of(versions[-1])
+        # A guid with a secret in it has given way to a hash. No other new id, and no new day, is shown.
+        is_same = (now.title, now.url) == (article.title, article.url) and ("//" in now.id) == (
+            "//" in article.id
+        )
+        return article if is_same else now
+
+    def has_replaced(self, article: Citation, words: str) -> bool:
+        """Whether an earlier version had these words, and the current one has not."""
+        if words == REMOVED or not (versions := self.versions.get(article_key(article))):
+            return False
+        *earlier, now = versions
+        earlier = [each for each in earlier if not _is_excerpt(now, each)]
+        # A fact's quote may have a headline or a dateline before it.
+        parts = filter(None, [words, *re.split(" [|—] ", words)])
+        return any(_fidelity(part, now) < _fidelity(part, each) for part in parts for each in earlier)
+
+    def in_doubt(self, entry: Entry) -> Quote | None:
+        """The replaced words that its line is or rests on. An editor's line rests on a headline."""
+        own = [Quote(entry.date, entry.text if entry.is_quoted else e.title, e) for e in entry.articles[:1]]
+        return next(filter(self._is_outdated, entry.rests_on or own), None)
+
+    def entry(self, entry: Entry) -> Entry:
+        if self.versions.keys().isdisjoint(cited(entry)):
+            return entry
+        if self.in_doubt(entry) and (entry.is_quoted or entry.rests_on):
+            entry = replace(entry, text=REMOVED, written_by=None, rests_on=())
+            entry = replace(entry, words=(), facts=Facts(), developments=())
+        stated = [
+            Quote(entry.date, e.quote or e.article.title, e.article) for e in entry.facts.each if e.article
+        ]
+        gone = {each.article for each in (*stated, *entry.developments) if self._is_outdated(each)}
+        return replace(
+            entry_citing(entry, lambda each: None if each in gone else self.now(each)),
+            articles=tuple(map(self.now, entry.articles)),
+            related=self._relatives(entry.related),
+            precedents=self._relatives(entry.precedents),
+        )
+
+    def item(self, item: Item) -> Item:
+        """One that loses its line takes the next best."""
+        entry = self.entry(item.entry)
+        lines = quotes_citing([each for each in item.other_lines if not self._is_outdated(each)], self.now)
+        if entry.text == REMOVED != item.entry.text and lines:
+            articles = tuple(dict.fromkeys([lines[0].article, *entry.articles]))[:CITATIONS]
+            entry, lines = replace(entry, text=lines[0].text, articles=articles), lines[1:]
+        return replace(item, entry=entry, other_lines=lines)
+
+    def draft(self, draft: Draft) -> Draft:
+        """A story that has no line left goes."""
+        return from_draft(draft.mapped(self.item), lambda _: False) if self.versions else draft
+
+    def edit(self, edit: Edit) -> Edit:
+        if not self.versions:
+            return edit
+        if (said := edit.correction) and isinstance(said.value, Quote):
+            said = replace(said, value=self._quote(said.value))
+        item, other = self.item(edit.item), edit.other and self.item(edit.other)
+        return replace(
+            edit, item=item, other=other, quote=edit.quote and self._quote(edit.quote), correction=said
+        )
+
+    def _is_outdated(self, quote: Quote) -> bool:
+        return self.has_replaced(quote.article, quote.text)
+
+    def _quote(self, quote: Quote) -> Quote | None:
+        return None if self._is_outdated(quote) else replace(quote, article=self.now(quote.article))
+
+    def _relatives(self, relatives: Sequence[Relative]) -> tuple[Relative, ...]:
+        kept = (each for each in relatives if not self.has_replaced(each.article, each.article.title))
+        return tuple(replace(each, article=self.now(each.article)) for each in kept)
+
+
+def _is_excerpt(later: Article, earlier: Article) -> bool:
+    """A delivery that has less of the text takes nothing back."""
+    return later.title == earlier.title and earlier.text.startswith(later.text.rstrip("…"))
+
+
+def _fidelity(line: str, article: Article) -> int:
+    """3 if it is the article's title, 2 if that has it word for word, 1 if with gaps, as a shortened line."""
+    wanted = _words(line)
+    if wanted == _words(clean_title(article.title)):
+        return 3
+    paragraphs = list(map(_words, [article.title, *article.text.split("\n")]))
+    if any(f" {' '.join(wanted)} " in f" {' '.join(each)} " for each in paragraphs):
+        return 2
+    return any(all(word in rest for word in wanted) for rest in map(iter, paragraphs))
+
+
+def _words(text: str) -> list[str]:
+    return re.findall(r"\w+", text.casefold())
