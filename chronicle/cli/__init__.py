@@ -20,6 +20,7 @@ from chronicle.cli import (
     running,
     terminal,
 )
+from chronicle.cli.options import Command
 from chronicle.errors import ChronicleError
 from chronicle.process import collect_garbage_rarely
 
@@ -36,6 +37,9 @@ for group in (inputs, running, reading, asking, evaluating, events, forgetting, 
 app.add_typer(editing.app, name="edit")
 app.add_typer(batch.app, name="batch")
 app.add_typer(reader.app, name="reader")
+for commands in (app, editing.app, batch.app, reader.app):
+    for each in commands.registered_commands:
+        each.cls = Command
 
 
 def _print_version(wanted: bool) -> None:

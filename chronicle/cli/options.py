@@ -3,13 +3,25 @@
 import re
 from datetime import date
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
+from typer.core import TyperCommand
 
 from chronicle.records import Period
 
 HERE = Path()
+
+
+class Command(TyperCommand):
+    """Typer itself would keep the last of two values, and drop the first without a word."""
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        *_, given = self.make_parser(ctx).parse_args(list(args))
+        for option in given:
+            if given.count(option) > 1 and not (option.multiple or getattr(option, "is_flag", False)):
+                ctx.fail(f"{option.opts[-1]} was given more than once. It takes one value.")
+        return super().parse_args(ctx, args)
 
 
 def parse_day(text: str) -> date:

@@ -35,13 +35,16 @@ def show(
     top: Annotated[
         int | None, typer.Option(min=1, metavar="N", help="Only the N most salient entries.")
     ] = None,
-    country: Annotated[
-        str | None, typer.Option(metavar="CODE", help="Only the entries of one country, such as HT.")
+    countries: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--country", metavar="CODE", help="Only the entries of a country, such as HT. May be repeated."
+        ),
     ] = None,
     as_json: AsJson = False,
 ) -> None:
     """Print a chronicle: one of its years, or any days."""
-    edition = chronicle.edition(workspace, name, year, first=first, last=last, country=country)
+    edition = chronicle.edition(workspace, name, year, first=first, last=last, country=countries or ())
     if top:
         edition = replace(edition, entries=tuple(entry for entry in edition.entries if entry.rank <= top))
     print_edition(edition, as_json)

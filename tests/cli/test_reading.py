@@ -1,5 +1,7 @@
 import json
 
+import pytest
+
 from tests.small_workspace import NAMES, published
 
 
@@ -51,3 +53,12 @@ def test_the_option_comes_before_the_variable_and_that_before_the_current_folder
     monkeypatch.setenv("CHRONICLE_WORKSPACE", str(tmp_path))
     assert f"{tmp_path} is not a workspace" in cli("status").err
     assert cli("status", "-w", workspace).code == 0
+
+
+@pytest.mark.parametrize(
+    "command",
+    [("find", "--like", "a", "--like", "b"), ("edit", "hide", "sports", "x", "--by=a", "--by", "b")],
+)
+def test_an_option_that_takes_one_value_refuses_a_second(cli, tmp_path, command):
+    result = cli(*command, "-w", tmp_path)
+    assert (result.code, "more than once" in result.err) == (2, True)
