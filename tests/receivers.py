@@ -35,8 +35,9 @@ def mailbox():
 class _Hook(BaseHTTPRequestHandler):
     def do_POST(self):
         body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-        self.server.posts += [body] if self.server.status == 200 else []
-        self.do_GET(self.server.status)
+        status = 429 if len(self.server.posts) == self.server.limit else self.server.status
+        self.server.posts += [body] if status == 200 else []
+        self.do_GET(status)
 
     def do_GET(self, status=200):
         self.send_response(status)
@@ -49,9 +50,10 @@ class _Hook(BaseHTTPRequestHandler):
 
 @contextmanager
 def webhook():
-    """It keeps `posts` while its `status` is 200."""
+    """It keeps `posts` while its `status` is 200, up to its `limit`."""
     with ThreadingHTTPServer((HOST, 0), _Hook) as server:
         server.posts, server.status, place = [], 200, f"{HOST}:{server.server_port}/secret-token"
+        server.limit = None
         server.url, server.apprise = f"http://{place}", f"json://{place}"
         Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
         try:

@@ -6,8 +6,9 @@ from datetime import date, timedelta
 from typing import NamedTuple
 
 from chronicle.errors import TransientError, WorkspaceError
+from chronicle.fingerprints import fingerprint
 from chronicle.publish.changes import Change
-from chronicle.publish.digest import Digest, by_their_dates, notices
+from chronicle.publish.digest import Digest, Notice, by_their_dates, notices
 from chronicle.publish.volumes import Volume
 from chronicle.records import Period
 from chronicle.runs.recipients import VARIABLE, Recipient, recipients
@@ -73,8 +74,9 @@ def _compose(workspace: Workspace, steps: Sequence[Step], days: Period) -> Diges
     imprint, changes = site.imprint(workspace), dict[str, list[Change]]()
     for step in steps:
         changes.setdefault(step.name, []).extend(step.changes)
-    found = {name: own for name, each in changes.items() if (own := notices(name, each, imprint))}
-    return Digest(days, found, imprint.notice)
+    found = {name: own for name, each in changes.items() if (own := notices(name, each, days, imprint))}
+    moves = sum(map(len, changes.values())) - sum(map(len, found.values()))
+    return Digest(days, found, imprint.notice, moves=moves)
 
 
 def _send(workspace: Workspace, steps: Sequence[Step], *, catching_up: bool) -> int:
@@ -83,39 +85,64 @@ def _send(workspace: Workspace, steps: Sequence[Step], *, catching_up: bool) -> 
         raise WorkspaceError(
             f"There is nobody to send it to. Put one or more apprise addresses in {VARIABLE}."
         )
-    database, delivered, failed = workspace.database, 0, []
+    database, delivered, failed = workspace.database, 0, list[str]()
     with lease(database, "the digest"):
         sent = alerts.sent(database)
         for recipient in everyone:
             own = list(_since_the_last(steps, recipient, sent)) if catching_up else steps
             if not (own := [step for step in own if step.key(recipient) not in sent]):
                 continue
-            found = _compose(workspace, own, Period(min(e.days.first for e in own), own[0].days.last))
-            if found.chronicles and not recipient.takes(found):
-                failed.append(recipient.name)
-                continue
-            delivered += bool(found.chronicles)
-            alerts.mark_sent(database, [step.key(recipient) for step in own], workspace.timestamp())
+            try:
+                delivered += _deliver(workspace, recipient, own, sent, catching_up=catching_up)
+            except TransientError as error:
+                failed.append(str(error))
     if failed:
-        raise TransientError(
-            f"The digest did not reach {', '.join(failed)}. Check {VARIABLE}, and send it again."
-        )
+        raise TransientError("\n".join([*failed, f"Check {VARIABLE}, and send it again."]))
     return delivered
 
 
+def _deliver(
+    workspace: Workspace, recipient: Recipient, steps: Sequence[Step], sent: set[str], *, catching_up: bool
+) -> bool:
+    """After a failure, only the notices that did not arrive are sent. Says whether there were any."""
+    found = _compose(workspace, steps, Period(min(each.days.first for each in steps), steps[0].days.last))
+    starts = {(each.name, each.volume.read(1).period.first.year): each.before for each in steps}
+
+    def key(name: str, notice: Notice) -> str:
+        since = starts.get((name, notice.entry.date.year)), None if catching_up else found.days
+        told = notice.kind, notice.entry.id, notice.entry.text, notice.remarks
+        return f"notice {recipient.key} {fingerprint(name, since, told)}"
+
+    parts = found.of([each for each in found.each if key(*each) not in sent]).in_parts(recipient.has_room)
+    for number, part in enumerate(parts, 1):
+        recipient.send(part, f" ({number}/{len(parts)})" if len(parts) > 1 else "")
+        if number < len(parts):
+            alerts.mark_sent(workspace.database, [key(*each) for each in part.each], workspace.timestamp())
+    alerts.mark_sent(workspace.database, [step.key(recipient) for step in steps], workspace.timestamp())
+    return bool(parts)
+
+
 def _since_the_last(steps: Sequence[Step], recipient: Recipient, sent: set[str]) -> Iterator[Step]:
-    """A year that they have not heard of begins after the last day that they have."""
-    last_days: dict[str, date] = {}
-    for step in steps:
+    """All the years of a chronicle go on after the last day that they have heard of in any."""
+
+    def had(step: Step) -> int:
         start = _subscription(recipient, step.volume)
-        numbers = [int(key.removeprefix(start).split()[0]) for key in sent if key.startswith(start)]
-        if had := max(numbers, default=0):
-            last_days[step.name] = step.volume.read(had).as_of
-        heard = last_days.get(step.name)
-        first = heard + timedelta(1) if heard else step.days.first
-        if had < step.volume.latest:
-            before, days = had or step.before, Period(min(first, step.days.first), step.days.last)
-            yield Step(step.name, step.volume, before, step.volume.latest, days)
+        return max(
+            (int(key.removeprefix(start).split()[0]) for key in sent if key.startswith(start)), default=0
+        )
+
+    numbered = [(step, had(step)) for step in steps]
+    for step, number in numbered:
+        if number < step.volume.latest:
+            heard = [each.volume.read(own).as_of for each, own in numbered if own and each.name == step.name]
+            first = min(max(heard) + timedelta(1), step.days.first) if heard else step.days.first
+            yield Step(
+                step.name,
+                step.volume,
+                number or step.before,
+                step.volume.latest,
+                Period(first, step.days.last),
+            )
 
 
 def _subscription(recipient: Recipient, volume: Volume) -> str:
