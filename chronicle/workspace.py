@@ -140,6 +140,9 @@ class Workspace:
 
     def add_reference(self, file_name: str, content: bytes) -> None:
         write_whole(self.root / "references" / file_name, content)
+        self.list_references_again()
+
+    def list_references_again(self) -> None:
         vars(self).pop("_reference_files", None)
 
     @cached_property

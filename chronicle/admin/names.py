@@ -21,7 +21,6 @@ from chronicle.stages.site import write_site
 from chronicle.store import drafts, editions, edits, former_names
 from chronicle.store.contents import read_edition, write_edition
 from chronicle.store.leases import lease
-from chronicle.store.requests import periods
 from chronicle.store.writing import write_whole
 from chronicle.workspace import SETTINGS_FILE, Workspace
 
@@ -55,6 +54,7 @@ def retire(workspace: Workspace, name: str) -> None:
 
 
 def _check_names(workspace: Workspace, old: str, new: str) -> None:
+    workspace.list_references_again()
     database, present = workspace.database, workspace.chronicles()
     published, former = editions.names(database), former_names.read(database)
     if old not in present and not (old in published and new in present):
@@ -69,6 +69,7 @@ def _check_names(workspace: Workspace, old: str, new: str) -> None:
 def check_new_name(workspace: Workspace, name: str) -> None:
     database = workspace.database
     check_name(name)
+    workspace.list_references_again()  # Someone else may have saved one meanwhile.
     _refuse_rivals(name, {*workspace.chronicles(), *editions.names(database), *former_names.read(database)})
 
 
@@ -107,7 +108,7 @@ def _rename_in_store(workspace: Workspace, old: str, new: str) -> None:
         version: write_edition(objects, replace(read_edition(objects, version), name=new))
         for _, version in editions.history(database, old)
     }
-    for year in periods(database):
+    for year in drafts.years(database, old):
         if version := database.head(drafts.head(old, year)):
             draft = objects.record(version, Draft)
             renamed = replace(draft, frame=replace(draft.frame, name=new))

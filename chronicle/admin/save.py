@@ -4,25 +4,33 @@ from dataclasses import replace
 from datetime import date
 
 from chronicle.admin.names import check_new_name
-from chronicle.records import Period, Query
+from chronicle.records import Edition, Period, Query
 from chronicle.references import queries
 from chronicle.runs import journal, run
 from chronicle.stages import publish
-from chronicle.store import requests
+from chronicle.stages.periods import by_year, covered
 from chronicle.store.leases import lease
 from chronicle.workspace import Workspace
 
 
-def save_query(workspace: Workspace, name: str, query: Query, answered: Period) -> None:
-    """A list goes on through all the years. A timeline keeps its start, and its end if it has one."""
-    database = workspace.database
-    days = Period(answered.first, query.days.last) if query.is_timeline else Query().days
+def save_query(workspace: Workspace, name: str, query: Query, found: Edition | Period) -> None:
+    """Its chronicle begins as the answer that was `found`."""
+    found = Edition(name, found, found.last, ()) if isinstance(found, Period) else found
+    content = queries.as_file(_as_answered(workspace, query, found))
     journal.wait_for_nights(workspace)
-    with lease(database, publish.LEASE):
+    with lease(workspace.database, publish.LEASE):
         check_new_name(workspace, name)
-        workspace.add_reference(name + queries.SUFFIX, queries.as_file(replace(query, days=days)))
-    known = requests.periods(database)
-    for year in requests.years_of(answered):  # The other chronicles gain neither a year nor a day.
-        own = known.get(year) or answered.within(Period(date(year, 1, 1), date(year, 12, 31)))
-        run.request_editions(workspace, own, [name])
+        workspace.add_reference(name + queries.SUFFIX, content)
     run.write_chronicles(workspace, [name], asking=True)
+
+
+def _as_answered(workspace: Workspace, query: Query, found: Edition) -> Query:
+    """It keeps the answer's days. One that reaches the latest news goes on from there."""
+    first = found.period.first if query.days.first == date.min else query.days.first
+    query = replace(query, days=Period(first, query.days.last))
+    if covered(workspace, query) != found.period:
+        query = replace(query, days=Period(first, found.period.last))
+    years = by_year(workspace, found.period).values()
+    if len(years) == 1 or len(found.entries) != query.top:
+        return query
+    return replace(query, shares=tuple((y.last, sum(e.date in y for e in found.entries)) for y in years))

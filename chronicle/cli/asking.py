@@ -68,7 +68,9 @@ def timeline(
 def _print(found: Edition, as_json: bool, saved: str | None, workspace: Path) -> None:
     print_edition(found, as_json)
     if saved:
-        command = shlex.join(["chronicle", "show", saved, "-w", str(workspace)])
+        first, last = found.period.first, found.period.last
+        days = ["--from", str(first)] if first.year < last.year else []
+        command = shlex.join(["chronicle", "show", saved, *days, "-w", str(workspace)])
         tell(f"Saved and published. To read it: {command}")
 
 

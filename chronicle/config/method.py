@@ -1,5 +1,8 @@
 """How news becomes a chronicle."""
 
+import re
+from contextlib import suppress
+from functools import lru_cache
 from typing import Annotated, Literal
 
 from pydantic import Field
@@ -101,11 +104,11 @@ class ChronicleSettings(Table):
     first_month: Annotated[int, Field(ge=1, le=12)] = 1
     """The month in which its year begins."""
     require: tuple[str, ...] = ()
-    """Use only articles with one of these words or phrases in their title or first paragraph."""
+    """Make entries only of articles with one of these words or phrases in their title or first paragraph."""
     exclude: tuple[str, ...] = ()
     """Use no article with one of these words or phrases in its title or first paragraph."""
     sources: tuple[str, ...] = ()
-    """Quote and cite only these sources."""
+    """Quote and cite only these sources: each a name, or a domain with its subdomains."""
     exclude_sources: tuple[str, ...] = ()
     """Quote and cite none of these sources."""
     guidance: Annotated[str, Field(max_length=500)] | None = None
@@ -114,6 +117,33 @@ class ChronicleSettings(Table):
     @property
     def calendar(self) -> Calendar:
         return Calendar(MONTHS[self.period], self.first_month)
+
+    def admits(self, source: str, url: str) -> bool:
+        """Whether an article from there may be quoted and cited."""
+        is_wanted = not self.sources or any(is_from(name, source, url) for name in self.sources)
+        return is_wanted and not any(is_from(name, source, url) for name in self.exclude_sources)
+
+
+def is_from(name: str, source: str, url: str) -> bool:
+    """By the source's name, or by a domain in that name or in the link. A domain may have a path."""
+    domain, path = domain_and_path(name)
+    return name.strip().casefold() == source.casefold() or (
+        "." in domain
+        and any(
+            f".{own}".endswith(f".{domain}") and f"{rest}/".startswith(f"{path}/")
+            for own, rest in map(domain_and_path, (source, url))
+        )
+    )
+
+
+@lru_cache(1024)
+def domain_and_path(address: str) -> tuple[str, str]:
+    place, slash, path = re.sub(r"^\w+://|[?#].*", "", address.strip().lower()).partition("/")
+    domain = place.rpartition("@")[2].partition(":")[0].rstrip(".").removeprefix("www.")
+    if "xn--" in domain:
+        with suppress(UnicodeError):
+            domain = domain.encode().decode("idna")
+    return domain, (slash + path).rstrip("/")
 
 
 PRESETS: dict[str, dict[str, dict[str, object]]] = {

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import replace
 from datetime import date
 
-from chronicle.calendars import Calendar
 from chronicle.editing.drafts import with_entries
 from chronicle.errors import InputError, WorkspaceError
 from chronicle.ranking.entries import to_items
@@ -13,17 +12,16 @@ from chronicle.ranking.terms import Terms
 from chronicle.ranking.timeline.span import span
 from chronicle.records import Edition, Entry, Period, Query
 from chronicle.stages import rank, train
+from chronicle.stages.periods import MARGIN_DAYS, by_year, covered, story_days
 from chronicle.stages.pools import read_for_query, read_offer
-from chronicle.stages.scope import analysed_days
+from chronicle.stages.scope import ALWAYS, analysed_days
 from chronicle.stages.stories import update_stories
-from chronicle.store import articles, volumes
 from chronicle.store.requests import requested
 from chronicle.store.stories import Manifest
-from chronicle.text.tokens import lemmatizer
 from chronicle.workspace import Workspace
 
-MARGIN_DAYS = 7
-"""So many days at either end may lack news without a note."""
+RUNNING_DAYS = 14
+"""A story whose span ends so shortly before the latest news may not be over."""
 
 
 def answer(workspace: Workspace, query: Query) -> Edition:
@@ -35,13 +33,13 @@ def answer(workspace: Workspace, query: Query) -> Edition:
     manifest = workspace.objects.record(update_stories(workspace), Manifest)
     ranker, top = train.ranker_of(replace(query, days=days)), query.top or workspace.settings.top
     entries, unknown, is_met = list[Entry](), list[Sequence[str]](), query.is_timeline or bool(query.like)
-    for year in Calendar().over(days):
-        part = year.within(days)
+    for part in by_year(workspace, days).values():
         if offer := read_offer(workspace, manifest, read_for_query(workspace, part), ""):
             found = ranker.candidates(offer, part, top, Feedback(), workspace.settings)
             entries += [each.entry for each in to_items(rank.qualified(found, part)[:top], offer, part, ())]
             unknown.append((terms := Terms.of(query, offer.pool)).unknown)
             is_met = is_met or terms.are_met(offer.pool)
+            notes += rank.left_out(offer, part)
     never_said = [word for word in next(iter(unknown), ()) if all(word in own for own in unknown)]
     if never_said and not entries:
         raise InputError(f"{_never_says(days, never_said)} Check the spelling, or try other words.")
@@ -56,30 +54,27 @@ def answer(workspace: Workspace, query: Query) -> Edition:
 
 def _days(workspace: Workspace, query: Query, latest: date) -> tuple[Period, list[str]]:
     """Without dates, a list is of the latest year, and a timeline of its story's span."""
-    every, wanted = list(analysed_days(workspace)), query.days
-    if wanted == Query().days and not query.is_timeline:
+    every, first, last = list(analysed_days(workspace)), query.days.first, query.days.last
+    wanted = query.days
+    if wanted == ALWAYS and not query.is_timeline:
         wanted = Period(date(max((d for d in every if d <= latest), default=latest).year, 1, 1), latest)
-    if not (there := [day for day in every if day in wanted]):
+    elif query.is_timeline and last == date.max:
+        wanted = Period(first, max([latest, *every]))
+    if not (known := covered(workspace, replace(query, days=wanted))):
         held = f"It has that of {Period(every[0], every[-1])}. " if every else ""
         raise WorkspaceError(
             f"This workspace has processed no news of those days. {held}`chronicle backfill` processes more."
         )
-    first, last = query.days.first, query.days.last
-    days = Period(there[0] if first == date.min else first, there[-1] if last == date.max else last)
+    days = known
     if query.is_timeline and (first == date.min or last == date.max):
-        found = _span(workspace, query, days)
-        days = Period(found.first if first == date.min else first, found.last if last == date.max else last)
-    known = Period(there[0], there[-1])
-    if days.within(known.widened(MARGIN_DAYS, MARGIN_DAYS)) == days:
-        return days, []
-    return days.within(known), [f"Only the news of {known} has been processed."]
-
-
-def _span(workspace: Workspace, query: Query, days: Period) -> Period:
-    lemmas = sorted(set(lemmatizer(workspace.settings.text)(query.about)))
-    found = articles.read_leads(workspace.database, days, lemmas) if lemmas else []
-    total = sum(volumes.analysed(workspace.database, days).values())
-    return span(lemmas, [(each.day, each.lead.split()) for each in found], total, days)
+        found = story_days(workspace, query, known, span)
+        if (known.last - found.last).days <= RUNNING_DAYS:
+            found = Period(found.first, known.last)
+        wanted = Period(found.first if first == date.min else first, found.last if last == date.max else last)
+        days = covered(workspace, replace(query, days=wanted)) or known
+    near = known.widened(MARGIN_DAYS, MARGIN_DAYS)
+    is_short = any(day not in near for day in {first, last} - {date.min, date.max})
+    return days, [f"Only the news of {known} has been processed."] if is_short else []
 
 
 def _never_says(days: Period, words: Sequence[str]) -> str:

@@ -34,9 +34,10 @@ def to_items(
         entry = replace(entry, words=words, facts=facts, developments=developments, rests_on=each.rests_on)
         item = Item(replace(entry, written_by="model" if each.rests_on else None), {}, other_lines(each))
         members = pool.with_copies(each.reports)[["key", "day", "source"]].tolist()
-        items.append(
-            item.counted({key: (date.fromordinal(day), pool.sources[at]) for key, day, at in members})
-        )
+        own = {
+            k: (date.fromordinal(day), pool.sources[at]) for k, day, at in members if k not in offer.barred
+        }
+        items.append(item.counted(own))
     return items
 
 

@@ -43,8 +43,11 @@ class Pool:
         read: Fetcher,
         search: Searcher,
         reader: Reader,
-        sentences: Encoder | None = None,
+        sentences: Encoder | None,
+        left_out: Table,
     ) -> None:
+        self.left_out = left_out
+        """The stories that their month had no room for."""
         self.vocabulary, self.encoder, self.phrasing = vocabulary, encoder, phrasing
         self.lemmas_of, self.search, self.reader = lemmas_of, search, reader
         self._sentences = sentences and (sentences, stories)

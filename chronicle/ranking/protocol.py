@@ -1,6 +1,6 @@
 """What a ranker learns from, what it is asked, and what it answers."""
 
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from dataclasses import dataclass, field, replace
 from datetime import date
 from typing import Protocol, Self, runtime_checkable
@@ -9,12 +9,14 @@ import numpy as np
 
 from chronicle.arrays import Flags, Indices
 from chronicle.config import Settings
+from chronicle.config.method import ChronicleSettings
 from chronicle.fitted import Linear
 from chronicle.labels import Labels
 from chronicle.ranking.feedback import Feedback
 from chronicle.ranking.pool import Pool
-from chronicle.records import Example, Period, Quote
+from chronicle.records import Article, Example, Period, Quote
 from chronicle.telling.protocol import Told
+from chronicle.text.tokens import split_lead
 
 
 @dataclass(frozen=True)
@@ -24,6 +26,18 @@ class Offer:
     pool: Pool
     allowed: Flags
     """Whether the chronicle's rules let an entry rest on each of the pool's reports."""
+    rules: ChronicleSettings = field(default_factory=ChronicleSettings)
+    barred: Set[int] = frozenset()
+    """The keys of the articles whose source the rules do not admit, copies too."""
+
+    def may_cite(self, article: Article) -> bool:
+        """Beside an entry. The article may be older than the pool."""
+
+        def spaced(text: str) -> str:
+            return f" {' '.join(self.pool.lemmas_of(text))} "
+
+        is_excluded = any(spaced(term) in spaced(split_lead(article)[0]) for term in self.rules.exclude)
+        return not is_excluded and self.rules.admits(article.source, article.url)
 
     @property
     def sizes(self) -> Indices:

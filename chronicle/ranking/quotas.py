@@ -1,6 +1,7 @@
 """Give each period of a chronicle its own share of the year's entries."""
 
 from collections.abc import Sequence
+from datetime import date
 from math import ceil
 
 from chronicle.calendars import Calendar
@@ -19,6 +20,19 @@ def by_period(
         own = next(whole for whole in room if candidate.date in whole)
         room[own] -= 1
         (chosen if room[own] >= 0 else others).append(candidate)
+    return chosen, others
+
+
+def by_shares(
+    qualified: Sequence[Candidate], shares: Sequence[tuple[date, int]], days: Period, top: int
+) -> tuple[list[Candidate], list[Candidate]]:
+    """The same for a year that has only so many entries up to some day."""
+    room = {last: most for last, most in shares if last.year == days.first.year}
+    chosen, others = list[Candidate](), list[Candidate]()
+    for candidate in qualified:
+        own = [last for last in room if candidate.date <= last]
+        room |= {last: room[last] - 1 for last in own}
+        (chosen if len(chosen) < top and all(room[last] >= 0 for last in own) else others).append(candidate)
     return chosen, others
 
 

@@ -12,7 +12,7 @@ from chronicle.editing.drafts import Item
 from chronicle.fingerprints import format_id
 from chronicle.ranking.pool import Pool
 from chronicle.ranking.protocol import Candidate
-from chronicle.records import Citation, Entry, Period, Relative
+from chronicle.records import Article, Citation, Entry, Period, Relative
 from chronicle.stories.records import Stories
 from chronicle.telling.likeness import is_kind_word
 from chronicle.telling.protocol import Report
@@ -52,12 +52,19 @@ class Relatives:
         self._by_aspect = [each.T.tocsr() for each in self._in_aspects(self.vectors)]
         self.meanings = np.vstack([pool.meanings[self.rows], pool.encoder.of_stories(earlier)])
 
-    def added(self, items: Sequence[Item], candidates: Sequence[Candidate], period: Period) -> list[Item]:
+    def added(
+        self,
+        items: Sequence[Item],
+        candidates: Sequence[Candidate],
+        period: Period,
+        may_cite: Callable[[Article], bool],
+    ) -> list[Item]:
         """Stories after the period are left out."""
         found: list[tuple[list[int], list[int]]] = []
         for start in range(0, len(candidates), ENTRIES_AT_ONCE):
             found += self._find(candidates[start : start + ENTRIES_AT_ONCE], period)
         read = self.pool.read({int(self.table["lead"][row]) for both in found for own in both for row in own})
+        read = {key: report for key, report in read.items() if may_cite(report.article)}
 
         def cited(rows: list[int], fitness: Callable[[Report], float], most: int) -> tuple[Relative, ...]:
             stories = self.table[["event", "lead"]][rows].tolist()

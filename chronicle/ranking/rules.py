@@ -1,6 +1,6 @@
 """A chronicle's own rules: the terms and sources that it requires or excludes."""
 
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 
 import numpy as np
 
@@ -8,10 +8,11 @@ from chronicle.arrays import Flags
 from chronicle.config.method import ChronicleSettings
 from chronicle.errors import WorkspaceError
 from chronicle.ranking.pool import Pool
+from chronicle.ranking.protocol import Offer
 
 
-def allowed(pool: Pool, rules: ChronicleSettings) -> Flags:
-    """Whether an entry may rest on each report."""
+def under_rules(pool: Pool, rules: ChronicleSettings, barred: Set[int]) -> Offer:
+    """`barred` are the keys of the articles whose source the rules do not admit."""
 
     def mention(terms: Sequence[str]) -> Flags:
         phrases = [" ".join(pool.lemmas_of(term)) for term in terms]
@@ -22,18 +23,9 @@ def allowed(pool: Pool, rules: ChronicleSettings) -> Flags:
             )
         return np.isin(pool.reports["key"], np.array(list(pool.search(phrases)), np.int64))
 
-    def come_from(sources: Sequence[str]) -> Flags:
-        names = {source.casefold() for source in sources}
-        places = [place for place, source in enumerate(pool.sources) if source.casefold() in names]
-        return np.isin(pool.reports["source"], places)
-
-    result = np.ones(len(pool.reports), bool)
+    allowed = ~np.isin(pool.reports["key"], np.array(list(barred), np.int64))
     if rules.require:
-        result &= mention(rules.require)
+        allowed &= mention(rules.require)
     if rules.exclude:
-        result &= ~mention(rules.exclude)
-    if rules.sources:
-        result &= come_from(rules.sources)
-    if rules.exclude_sources:
-        result &= ~come_from(rules.exclude_sources)
-    return result
+        allowed &= ~mention(rules.exclude)
+    return Offer(pool, allowed, rules, barred)

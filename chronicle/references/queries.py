@@ -2,12 +2,13 @@
 
 import tomllib
 from collections.abc import Iterable
+from dataclasses import replace
 from datetime import date
 from pathlib import Path
 from unicodedata import category
 
 import tomlkit
-from pydantic import Field, ValidationError
+from pydantic import Field, NonNegativeInt, ValidationError
 
 from chronicle.config.fields import Count, Table
 from chronicle.errors import InputError
@@ -26,6 +27,7 @@ class _Saved(Table):
     first: date | None = Field(None, alias="from")
     last: date | None = Field(None, alias="to")
     top: Count | None = None
+    shares: dict[date, NonNegativeInt] = Field(default={})
 
 
 def checked_query(
@@ -79,9 +81,10 @@ def read_query(path: Path) -> Query:
         if saved.timeline and (saved.about or saved.like or saved.unlike):
             raise InputError("A timeline takes no about, like or unlike.")
         words, is_timeline = saved.timeline or saved.about, bool(saved.timeline)
-        return checked_query(
+        query = checked_query(
             words, saved.like, saved.unlike, saved.first, saved.last, saved.top, is_timeline=is_timeline
         )
+        return replace(query, shares=tuple(sorted(saved.shares.items())))
     except OSError as error:
         raise unreadable(path, error) from error
     except UnicodeDecodeError as error:
@@ -105,4 +108,7 @@ def as_file(query: Query) -> bytes:
     for key, texts in (("like", query.like), ("unlike", query.unlike)):
         if texts:
             document[key] = tomlkit.item(list(texts)).multiline(True)
+    if query.shares:
+        (shares := tomlkit.inline_table()).update({str(day): most for day, most in query.shares})
+        document["shares"] = shares
     return document.as_string().encode()

@@ -1,31 +1,72 @@
 """An upgrade rewrites no finished chronicle. A closed year keeps its old draft until someone asks."""
 
-from collections.abc import Container, Iterable
+from collections.abc import Container, Iterable, Iterator
+from contextlib import suppress
 from datetime import date
 
-from chronicle.editing.drafts import Draft
+from chronicle.config.method import ChronicleSettings
+from chronicle.editing.drafts import Draft, Item
+from chronicle.errors import InputError
+from chronicle.plurals import counted
+from chronicle.records import Period
+from chronicle.stages.periods import periods_of
 from chronicle.stages.versions import code_version
-from chronicle.store import drafts, progress
-from chronicle.store.requests import periods
+from chronicle.store import census, drafts, progress
+from chronicle.store.requests import requested
 from chronicle.workspace import Workspace
 
 STAGE = "rank"
+LAST_ARTICLE = "last article"
+"""For each draft, the number of the last article that was stored before it."""
 
 
-def kept(workspace: Workspace, name: str) -> list[int]:
+def kept(workspace: Workspace, name: str) -> dict[int, Period]:
     """The years that an earlier version ranked, and that no night will add a day to."""
-    database, found = workspace.database, []
-    asked, heads, ranked = periods(database), database.heads(), progress.done(database, STAGE)
-    for year, period in asked.items():
-        head = drafts.head(name, year)
-        if head in ranked and head in heads and (year < max(asked) or period.last == date(year, 12, 31)):
+    database, found = workspace.database, {}
+    heads, ranked, rules = (
+        database.heads(),
+        progress.done(database, STAGE),
+        workspace.settings.chronicle(name),
+    )
+    for year in drafts.years(database, name):
+        if (head := drafts.head(name, year)) in ranked and requested(database)[-1].last >= date(year, 12, 31):
             draft = workspace.objects.record(heads[head], Draft)
-            if draft.version < code_version() and draft.frame.period == period:
-                found.append(year)
-    return found
+            if draft.version < code_version() and all(_obeys(item, rules) for item in draft.items):
+                found[year] = draft.frame.period
+    asked = {}
+    with suppress(InputError):  # A faulty query is left to its own stages to report.
+        asked = periods_of(workspace, name) if found else {}
+    wanted = {year: asked.get(year, own) for year, own in found.items()}
+    return {
+        year: own for year, own in found.items() if wanted[year].first in own and wanted[year].last in own
+    }
+
+
+def notes(workspace: Workspace, name: str) -> Iterator[tuple[str, bool]]:
+    """What to say of each, and whether it leaves out any news."""
+    marks = progress.done(workspace.database, LAST_ARTICLE)
+    for year, period in kept(workspace, name).items():
+        mark = marks.get(drafts.head(name, year))
+        late = census.stored_after(workspace.database, int(mark), period) if mark else 0
+        without = f", without the {counted(late, 'article')} that came later" if late else ""
+        remedy = f"`chronicle backfill --period {year}` writes it again"
+        yield f"{year} stays as an earlier version wrote it{without}; {remedy}", bool(late)
 
 
 def reopen(workspace: Workspace, names: Iterable[str], years: Container[int]) -> None:
     heads = [drafts.head(name, year) for name in names for year in kept(workspace, name) if year in years]
     with workspace.database.transaction() as connection:
         progress.forget(connection, STAGE, heads)
+
+
+def _obeys(item: Item, rules: ChronicleSettings) -> bool:
+    """No year is closed to a rule on sources."""
+    entry = item.entry
+    others = [each.article for each in (*entry.related, *entry.precedents)]
+    cited = [
+        *entry.articles,
+        *others,
+        *(e.article for e in entry.developments),
+        *(e.article for e in entry.facts.each),
+    ]
+    return all(rules.admits(each.source, each.url) for each in cited if each)

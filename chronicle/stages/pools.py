@@ -4,20 +4,21 @@ from collections.abc import Collection
 from datetime import timedelta
 from functools import partial
 
+import numpy as np
 from pydantic import TypeAdapter
 
 from chronicle.fingerprints import fingerprint
 from chronicle.ranking.pool import Pool
 from chronicle.ranking.protocol import Offer
 from chronicle.ranking.relatives import Relatives
-from chronicle.ranking.rules import allowed
+from chronicle.ranking.rules import under_rules
 from chronicle.ranking.storylines import ECHO_DAYS
 from chronicle.records import Period
 from chronicle.stages import embed
 from chronicle.stages.encode import sentence_encoder
 from chronicle.stages.readings import StoredReader
 from chronicle.stages.versions import stage_settings
-from chronicle.store import articles, lines, stories
+from chronicle.store import articles, census, lines, stories
 from chronicle.store.requests import requested
 from chronicle.store.stories import Manifest
 from chronicle.stories.encoder import WordEncoder
@@ -65,7 +66,10 @@ def read_offer(workspace: Workspace, manifest: Manifest, period: Period, name: s
     """None if the period has no news. The latest few pools are kept for the next chronicle."""
     make = partial(_read_pool, workspace, manifest, period)
     pool = workspace.memo.get("pool", pool_inputs(workspace, manifest, period), make, POOLS_KEPT)
-    return Offer(pool, allowed(pool, workspace.settings.chronicle(name))) if len(pool) else None
+    rules = workspace.settings.chronicle(name)
+    origins = census.origins(workspace.database, period) if rules.sources or rules.exclude_sources else []
+    barred = {key for key, source, url in origins if not rules.admits(source, url)}
+    return under_rules(pool, rules, barred) if len(pool) else None
 
 
 def read_relatives(workspace: Workspace, manifest: Manifest, period: Period, pool: Pool) -> Relatives:
@@ -84,7 +88,11 @@ def _read_pool(workspace: Workspace, manifest: Manifest, period: Period) -> Pool
     tally = stories.read_tally(workspace.objects, manifest.tallies_of(period))
     vocabulary = Vocabulary(tally.commonest(MOST_WORDS), embed.read_vectors(workspace))
     most = workspace.settings.ranking.stories_per_month
-    months = [stories.read(workspace.objects, [file]).foremost(most) for file in _blocks(manifest, period)]
+    months, left_out = list[Stories](), [Stories.empty().table]
+    for file in _blocks(manifest, period):
+        month = stories.read(workspace.objects, [file])
+        months.append(month.foremost(most))
+        left_out.append(month.table[~np.isin(month.table["lead"], months[-1].table["lead"])])
     return Pool(
         Stories.join(months).during(period),
         vocabulary,
@@ -97,6 +105,7 @@ def _read_pool(workspace: Workspace, manifest: Manifest, period: Period) -> Pool
         partial(_search, workspace, period),
         StoredReader(workspace.database),
         sentence_encoder(workspace, manifest, period.widened(AFTERMATH_DAYS, RUN_UP_DAYS)),
+        np.concatenate(left_out),
     )
 
 

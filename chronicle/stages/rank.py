@@ -1,45 +1,56 @@
 """Rank a chronicle's stories into one draft for each year."""
 
-from collections.abc import Sequence
+import logging
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from difflib import get_close_matches
 from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
 
 from chronicle.calendars import Calendar
+from chronicle.config.method import domain_and_path, is_from
 from chronicle.editing.drafts import Draft, Item
 from chronicle.editing.log import in_force, subjects
-from chronicle.errors import DamagedError
+from chronicle.errors import DamagedError, WorkspaceError
 from chronicle.fingerprints import fingerprint
+from chronicle.formats.text import listed
 from chronicle.labels import Labels
+from chronicle.plurals import counted
 from chronicle.ranking import explanation
 from chronicle.ranking.default import IN_REFERENCE, LEAST_SCORE
 from chronicle.ranking.entries import to_items
 from chronicle.ranking.feedback import Feedback
 from chronicle.ranking.protocol import Candidate, Explained, Offer, Ranker
-from chronicle.ranking.quotas import by_period
+from chronicle.ranking.quotas import by_period, by_shares
 from chronicle.records import Edition, Period, Query
+from chronicle.references.files import SITE_FILES
 from chronicle.stages import accounts, answers, closed_years, encode, label, train
 from chronicle.stages.answers import Matching
+from chronicle.stages.periods import periods_of as periods_of
 from chronicle.stages.pools import pool_inputs, read_for, read_offer, read_relatives
 from chronicle.stages.provenance import provenance
 from chronicle.stages.publish import read_draft
 from chronicle.stages.readings import reader_version
 from chronicle.stages.rereading import reread
 from chronicle.stages.versions import code_version, stage_settings
-from chronicle.store import drafts, edits, progress
+from chronicle.store import census, drafts, editions, edits, progress
 from chronicle.store.database import advance
-from chronicle.store.requests import periods, requested
+from chronicle.store.requests import requested
 from chronicle.store.stories import Manifest
+from chronicle.stories.records import within
 from chronicle.subediting.revising import revised
 from chronicle.workspace import Workspace
 
+log = logging.getLogger(__name__)
 STAGE = "rank"
 SETTLED_DAYS = 60
 FEW_FOUND = 5
 RUNNERS_UP = 20
+MISSPELT = 0.85
+"""How alike two names are, if one is a slip for the other."""
 
 
 def lease_name(name: str) -> str:
@@ -62,21 +73,64 @@ def rank(workspace: Workspace, name: str, stories_version: str) -> None:
     """The caller holds the chronicle's lease."""
     database, settings_id = workspace.database, stage_settings(workspace.settings)[STAGE]
     manifest = workspace.objects.record(stories_version, Manifest)
+    _check(workspace, name)
     ranker, kept = train.ranker(workspace, name, manifest), closed_years.kept(workspace, name)
+    for note, is_missing_news in closed_years.notes(workspace, name) if kept else ():
+        if is_missing_news:
+            log.warning("%s: %s.", name, note)
     for year, period in periods_of(workspace, name).items():
         if year in kept:
-            _read_again(workspace, name, manifest, period)
+            _read_again(workspace, name, manifest, kept[year])
             continue
         head, inputs = drafts.head(name, year), draft_inputs(workspace, name, manifest, period)
         if progress.done(database, STAGE).get(head) == inputs:
             continue
-        parent = database.head(head)
+        parent, last_article = database.head(head), census.last_number(database)
         draft = _draft(workspace, name, manifest, ranker, period, inputs)
         draft = replace(draft, version=code_version(), reader=reader_version(workspace, name))
         version = workspace.objects.put_record("drafts", draft)
         with database.transaction() as connection:
             advance(connection, head, parent, version)
             progress.record(connection, STAGE, {head: inputs}, settings_id)
+            progress.record(connection, closed_years.LAST_ARTICLE, {head: str(last_article)})
+
+
+def _check(workspace: Workspace, name: str) -> None:
+    """A misspelt rule would publish nothing, or else what it was meant to keep out."""
+    database, tables = workspace.database, workspace.settings.chronicles
+    if name in SITE_FILES:
+        raise WorkspaceError(
+            f"The site has a file of its own named {name}. Use `chronicle rename` or `chronicle retire`."
+        )
+    strays = tables.keys() - {*workspace.chronicles(), *editions.names(database)}
+    if name not in tables and (stray := _nearest(name, strays)):
+        raise WorkspaceError(
+            f"[chronicles.{stray}] in chronicle.toml names no chronicle. Did you mean {name!r}? "
+            "Correct it, or take it out."
+        )
+    rules = workspace.settings.chronicle(name)
+    links = census.sample_links(database) if rules.sources or rules.exclude_sources else {}
+    for key, names in (("sources", rules.sources), ("exclude_sources", rules.exclude_sources)):
+        for each in (each for each in names if not any(is_from(each, *own) for own in links.items())):
+            meant = _nearest(each, [*links, *(domain_and_path(url)[0] for url in links.values())])
+            # One source may link to many domains. And one may be excluded before it has any news.
+            every = (
+                own for days in periods_of(workspace, name).values() for own in census.origins(database, days)
+            )
+            if (meant or key == "sources") and not any(
+                is_from(each, source, url) for _, source, url in every
+            ):
+                hint = f"Did you mean {meant!r}?" if meant else f"It is from: {listed(sorted(links))}."
+                raise WorkspaceError(
+                    f"No news is from {each!r}, which `{key}` names in chronicle.toml. {hint} "
+                    "Correct it, or take it out."
+                )
+
+
+def _nearest(name: str, among: Iterable[str]) -> str | None:
+    """The one that it would be a misspelling of."""
+    written = {each.casefold(): each for each in sorted(among)}
+    return next((written[each] for each in get_close_matches(name.casefold(), written, 1, MISSPELT)), None)
 
 
 def _read_again(workspace: Workspace, name: str, manifest: Manifest, period: Period) -> None:
@@ -87,18 +141,6 @@ def _read_again(workspace: Workspace, name: str, manifest: Manifest, period: Per
         version = workspace.objects.put_record("drafts", replace(reread(draft, offer), reader=reader))
         with workspace.database.transaction() as connection:
             advance(connection, head, parent, version)
-
-
-def periods_of(workspace: Workspace, name: str) -> dict[int, Period]:
-    """The years that were asked for. A saved query may have fewer."""
-    query, database = workspace.reference(name).query or Query(), workspace.database
-    every = periods(database)
-    own = {
-        year: days
-        for year, days in every.items()
-        if days.overlaps(query.days) or database.head(drafts.head(name, year))
-    }
-    return own or dict([*every.items()][-1:])
 
 
 def draft_inputs(workspace: Workspace, name: str, manifest: Manifest, period: Period) -> str:
@@ -142,7 +184,8 @@ def choose(
     fit = qualified(considered, period)
     rejected = [each for each in considered if each.date in period and each.objection]
     if (calendar := workspace.settings.chronicle(name).calendar) == Calendar():
-        return Choice(fit[:room], fit[room:], rejected, considered, matching)
+        query = workspace.reference(name).query or Query()
+        return Choice(*by_shares(fit, query.shares, period, room), rejected, considered, matching)
     return Choice(*by_period(fit, calendar, period, top), rejected, considered, matching)
 
 
@@ -174,6 +217,7 @@ def _draft(
     notes = _notes(
         label.read_labels(workspace, name), len(workspace.reference(name).examples), days, matching
     )
+    notes += left_out(offer, period)
     if known := sum(each.objection == IN_REFERENCE for each in rejected):
         events = "One event is" if known == 1 else f"{known} events are"
         notes += (f"{events} left out, since the reference has {'it' if known == 1 else 'them'} already.",)
@@ -188,7 +232,9 @@ def _draft(
     outsiders = [each for each in [*others[cut:], *rejected] if is_anchor[each.reports].any()]
     candidates = [*chosen, *others[:cut], *outsiders]
     items = to_items(candidates, offer, period, _items_before(workspace, name, period))
-    related = iter(read_relatives(workspace, manifest, read, pool).added(items, candidates, period))
+    related = iter(
+        read_relatives(workspace, manifest, read, pool).added(items, candidates, period, offer.may_cite)
+    )
     a, b, c = (tuple(islice(related, len(tier))) for tier in (chosen, others[:cut], outsiders))
     return Draft(
         Edition(name, period, as_of, (), days < SETTLED_DAYS, notes, made), max(top, len(a)), a, b, c
@@ -200,6 +246,17 @@ def _items_before(workspace: Workspace, name: str, period: Period) -> Sequence[I
         with suppress(DamagedError):  # Ranking anew is the cure for that.
             return read_draft(workspace, version).items
     return ()
+
+
+def left_out(offer: Offer, period: Period) -> tuple[str, ...]:
+    """Notes on the news that was not ranked."""
+    notes, is_its = [], within(offer.pool.reports, period)
+    if count := int(within(offer.pool.left_out, period).sum()):
+        stories = counted(count, "smaller story", "smaller stories")
+        notes.append(f"It leaves out {stories} of {period.first.year}, beyond `stories_per_month`.")
+    if is_its.any() and not offer.allowed[is_its].any():
+        notes.append(f"Its rules on words and sources leave out all {counted(int(is_its.sum()), 'report')}.")
+    return tuple(notes)
 
 
 def _notes(labels: Labels, examples: int, days: int, matching: Matching) -> tuple[str, ...]:

@@ -6,7 +6,7 @@ from datetime import date, timedelta
 
 from chronicle.records import Period
 from chronicle.store import progress
-from chronicle.store.requests import admitted, requested, years_of
+from chronicle.store.requests import admitted, periods, requested
 from chronicle.workspace import Workspace
 
 ALWAYS = Period(date.min, date.max)
@@ -29,14 +29,14 @@ class Scope:
 
 def scope(workspace: Workspace, through: date = date.min) -> Scope:
     """With `through`, also the days that a night for it would admit."""
-    periods = [*admitted(workspace.database), *requested(workspace.database), *workspace.loading]
+    found = [*admitted(workspace.database), *requested(workspace.database), *workspace.loading]
     if through > date.min:
-        periods.append(reach(workspace, night_period(workspace, through)))
-    last = max((period.last for period in periods), default=date.min)
+        found.append(reach(workspace, night_period(workspace, through)))
+    last = max((period.last for period in found), default=date.min)
     for own in workspace.example_periods():
         # Whole years, so that the events do not depend on where in its year a reference begins.
-        periods += [own, Period(date(own.first.year, 1, 1), min(date(own.last.year, 12, 31), last))]
-    return Scope(tuple(periods))
+        found += [own, Period(date(own.first.year, 1, 1), min(date(own.last.year, 12, 31), last))]
+    return Scope(tuple(found))
 
 
 def reach(workspace: Workspace, period: Period) -> Period:
@@ -47,11 +47,10 @@ def reach(workspace: Workspace, period: Period) -> Period:
 
 def night_period(workspace: Workspace, day: date) -> Period:
     """The days that a night adds to the editions: it catches up on those missed, or starts its year."""
-    known = requested(workspace.database)
-    if known and 0 < (day - known[-1].last).days <= 366:
-        return Period(known[-1].last + timedelta(1), day)
-    is_begun = any(day.year in years_of(period) for period in known)
-    return Period(day if is_begun else date(day.year, 1, 1), day)
+    shared = periods(workspace.database)
+    ends = [each.last for each in (*[*shared.values()][-1:], *requested(workspace.database)[-1:])]
+    missed = [last + timedelta(1) for last in ends if 0 < (day - last).days <= 366]
+    return Period(min([*missed, day if day.year in shared else date(day.year, 1, 1)]), day)
 
 
 def analysed_days(workspace: Workspace) -> dict[date, str]:

@@ -9,11 +9,11 @@ from chronicle.fingerprints import fingerprint
 from chronicle.records import Period
 from chronicle.stages import answers, closed_years, label, rank, train
 from chronicle.stages.checks import check_answers
+from chronicle.stages.periods import periods_of
 from chronicle.stages.pools import read_for, read_offer
 from chronicle.stages.stories import update_stories
 from chronicle.store import drafts, editions, progress, questions
 from chronicle.store.leases import lease
-from chronicle.store.requests import unwanted_years
 from chronicle.store.stories import Manifest
 from chronicle.subediting.answers import Exchange
 from chronicle.subediting.asking import Asker
@@ -69,8 +69,8 @@ def unanswered(
     if workspace.settings.ranking.method == "paper":
         return
     left_alone = {*closed_years.kept(workspace, name), *editions.held(database, name)}
-    for year, period in reversed(rank.periods_of(workspace, name).items()):
-        if year not in left_alone | unwanted_years(database, name):
+    for year, period in reversed(periods_of(workspace, name).items()):
+        if year not in left_alone:
             with lease(database, rank.lease_name(name)):
                 found = _unanswered(workspace, name, period, model, exported)
             if found:

@@ -1,6 +1,7 @@
 """Train a chronicle's ranker on the news of its reference's period, whenever either has changed."""
 
 from collections import Counter
+from dataclasses import replace
 from datetime import date
 
 from chronicle.fingerprints import fingerprint
@@ -12,7 +13,9 @@ from chronicle.ranking.protocol import Ranker, Trained
 from chronicle.ranking.timeline import TimelineRanker
 from chronicle.records import Period, Query, Reference
 from chronicle.stages import label
+from chronicle.stages.periods import covered
 from chronicle.stages.pools import pool_inputs, read_offer, surroundings
+from chronicle.stages.scope import ALWAYS
 from chronicle.stages.versions import stage_settings
 from chronicle.store import progress
 from chronicle.store.database import advance
@@ -31,7 +34,8 @@ DAYS_AFTER = 14
 
 def ranker(workspace: Workspace, name: str, manifest: Manifest) -> Ranker:
     if query := workspace.reference(name).query:
-        return ranker_of(query)
+        days = query.days != ALWAYS and covered(workspace, query)
+        return ranker_of(replace(query, days=days) if days else query)
     return read_ranker(workspace, train(workspace, name, manifest))
 
 

@@ -12,7 +12,7 @@ VERSIONS = {
     "embed": 1,
     "stories": 3,
     "lines": 3,
-    "rank": 5,
+    "rank": 6,
 }
 """Raise one with any change to what it stores: `lines` is the cache of the articles' sentences.
 

@@ -75,3 +75,30 @@ def take_census(database: Database) -> Census:
     reasons = database.rows(select(set_aside.c.reason, func.count()).group_by(set_aside.c.reason))
     kept, deferred = analysed - duplicate - wordless - filtered, stored - corrected - analysed
     return Census(kept, filtered, duplicate, wordless, deferred, corrected, dict(reasons))
+
+
+def origins(database: Database, period: Period) -> list[tuple[int, str, str]]:
+    """Each article's key, source and link."""
+    c = articles.c
+    query = select(c.key, c.source, c.url).where(c.day.between(period.first, period.last), ~c.superseded)
+    return [(key, source, url) for key, source, url in database.rows(query)]
+
+
+def sample_links(database: Database) -> dict[str, str]:
+    """One for each source. It is empty if the source has none."""
+    return dict(
+        database.rows(select(articles.c.source, func.max(articles.c.url)).group_by(articles.c.source))
+    )
+
+
+def last_number(database: Database) -> int:
+    """Articles are numbered as they are stored."""
+    return int(database.rows(select(func.max(articles.c.number)))[0][0] or 0)
+
+
+def stored_after(database: Database, number: int, period: Period) -> int:
+    c = articles.c
+    query = select(func.count()).where(
+        c.number > number, c.day.between(period.first, period.last), ~c.superseded
+    )
+    return int(database.rows(query)[0][0])

@@ -4,7 +4,7 @@ import re
 
 from chronicle.errors import WorkspaceError
 from chronicle.store.database import Database
-from chronicle.store.requests import unwanted_years
+from chronicle.store.requests import periods, requested
 
 
 def head(name: str, year: int) -> str:
@@ -18,10 +18,10 @@ def years(database: Database, name: str) -> list[int]:
 
 
 def versions(database: Database, name: str) -> dict[int, str]:
-    """By year."""
-    if not (ranked := years(database, name)):
+    """By year. There is none if only other chronicles were asked for."""
+    if not (ranked := years(database, name)) and (periods(database, name) or not requested(database)):
         raise WorkspaceError(
             f"{name} has not been ranked yet. Run `chronicle update` or `chronicle backfill`."
         )
-    heads, unwanted = database.heads(), unwanted_years(database, name)
-    return {year: heads[head(name, year)] for year in ranked if year not in unwanted}
+    heads = database.heads()
+    return {year: heads[head(name, year)] for year in ranked}

@@ -11,8 +11,9 @@ from chronicle.store.tables import (
     former_names,
     heads,
     latest_checks,
+    periods,
     progress,
-    restrictions,
+    replacements,
     rollbacks,
 )
 
@@ -43,7 +44,7 @@ def rename(
     """`subjects` renames heads and progress. `versions` has the editions and drafts under the new name."""
     with database.transaction() as connection:
         _make_room(connection, old, new)
-        for table in (editions, rollbacks, edits, restrictions):
+        for table in (editions, rollbacks, edits, periods, replacements):
             connection.execute(update(table).where(table.c.chronicle == old).values(chronicle=new))
         for column in (heads.c.name, progress.c.subject):
             for before, after in subjects.items():
@@ -74,10 +75,8 @@ def _make_room(connection: Connection, old: str, new: str) -> None:
             rows = update(table).where(table.c.chronicle == new, table.c.year == year)
             for shift in (_ASIDE, count - _ASIDE):  # In one step, a row could meet the next one's number.
                 connection.execute(rows.values({name: table.c[name] + shift for name in columns}))
-    years = select(restrictions.c.year).where(restrictions.c.chronicle == old)
-    connection.execute(
-        delete(restrictions).where(restrictions.c.chronicle == new, restrictions.c.year.in_(years))
-    )
+    years = select(periods.c.year).where(periods.c.chronicle == old)
+    connection.execute(delete(periods).where(periods.c.chronicle == new, periods.c.year.in_(years)))
 
 
 def _drop_checks(connection: Connection, name: str) -> None:

@@ -5,14 +5,19 @@ it request their editions. So no run publishes days that another is still loadin
 """
 
 from collections.abc import Collection
-from datetime import date
+from itertools import chain, product
 
-from sqlalchemy import Table, delete, insert, select
+from sqlalchemy import Table, delete, func, insert, select
 
 from chronicle.blocks import stretches
+from chronicle.calendars import Calendar
 from chronicle.records import Period
-from chronicle.store.database import Database
-from chronicle.store.tables import admissions, requests, restrictions
+from chronicle.store import tables
+from chronicle.store.database import Database, upsert
+from chronicle.store.tables import admissions, requests
+
+ALL = ""
+"""In place of a chronicle's name."""
 
 
 def admitted(database: Database) -> list[Period]:
@@ -24,47 +29,33 @@ def admit(database: Database, period: Period) -> None:
 
 
 def requested(database: Database) -> list[Period]:
-    """In order, none touching another."""
+    """Of any chronicle. In order, none touching another."""
     return _read(database, requests)
 
 
-def periods(database: Database) -> dict[int, Period]:
-    """For each year, from the first to the last of its days that were asked for."""
-    found: dict[int, Period] = {}
-    for period in requested(database):
-        for year in range(period.first.year, period.last.year + 1):
-            first = found[year].first if year in found else max(period.first, date(year, 1, 1))
-            found[year] = Period(first, min(period.last, date(year, 12, 31)))
-    return found
+def periods(database: Database, name: str = ALL) -> dict[int, Period]:
+    """For each year in order, from the first to the last of its days that this chronicle was asked for."""
+    c = tables.periods.c
+    query = select(c.year, func.min(c.first), func.max(c.last)).where(c.chronicle.in_({ALL, name}))
+    rows = database.rows(query.group_by(c.year).order_by(c.year))
+    return {year: Period(first, last) for year, first, last in rows}
 
 
 def request(database: Database, period: Period, names: Collection[str] = ()) -> None:
     """Ask for the editions of a period: of the chronicles named, or else of all."""
-    restricted = _restrictions(database)
-    known = {year for each in requested(database) for year in years_of(each)}
-    for year in years_of(period):
-        if year in restricted or (names and year not in known):
-            with database.transaction() as connection:
-                connection.execute(delete(restrictions).where(restrictions.c.year == year))
-                for name in {*names, *restricted.get(year, ())} if names else ():
-                    connection.execute(insert(restrictions).values(year=year, chronicle=name))
     _extend(database, requests, period)
-
-
-def unwanted_years(database: Database, name: str) -> set[int]:
-    """The years that were requested only of other chronicles."""
-    return {year for year, names in _restrictions(database).items() if name not in names}
+    c = tables.periods.c
+    with database.transaction() as connection:
+        for name, whole in product(names or [ALL], Calendar().over(period)):
+            year, part = whole.first.year, whole.within(period)
+            known = connection.execute(select(c.first, c.last).where(c.chronicle == name, c.year == year))
+            days = [part.first, part.last, *chain(*known)]
+            row = {"chronicle": name, "year": year, "first": min(days), "last": max(days)}
+            upsert(connection, tables.periods, [row])
 
 
 def years_of(period: Period) -> range:
     return range(period.first.year, period.last.year + 1)
-
-
-def _restrictions(database: Database) -> dict[int, set[str]]:
-    found: dict[int, set[str]] = {}
-    for year, name in database.rows(select(restrictions)):
-        found.setdefault(year, set()).add(name)
-    return found
 
 
 def _read(database: Database, table: Table) -> list[Period]:

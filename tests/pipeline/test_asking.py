@@ -9,12 +9,15 @@ import pytest
 
 import chronicle
 from chronicle.admin.edit import Editor
+from chronicle.admin.names import check_new_name
+from chronicle.admin.save import save_query
 from chronicle.embeddings.sentences import SentenceModel, chosen_model
 from chronicle.errors import ChronicleError, InputError, WorkspaceError
+from chronicle.queries.ask import answer
 from chronicle.queries.explain import explain
-from chronicle.records import Article
+from chronicle.records import Article, Period, Query
 from tests.pipeline.test_forget import FALSE, WORD, take_down, traces
-from tests.pipeline.world import BUILT, MONDAY, PAST, World, news
+from tests.pipeline.world import BUILT, LATER, MONDAY, PAST, World, news
 
 QUAKES = [
     "A strong earthquake strikes near Tavora, killing 300 people.",
@@ -182,6 +185,71 @@ def test_a_saved_timeline_runs_across_years_and_gives_no_other_chronicle_a_year(
     assert "the turns of one story: Varga fraud" in str(model.asked)
     world.night(MONDAY)
     assert not (world.root / "site/disasters/2020").exists()
+
+
+def lines(edition):
+    return [(each.date, each.rank, each.text) for each in edition.entries]
+
+
+def saved(world, name="mine"):
+    return chronicle.edition(world.root, name, first=date(2000, 1, 1))
+
+
+def turn(day, title):
+    return [replace(each, id=f"{day}-{each.id}", date=day, title=title, text=title) for each in SAGA[:3]]
+
+
+@pytest.mark.parametrize(
+    ("ask", "words", "asked"),
+    [
+        (chronicle.find, "earthquakes and floods", {"first": date(2021, 1, 10), "last": date(2021, 2, 5)}),
+        (chronicle.find, "earthquakes and floods", {"first": date(2020, 11, 1), "top": 4}),
+        (chronicle.timeline, "Varga fraud", {"top": 3}),
+        (chronicle.timeline, "earthquake", {"top": 5}),
+    ],
+)
+def test_what_is_saved_is_what_was_previewed(world, ask, words, asked):
+    previewed = ask(world.root, words, **asked)
+    ask(world.root, words, **asked, save="mine")
+    assert lines(saved(world)) == lines(previewed) != []
+    assert saved(world).period == previewed.period
+
+
+def test_a_saved_timeline_goes_on_only_as_long_as_its_story(world):
+    chronicle.timeline(world.root, "Varga fraud", save="mine")
+    appeal = turn(MONDAY, "Quillon Varga appeals against Brightwater fraud sentence")
+    stranger = turn(day := date(2021, 5, 15), "Mayor Ida Varga is accused of fraud over harbour contracts")
+    world.deliver("more", [*appeal, *stranger])
+    world.night(day)
+    assert [each.date for each in saved(world).entries] == [*TURNS, MONDAY]
+
+    previewed = chronicle.timeline(world.root, "Quillon Brightwater", save="over")
+    assert saved(world, "over").period == previewed.period
+    assert previewed.period.last < LATER.first
+
+
+def test_a_question_gives_no_other_chronicle_a_day(world):
+    chronicle.find(world.root, "earthquakes", first=PAST.first, save="mine")
+    chronicle.backfill(world.root, (october := Period(PAST.first, date(2020, 10, 31))).first, october.last)
+    assert chronicle.edition(world.root, "disasters", 2020).period == october
+    assert chronicle.edition(world.root, "mine", 2020).period == PAST
+
+
+def test_of_two_editors_who_save_under_one_name_the_second_is_refused(world):
+    with world.open() as slower:
+        check_new_name(slower, "mine")
+        found = answer(slower, floods := Query("floods"))
+        (world.root / "references/mine.toml").write_text('about = "earthquakes"')  # Not yet published.
+        with pytest.raises(WorkspaceError, match="There is a chronicle mine"):
+            save_query(slower, "mine", floods, found)
+    assert "earthquakes" in (world.root / "references/mine.toml").read_text()
+
+
+def test_the_stories_that_a_full_month_leaves_out_are_counted(world):
+    world.configure(ranking={"stories_per_month": 50})
+    world.build()
+    for edition in (chronicle.edition(world.root, "disasters"), chronicle.find(world.root, "earthquakes")):
+        assert re.search(r"[1-9][\d,]+ smaller stories.*stories_per_month", " ".join(edition.notes))
 
 
 def test_a_description_alone_builds_a_workspace(tmp_path, built):

@@ -1,6 +1,8 @@
 """Renaming and retiring."""
 
 import re
+from dataclasses import replace
+from functools import partial
 from urllib.parse import unquote
 
 import pytest
@@ -9,6 +11,8 @@ import chronicle
 from chronicle.admin.backup import backup, restore
 from chronicle.admin.edit import Editor
 from chronicle.errors import ChronicleError
+from chronicle.store import editions
+from chronicle.store.contents import write_edition
 from tests.pipeline.world import MONDAY, TUESDAY
 
 
@@ -67,7 +71,8 @@ def test_a_former_name_is_kept_for_its_owner(world):
 
 
 @pytest.mark.parametrize(
-    "names", [("sports", "Disasters"), ("sports", "../up"), ("sports", ""), ("none", "new")]
+    "names",
+    [("sports", "Disasters"), ("sports", "../up"), ("sports", ""), ("none", "new"), ("sports", "Site.css")],
 )
 def test_a_rename_that_cannot_be_changes_nothing(world, names):
     before = world.files("site", "references")
@@ -88,3 +93,28 @@ def test_a_retired_chronicle_stays_as_an_archive_and_can_come_back(edited):
     edited.night(TUESDAY)
     assert "Archive" not in front.read_text("utf-8")
     assert "My words." in [entry["text"] for entry in edited.published("sports")["entries"]]
+
+
+def test_no_chronicle_can_take_the_name_of_a_file_of_the_site(built):
+    own = [path.name for path in (built.root / "site").iterdir() if path.is_file()]
+    assert "index.html" in own
+    for name in own:
+        with pytest.raises(ChronicleError, match="a file of its own"):
+            chronicle.find(built.root, "floods", save=name)
+
+
+@pytest.mark.parametrize("mend", [partial(chronicle.rename, new="floods"), chronicle.retire])
+def test_one_that_has_such_a_name_holds_up_no_other_and_can_be_mended(world, mend):
+    (world.root / "references/index.html.toml").write_text('about = "floods"')
+    with world.open() as workspace:  # As an earlier release left it.
+        edition = replace(chronicle.edition(world.root, "disasters"), name="index.html")
+        version = write_edition(workspace.objects, edition)
+        editions.add(workspace.database, "index.html", 2021, None, version, workspace.timestamp())
+    with pytest.raises(ChronicleError, match=r"^index.html: .*chronicle rename[^\n]*$"):
+        world.night(MONDAY)
+    assert world.published("sports")["as_of"] == str(MONDAY)
+
+    mend(world.root, "index.html")
+    world.night(TUESDAY)
+    assert {each.edition.as_of for each in world.status().chronicles} == {TUESDAY}
+    assert "index.html/" not in (world.root / "site/index.html").read_text("utf-8")

@@ -2,14 +2,16 @@
 
 import json
 from collections import Counter
+from dataclasses import replace
 from datetime import date
 
 import pytest
 
 import chronicle
 from chronicle.errors import WorkspaceError
+from chronicle.stages.versions import VERSIONS
 from tests.pipeline.test_forget import FALSE, WORD, take_down, traces
-from tests.pipeline.world import BUILT, MONDAY, PAST
+from tests.pipeline.world import BUILT, MONDAY, NIGHTS, PAST, news
 
 
 def of_period(world, label):
@@ -55,3 +57,27 @@ def test_a_takedown_reaches_the_pages_of_a_former_calendar(world):
     take_down(world, *(each.id for each in FALSE))
 
     assert not traces(world, WORD)
+
+
+def test_a_backfill_of_one_chronicle_gives_no_other_a_day(world):
+    november = date(2020, 11, 1)
+    chronicle.backfill(world.root, november, PAST.last)
+    chronicle.backfill(world.root, PAST.first, november, chronicles="sports")
+    world.deliver("march", news(NIGHTS))
+    chronicle.backfill(world.root, NIGHTS.first, NIGHTS.last, chronicles="sports")
+    world.build()
+
+    def days(name):
+        whole = chronicle.edition(world.root, name, first=date(2000, 1, 1)).period
+        return whole.first, whole.last
+
+    assert (days("sports"), days("disasters")) == ((PAST.first, NIGHTS.last), (november, BUILT.last))
+
+
+def test_a_closed_year_counts_the_news_that_it_leaves_out(world, monkeypatch, caplog):
+    chronicle.backfill(world.root, PAST.first, PAST.last, chronicles="disasters")
+    monkeypatch.setitem(VERSIONS, "rank", VERSIONS["rank"] + 1)
+    world.deliver("late", [replace(each, date=date(2020, 12, 20)) for each in FALSE])
+    world.night(MONDAY)
+    count = f"without the {len(FALSE)} articles that came later"
+    assert count in caplog.text

@@ -7,6 +7,8 @@ from pydantic import BaseModel
 
 from chronicle.admin.names import check_new_name
 from chronicle.admin.save import save_query
+from chronicle.errors import InputError
+from chronicle.fingerprints import fingerprint
 from chronicle.orchestration.ui.review import read_day
 from chronicle.queries.ask import answer
 from chronicle.records import Edition, Query
@@ -25,6 +27,8 @@ class AskForm(BaseModel):
     last: str = ""
     top: int = 30
     name: str = ""
+    seen: str = ""
+    """The `mark` of the answer that the page showed."""
     right: list[str] = []
     wrong: list[str] = []
 
@@ -34,6 +38,9 @@ class AskForm(BaseModel):
         unlike = [each for each in self.unlike.splitlines() if each not in self.right] + self.wrong
         texts = ("\n".join(dict.fromkeys(filter(str.strip, each))) for each in (like, unlike))
         return self.model_copy(update={"like": next(texts), "unlike": next(texts), "right": [], "wrong": []})
+
+    def mark(self, found: Edition) -> str:
+        return fingerprint(self.query, [(each.date, each.text) for each in found.entries])
 
     @property
     def query(self) -> Query:
@@ -54,5 +61,10 @@ def submit(workspace: Workspace, form: AskForm) -> Edition:
         check_new_name(workspace, form.name.strip())
     found = answer(workspace, form.query)
     if form.action == "save":
-        save_query(workspace, form.name.strip(), form.query, found.period)
+        if form.seen != form.mark(found):
+            raise InputError(
+                "The question or the news has changed since you asked, so nothing was saved. "
+                "Ask again, read the answer, and then save."
+            )
+        save_query(workspace, form.name.strip(), form.query, found)
     return found

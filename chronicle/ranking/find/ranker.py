@@ -118,6 +118,8 @@ class FindRanker:
         return [()] * len(stories)
 
     def _objection(self, candidate: Candidate) -> str | None:
+        if candidate.date not in self.query.days:
+            return "another year"
         if candidate.text in self.query.unlike:
             return "off topic"
         if candidate.text in self.query.like:

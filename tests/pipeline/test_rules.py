@@ -1,0 +1,90 @@
+"""The sources that a chronicle may cite."""
+
+from dataclasses import replace
+from datetime import date, timedelta
+
+import pytest
+
+import chronicle
+from chronicle.config.method import ChronicleSettings
+from chronicle.errors import WorkspaceError
+from chronicle.stages.versions import VERSIONS
+from tests.pipeline.world import BUILT, MONDAY, PAST, World, news
+
+RAG, LINK = "The Daily Rag", "https://www.rag.example/"
+
+
+@pytest.fixture(scope="module")
+def built(tmp_path_factory):
+    """The Rag has all the news of the first weeks, a third of the rest, and copies of another third."""
+    world, articles = World.create(tmp_path_factory.mktemp("rules"), names=["disasters"]), []
+    for number, each in enumerate(news(PAST) + news(BUILT)):
+        own = replace(each, source=RAG, url=f"{LINK}{number}")
+        if each.date < date(2020, 12, 1) or number % 3 == 0:
+            articles.append(own)
+        else:
+            articles += [each, replace(own, date=each.date + timedelta(1))][: number % 3]
+    world.deliver("archive", articles)
+    world.build()
+    return world
+
+
+def traces(world, year=2021):
+    entries = str(chronicle.edition(world.root, "disasters", year).entries)
+    return [each for each in (RAG, LINK) if each in entries]
+
+
+@pytest.mark.parametrize("name", [RAG.upper(), "rag.example"])
+def test_nothing_cites_or_counts_an_excluded_source(world, name):
+    entries = chronicle.edition(world.root, "disasters").entries
+    assert RAG in {other.article.source for each in entries for other in (*each.related, *each.precedents)}
+    world.configure(chronicles={"disasters": {"exclude_sources": [name]}})
+    world.build()
+    assert world.published("disasters")["entries"]
+    assert not traces(world)
+
+
+def test_a_closed_year_does_not_keep_an_excluded_source(world, monkeypatch):
+    chronicle.backfill(world.root, date(2020, 12, 1), PAST.last)
+    assert traces(world, 2020)
+    monkeypatch.setitem(VERSIONS, "rank", VERSIONS["rank"] + 1)
+    world.configure(chronicles={"disasters": {"exclude_sources": [RAG]}})
+    world.night(MONDAY)
+    assert not traces(world, 2020)
+
+
+@pytest.mark.parametrize(
+    ("name", "source", "url", "is_meant"),
+    [
+        ("rag.example", "www.rag.example", "", True),
+        ("www.rag.example", "rag.example", "", True),
+        ("https://www.Rag.example/", RAG, "http://rag.example:8080/a", True),
+        ("rag.example", RAG, "https://sport.rag.example./a", True),
+        ("bücher.example", RAG, "https://xn--bcher-kva.example/a", True),
+        ("rag.example/gossip", RAG, "https://rag.example/gossip/a", True),
+        ("rag.example/gossip", RAG, "https://rag.example/world/a", False),
+        ("rag.example", "Brag", "https://brag.example/rag.example", False),
+        ("example", RAG, LINK, False),
+        ("rag.example", RAG, "http://[broken", False),
+    ],
+)
+def test_a_source_goes_by_its_name_or_its_domain(name, source, url, is_meant):
+    assert ChronicleSettings(sources=(name,)).admits(source, url) == is_meant
+    assert ChronicleSettings(exclude_sources=(name,)).admits(source, url) != is_meant
+
+
+@pytest.mark.parametrize(
+    ("chronicles", "message"),
+    [
+        ({"disasters": {"sources": [RAG, "The Daly Rag"]}}, f"'The Daly Rag'.*Did you mean '{RAG}'"),
+        ({"disasters": {"sources": ["Nobody"]}}, "No news is from 'Nobody'"),
+        ({"disasters": {"exclude_sources": ["rag.exmaple"]}}, "Did you mean 'rag.example'"),
+        ({"disaster": {"exclude_sources": [RAG]}}, r"chronicles.disaster\].*Did you mean 'disasters'"),
+    ],
+)
+def test_a_misspelt_rule_stops_its_chronicle_and_leaves_the_last_edition_up(world, chronicles, message):
+    before = world.published("disasters")
+    world.configure(chronicles=chronicles)
+    with pytest.raises(WorkspaceError, match=message):
+        world.build()
+    assert world.published("disasters") == before
