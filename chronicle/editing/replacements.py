@@ -15,10 +15,11 @@ from chronicle.text.sentences import clean_title
 
 def cited(entry: Entry) -> set[int]:
     """The keys of all the articles that it shows."""
-    shown = (*entry.developments, *entry.rests_on, *entry.related, *entry.precedents)
+    quotes, relatives = (*entry.developments, *entry.rests_on), (*entry.related, *entry.precedents)
     articles = (
         *entry.articles,
-        *(each.article for each in shown),
+        *(each.article for each in quotes),
+        *(each.article for each in relatives),
         *(each.article for each in entry.facts.each),
     )
     return {article_key(each) for each in articles if each}

@@ -16,7 +16,7 @@ _TRACKING = re.compile(
 _REDIRECTORS = {("google.com", "/url"), ("bing.com", "/news/apiclick.aspx")}
 _AMP = re.compile(
     r"^[\w-]+\.cdn\.ampproject\.org/\w/(s/)?(www\.)?|^google\.[a-z.]+/amp/(s/)?(www\.)?"  # A cache's copy.
-    r"|(?<![^/])(amp|m|mobile)\.(?=[^/]+\.)|[/.]amp(?=[/.?#]|$)"
+    r"|^(amp|m|mobile)\.(?=[^/]+\.)|[/.]amp(?=[/.?#]|$)"
     r"|(?<=[?&])(_?amp\w*(=[^&#]*)?|(output(type)?|format)=amp)(&|(?=#)|$)",
     re.IGNORECASE,
 )
@@ -27,9 +27,10 @@ _SECRET_NAME = re.compile(
     r"(?i)(?!(news|article|story|doc|item|page)_?key$).*(key(_?id)?|token|secret|pass(wd|word)?|pwd"
     r"|auth(orization)?|credentials?|sig(nature)?|hmac|jwt|sess(ion)?(_?id)?|(access|article)_?code)"
 )
-# A word, words joined by their capitals, a word with a number, or a number.
 _PLAIN = re.compile(
-    r".{,5}|[A-Z]{,9}|(?=.{,23}$)[A-Z]{,5}[a-z]{2,}([A-Z][a-z]{2,})*|[A-Z]?[a-z]{,10}\d{1,4}[a-z]{,10}|\d{,11}"
+    r".{,5}|[A-Z]{,9}|\d{,11}|[A-Z][a-z]+"
+    r"|(?=.{,23}$)[A-Z]{,5}[a-z]{2,}([A-Z][a-z]{2,})*((19|20)\d\d)?"  # earthquakes2019, BBCWorldNews
+    r"|[A-Z]?[a-z]{,10}\d{1,4}[a-z]{,10}"  # covid19
 )
 LEAST_TOKEN = 10
 """A shorter part of a feed's address may be in a link's path by chance."""

@@ -15,14 +15,14 @@ log = logging.getLogger(__name__)
 SHOWN = timedelta(days=30)
 
 
-def follow_corrections(workspace: Workspace, written: str) -> None:
-    """The caller holds the lease to publish. A chronicle that changes loses its progress in `written`."""
+def follow_corrections(workspace: Workspace) -> None:
+    """The caller holds the lease to publish."""
     database = workspace.database
     if not (years := progress.done(database, UNFOLLOWED)):
         return
     for name in editions.names(database):
         # An entry cites reports from after the new year, and precedents of any year before.
-        _follow(workspace, name, min(map(int, years)) - 1, written)
+        _follow(workspace, name, min(map(int, years)) - 1)
     with database.transaction() as connection:
         still = progress.done(database, UNFOLLOWED)
         progress.forget(connection, UNFOLLOWED, [year for year in years if still.get(year) == years[year]])
@@ -34,7 +34,7 @@ def replaced_reports(workspace: Workspace, name: str) -> list[Replaced]:
     return corrections.replaced(workspace.database, name, since.isoformat(timespec="seconds"))
 
 
-def _follow(workspace: Workspace, name: str, first_year: int, written: str) -> None:
+def _follow(workspace: Workspace, name: str, first_year: int) -> None:
     database, objects = workspace.database, workspace.objects
     years = (year for year in editions.current(database, name) if year >= first_year)
     successors, doubts = dict[str, str](), dict[str, Quote]()
@@ -47,7 +47,6 @@ def _follow(workspace: Workspace, name: str, first_year: int, written: str) -> N
     if successors:
         with database.transaction() as connection:
             corrections.note_replaced(connection, name, doubts, workspace.timestamp())
-            progress.forget(connection, written, [name])
         editions.substitute(database, successors)
     for entry, quote in doubts.items():
         log.warning("%s: the publisher has replaced the report behind %s: “%s”", name, entry, quote.text)

@@ -12,7 +12,6 @@ from sqlalchemy import (
     delete,
     func,
     insert,
-    literal,
     literal_column,
     select,
     update,
@@ -164,9 +163,10 @@ def hide_secrets(connection: Connection) -> None:
             connection.execute(update(column.table).where(column == name).values({column: masked(name)}))
     for error in set(filter(None, connection.scalars(select(polls.c.error)))):
         connection.execute(update(polls).where(polls.c.error == error).values(error=masked(error)))
-    query = select(c.digest, c.id, c.day, c.title, literal(""), c.source, c.url).where(~c.superseded)
+    query = select(c.digest, c.id, c.day, c.title, c.source, c.url).where(~c.superseded)
     rows = connection.execute(query.execution_options(yield_per=10_000))
-    leaking = [digest for digest, *fields in rows if public(Article(*fields), known) != Article(*fields)]
+    shown = ((row.digest, Article(row.id, row.day, row.title, "", row.source, row.url)) for row in rows)
+    leaking = [digest for digest, each in shown if public(each, known) != each]
     for part in in_parts(leaking):
         cleaned = [(old, public(old.article, known)) for old in with_digests(connection, part).values()]
         changes = [(old, Version(article_key(new), article_digest(new), new)) for old, new in cleaned]

@@ -34,9 +34,6 @@ progress = Table("progress", metadata, _key("stage"), _key("subject"), *_texts("
 # The days for which chronicles were asked.
 requests = Table("requests", metadata, _key("first", Date), Column("last", Date, nullable=False))
 
-# The years that were asked of some chronicles only.
-restrictions = Table("restrictions", metadata, _key("year", Integer), _key("chronicle"))
-
 # The days of each year that a chronicle was asked for. The empty name stands for all chronicles.
 periods = Table(
     "periods",

@@ -97,6 +97,14 @@ def test_a_feeds_secrets_are_not_kept_in_its_name(desk, site, caplog, path):
 
 
 @pytest.mark.parametrize(
+    "path", ["/BBCWorldNews/rss20.xml", "/earthquakes2019-2023.csv?lang=en&cat=100003114"]
+)
+def test_a_plain_address_is_shown_whole(desk, site, path):
+    desk.configure(feeds=[site.url(path)])
+    assert desk.sources()[0].name == site.url(path)
+
+
+@pytest.mark.parametrize(
     ("feed", "link", "kept"),
     [
         ("/rss?key=short", "#z", "{}/rss#z"),

@@ -50,6 +50,7 @@ def _give_each_chronicle_its_periods() -> None:
         for each, subject in subjects.items() if names else ():
             is_wanted = each.c[subject].in_([f"draft {year} of {name}" for name in names])
             op.execute(each.delete().where(each.c[subject].startswith(f"draft {year} of "), ~is_wanted))
+    op.drop_table("restrictions")
 
 
 def _note_the_articles_behind_each_draft() -> None:
