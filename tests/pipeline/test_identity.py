@@ -13,7 +13,6 @@ from chronicle.records import Article, Period
 from chronicle.stages import ingest as module
 from chronicle.stages.ingest import ingest
 from chronicle.store import articles
-from chronicle.store.volumes import unusable
 from tests.pipeline.world import BUILT, MONDAY, PAST, TUESDAY, news
 
 QUAKE = Article(
@@ -125,8 +124,7 @@ def test_one_stray_byte_costs_only_its_line(empty):
     lines[36] += b"\x92s doors"
     found = read(empty, "news.csv", b"\n".join(lines))
     assert [each.title[:4] for each in found] == ["Café"] * 49
-    with empty.open() as workspace:
-        assert unusable(workspace.database) == [("inbox/news.csv", "not text in the file's encoding", 1)]
+    assert empty.status().articles.set_aside == {"not text in the file's encoding": 1}
 
 
 def test_edits_and_takedowns_follow_articles_to_their_new_day(world):
