@@ -4,7 +4,7 @@ from chronicle.config import Settings
 from chronicle.fingerprints import fingerprint
 
 VERSIONS = {
-    "ingest": 2,
+    "ingest": 3,
     "analyse": 2,
     "bursts": 1,
     "label": 1,
