@@ -10,7 +10,6 @@ from chronicle.publish.changes import Change
 from chronicle.records import Edition, Period
 from chronicle.stages.site import volumes
 from chronicle.store import editions, former_names
-from chronicle.store.contents import read_edition
 from chronicle.workspace import Workspace
 
 
@@ -24,9 +23,9 @@ def held_years(workspace: Workspace, name: str) -> list[int]:
 
 
 def history(workspace: Workspace, name: str, year: int) -> Iterator[Edition]:
-    """The current edition, then each earlier one."""
-    versions = editions.numbered(workspace.database, name, year)
-    return (read_edition(workspace.objects, versions[number]) for number in sorted(versions, reverse=True))
+    """The current edition, then each earlier one, as the site has them."""
+    volume = volumes(workspace, name)[year]
+    return (edition for _, edition in volume.backwards(volume.latest))
 
 
 def site_file(workspace: Workspace, path: str) -> bytes | None:
