@@ -1,4 +1,4 @@
-"""### Verify the workspace, prune it and refresh the topics
+"""### Verify the workspace, back it up, prune it and refresh the topics
 
 Airflow runs this every Sunday at noon. `chronicle maintain` does the same.
 
@@ -10,6 +10,7 @@ deletes articles, editions, event ids or accepted checks.
 | Red task | Likely cause |
 |---|---|
 | `verify` | Damage. For the model, run `chronicle refit`; for the store or an edition, restore a backup. |
+| `prune` | No room for the backup. |
 | `refresh_topics` | The resampled events failed a check. |
 | `label`, `rank`, `publish` | One chronicle's reference or edition. The others were published. |
 """

@@ -14,7 +14,7 @@ def maintenance_dag(
     workspace: Path | str | None = None, *, schedule: str | None = "0 12 * * 0", **options: Unpack[Options]
 ) -> DAG:
     deployment = Deployment(workspace, **options)
-    description = "Verify the workspace, prune it and refresh the topics"
+    description = "Verify the workspace, back it up, prune it and refresh the topics"
     with deployment.dag("maintenance", description, schedule, priority=BACKGROUND) as dag:
         names = deployment.task(steps.refresh_topics)
         # Nothing is deleted from a workspace that is not sound.

@@ -139,10 +139,10 @@ def verify(workspace: "Workspace", call: Call) -> None:
 
 
 def prune(workspace: "Workspace", call: Call) -> None:
-    """Delete superseded model files, reports and logs that are past `retention_days`."""
-    from chronicle.admin import prune
+    """Make a backup. Delete superseded model files, reports and logs that are past `retention_days`."""
+    from chronicle.admin import backup, prune
 
-    _note(workspace, call, prune.prune(workspace))
+    _note(workspace, call, [*backup.rotate(workspace), *prune.prune(workspace)])
 
 
 def refresh_topics(workspace: "Workspace", call: Call) -> list[str]:

@@ -51,6 +51,7 @@ def test_the_maintenance_dag_reports_its_work_and_stops_at_damage(run_dag, works
     assert run_dag(workspace, job="maintenance").state == "success"
     notes = last_report(workspace, "maintenance").notes
     assert {note.split()[0] for note in notes} >= {"Verified", "Deleted,", "Refreshed"}
+    assert list((workspace / "backups").glob("*.zip"))
 
     for path in (workspace / "state/objects/blocks").iterdir():
         path.write_bytes(b"")
