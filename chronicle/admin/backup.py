@@ -11,7 +11,7 @@ from chronicle.errors import InputError, WorkspaceError
 from chronicle.locations import is_vacant, make_folder, remove
 from chronicle.stages import index
 from chronicle.stages.site import write_site
-from chronicle.store import dump, editions, progress, volumes
+from chronicle.store import census, dump, editions, progress
 from chronicle.store.archive import MANIFEST
 from chronicle.store.archive import write as write_archive
 from chronicle.store.database import require_format
@@ -74,7 +74,7 @@ def _unpack(archive: ZipFile, root: Path, found: int) -> None:
         make_folder(root / folder)
     with Workspace(root) as workspace, ExitStack() as on_failure:
         database = workspace.database
-        if volumes.last_number(database):
+        if census.last_number(database):
             raise WorkspaceError(f"The store {database.backend.name} is not empty. Name a new database.")
         dump.load(database, lambda table: archive.open(f"store/{table}.jsonl"), found)
         on_failure.callback(dump.clear, database)

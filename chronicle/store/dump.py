@@ -13,6 +13,8 @@ from chronicle.store.column_types import Text
 from chronicle.store.database import OWNER, Database, format_of, migrate
 
 BATCH = 2000
+DROPPED = ("restrictions",)
+"""The tables that only earlier releases have."""
 Opener = Callable[[str], IO[bytes]]
 
 
@@ -66,7 +68,7 @@ def _schema(connection: Connection, found: int) -> MetaData:
         if isinstance(column["type"], String):
             column["type"] = Text
 
-    schema.reflect(connection, only=lambda name, _: name in tables.metadata.tables)
+    schema.reflect(connection, only=lambda name, _: name in tables.metadata.tables or name in DROPPED)
     return schema
 
 

@@ -14,7 +14,7 @@ from chronicle.admin.rollback import rollback
 from chronicle.embeddings.lexicon import Lexicon
 from chronicle.errors import InputError, TransientError
 from chronicle.queries.catalogue import Catalogue
-from chronicle.records import REMOVED, Article
+from chronicle.records import REMOVED, Article, Period
 from chronicle.stages import closed_years, publish
 from chronicle.stages.corrections import replaced_reports
 from chronicle.stages.events import open_index
@@ -183,7 +183,7 @@ def test_no_page_quotes_what_its_publisher_has_replaced(misled, monkeypatch, is_
     with misled.open() as workspace:
         Editor(workspace, "disasters", "Ed").pin(entry.id)
     if is_closed:
-        monkeypatch.setattr(closed_years, "kept", lambda *_: [MONDAY.year])
+        monkeypatch.setattr(closed_years, "kept", lambda *_: {MONDAY.year: Period(BUILT.first, TUESDAY)})
     before = {each["text"] for each in misled.published("disasters")["entries"]} - {entry.text}
     misled.deliver("rumours", [replace(e, title="Retraction", text="We were wrong.") for e in FALSE])
     chronicle.update(misled.root, TUESDAY)
