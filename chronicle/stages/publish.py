@@ -4,12 +4,24 @@ from collections.abc import Container
 
 from chronicle.editing.drafts import Draft
 from chronicle.editing.removal import from_draft
+from chronicle.editing.replacements import keys_in
 from chronicle.editing.revision import revise
 from chronicle.errors import CheckFailedError, WorkspaceError
 from chronicle.records import Edition
 from chronicle.stages.checks import check_edition
+from chronicle.stages.corrections import follow_corrections
 from chronicle.stages.site import write_site
-from chronicle.store import drafts, editions, edits, former_names, moves, progress, takedowns, unfinished
+from chronicle.store import (
+    corrections,
+    drafts,
+    editions,
+    edits,
+    former_names,
+    moves,
+    progress,
+    takedowns,
+    unfinished,
+)
 from chronicle.store.contents import read_edition, write_edition
 from chronicle.store.leases import lease
 from chronicle.workspace import Workspace
@@ -24,6 +36,7 @@ def publish(workspace: Workspace, name: str, only: Container[int] | None = None)
     published, failures = [], []
     with lease(database, LEASE):
         _claim(workspace, name)
+        follow_corrections(workspace)  # The checks compare with the last edition as it reads now.
         current, log = editions.current(database, name), edits.read(database, name)
         held, elsewhere = editions.held(database, name), edits.takedowns(database, but=name)
         for year, version in drafts.versions(database, name).items():
@@ -64,6 +77,7 @@ def read_draft(workspace: Workspace, version: str) -> Draft:
     """A run that was under way during a takedown may have drafted from what is now forgotten."""
     draft, marks = workspace.objects.record(version, Draft), takedowns.marks(workspace.database)
     draft = draft.following(moves.read(workspace.database, {k for item in draft.items for k in item.keys}))
+    draft = corrections.corrected(workspace.database, keys_in(draft.items)).draft(draft)
     return from_draft(draft, marks.covers) if marks else draft
 
 

@@ -16,7 +16,8 @@ from chronicle.publish.imprint import Imprint
 from chronicle.publish.volumes import Stamp, Volume, on_show
 from chronicle.records import Edition
 from chronicle.references.files import SITE_FILES
-from chronicle.store import articles, editions, edits, former_names, progress
+from chronicle.stages.corrections import follow_corrections
+from chronicle.store import articles, editions, edits, former_names, moves, progress
 from chronicle.store.contents import read_edition
 from chronicle.workspace import Workspace
 
@@ -42,6 +43,7 @@ def write_site(workspace: Workspace, name: str, *, whole: bool = False) -> None:
 
     With `whole`, past editions and their events are written again even though the site has them.
     """
+    follow_corrections(workspace)
     database, own = workspace.database, imprint(workspace)
     # An earlier release let a chronicle take the name of one of the site's own files.
     names = [each for each in editions.names(database) if each not in SITE_FILES]
@@ -87,7 +89,10 @@ def volumes(workspace: Workspace, name: str) -> dict[int, Volume]:
 
 
 def withdrawn(workspace: Workspace, name: str) -> Withdrawn:
-    return Withdrawn.of(edits.read(workspace.database, name), edits.takedowns(workspace.database, but=name))
+    """Past editions know an article by the key that it had before a correction."""
+    database = workspace.database
+    marks = Withdrawn.of(edits.read(database, name), edits.takedowns(database, but=name))
+    return Withdrawn(marks | moves.former_keys(database, marks))
 
 
 def _withheld(workspace: Workspace, name: str) -> _Withheld:

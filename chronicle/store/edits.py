@@ -4,7 +4,8 @@ from pydantic import TypeAdapter
 from sqlalchemy import Connection, select
 
 from chronicle.editing.log import Edit, takedowns_in
-from chronicle.store import moves
+from chronicle.editing.replacements import keys_in
+from chronicle.store import corrections, moves
 from chronicle.store.database import Database, upsert
 from chronicle.store.tables import edits
 
@@ -29,7 +30,9 @@ def takedowns(database: Database, but: str) -> list[Edit]:
 
 def _as_now(database: Database, log: list[Edit]) -> list[Edit]:
     moved = moves.read(database, {key for edit in log for key in edit.keys})
-    return [edit.following(moved) for edit in log]
+    log = [edit.following(moved) for edit in log]
+    keys = keys_in(item for edit in log for item in edit.items).union(*(edit.keys for edit in log))
+    return list(map(corrections.corrected(database, keys).edit, log))
 
 
 def write(connection: Connection, name: str, edit: Edit) -> None:

@@ -125,6 +125,8 @@ def test_forget_shows_what_it_would_take_then_takes_it_on_record(cli, workspace)
     assert article["title"] in cli("forget", article["id"], "-w", workspace, "--dry-run").out
     assert site_files(workspace) == before
 
+    refused = cli("forget", article["id"], "-w", workspace)
+    assert (refused.code, "--yes" in refused.err) == (1, True)
     record = "--reason", "Retracted", "--by", "Legal"
     assert cli("forget", article["id"], "-w", workspace, "--yes", *record).code == 0
     assert not any(article["url"].encode() in content for content in site_files(workspace).values())

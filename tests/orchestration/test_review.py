@@ -1,5 +1,6 @@
 """The editor's pages, on Airflow's own API server under the FAB auth manager."""
 
+import json
 import re
 import sys
 import tomllib
@@ -8,6 +9,7 @@ from contextlib import contextmanager
 import httpx
 import pytest
 
+import chronicle
 from chronicle.orchestration.home import AirflowHome
 from tests import small_workspace
 from tests.browsing import assert_accessible, chromium, reading
@@ -196,10 +198,9 @@ def test_stale_and_repeated_forms_change_nothing_and_nothing_typed_is_lost_in_a_
         assert questions == ["“Not saved yet.” is not saved, and will be lost. Go on?"]
 
         first.goto(page_of(url, host))
-        first.locator("form", has=first.locator("[value=place]")).get_by_role("textbox").fill(
-            "Los Angeles, CA"
-        )
-        assert answer(first, "Correct place").endswith("“Los Angeles, US”")
+        first.get_by_label("Not known").select_option("place")
+        first.get_by_label("Its value").fill("Los Angeles, CA")
+        assert answer(first, "Set").endswith("“Los Angeles, US”")
         answer(first, "Undo edit")
     assert entries(workspace) == before
 
@@ -273,3 +274,16 @@ def test_a_list_is_asked_for_sharpened_and_saved_in_a_browser(url, workspace):
         press("Save as a chronicle")
         assert tab.get_by_role("heading", name="Review mine").is_visible()
     assert dropped in tomllib.loads((workspace / "references/mine.toml").read_text("utf-8"))["unlike"]
+
+
+def test_the_review_page_tells_of_a_report_that_its_publisher_has_replaced(url, workspace):
+    entry = entries(workspace)[0]
+    retraction = entry["articles"][0] | {"title": f"Retraction {MARKUP}", "text": "We were wrong."}
+    (workspace / "inbox/retraction.jsonl").write_text(json.dumps(retraction))
+    chronicle.update(workspace, small_workspace.BUILT.last)
+    with desks(url, 1) as (tab,):
+        tab.goto(url + REVIEW)
+        told = tab.locator("section", has_text="Replaced by their publishers").inner_text()
+        assert f"no longer says “{entry['text']}”" in told
+        assert retraction["title"] in told
+        assert_accessible(tab)

@@ -9,13 +9,15 @@ from dataclasses import replace
 import pytest
 
 import chronicle
+from chronicle.admin import forget
 from chronicle.admin.edit import Editor
+from chronicle.admin.purge import purge
 from chronicle.admin.rollback import release, rollback
 from chronicle.editing.log import in_force
 from chronicle.errors import InputError, WorkspaceError
 from chronicle.queries.published import site_file
 from chronicle.records import REMOVED
-from tests.pipeline.test_forget import FALSE
+from tests.pipeline.test_forget import FALSE, traces
 from tests.pipeline.world import BUILT, MONDAY, NIGHTS, TUESDAY, news
 
 NAME, TWIN = "disasters", "twin"
@@ -142,6 +144,20 @@ def test_an_entry_that_only_past_editions_have_can_be_hidden(misled):
     assert "Zanthrax" not in str([each["text"] for each in misled.published(NAME)["entries"]])
     edit(misled, "hide", "Zanthrax")
     assert saying(misled, "Zanthrax") == []
+
+
+def test_forget_takes_an_editors_line_from_the_store_too(world):
+    entry = chronicle.edition(world.root, NAME).entries[0]
+    edit(world, "reword", entry.id, "A libellous line.")
+    edit(world, "pin", edit(world, "add", entry.date, "Another libellous line.").item.entry.id)
+    with world.open() as workspace:
+        for number in (1, 2):
+            forget.delete(workspace, forget.of_edit(workspace, NAME, number), "Ed", "Libel")
+        purge(workspace)
+    assert traces(world, "libellous") == []
+    assert entry.text in [each["text"] for each in world.published(NAME)["entries"]]
+    with pytest.raises(InputError, match="forgotten"):
+        edit(world, "reword", entry.id, "A libellous line.")
 
 
 class Desk:

@@ -13,6 +13,7 @@ from chronicle.errors import InputError
 from chronicle.fingerprints import article_handle
 from chronicle.queries import published
 from chronicle.records import KINDS
+from chronicle.stages.corrections import replaced_reports
 from chronicle.workspace import Workspace
 
 
@@ -74,6 +75,8 @@ def review(workspace: Workspace, query: Mapping[str, str]) -> dict[str, object]:
         "year": year,
         "revision": years[year],
         "is_held": year in published.held_years(workspace, editor.name),
+        "replaced": replaced_reports(workspace, editor.name),
+        "standing": {name: item.entry for each in years.values() for name, item in each.items.items()},
         "changes": published.latest_changes(workspace, editor.name, year),
         "log": log,
         "in_force": {edit.number for edit in in_force(log)},
