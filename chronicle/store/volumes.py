@@ -64,11 +64,6 @@ def analysed(database: Database, period: Period) -> dict[date, int]:
     return dict(database.rows(query.group_by(analyses.c.day).order_by(analyses.c.day)))
 
 
-def last_number(database: Database) -> int:
-    """Articles are numbered as they arrive."""
-    return int(database.rows(select(func.max(articles.c.number)))[0][0] or 0)
-
-
 def census_by_source(
     database: Database, days: Sequence[date], arrivals: Sequence[tuple[int, int]]
 ) -> list[SourceCensus]:

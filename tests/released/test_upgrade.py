@@ -23,7 +23,7 @@ from chronicle.admin.backup import restore
 from chronicle.admin.edit import Editor
 from chronicle.admin.maintain import maintain
 from chronicle.admin.purge import purge
-from chronicle.records import Period
+from chronicle.records import REMOVED, Period
 from chronicle.store import leases, tables
 from chronicle.workspace import Workspace
 from tests.pipeline.test_faults import in_a_process
@@ -93,7 +93,7 @@ def assert_goes_on(world, released):
         if path.match("editions/*.json"):
             assert keys(json.loads(own.read_bytes())) >= keys(json.loads(content))
             assert [e["text"] for e in json.loads(own.read_bytes())["entries"]] == [
-                e["text"] for e in json.loads(content)["entries"]
+                REMOVED if e["id"] == hidden.id else e["text"] for e in json.loads(content)["entries"]
             ]
 
 
