@@ -9,6 +9,7 @@ from pathlib import Path
 from chronicle.admin import batch, names
 from chronicle.admin.batch import Estimate, Imported
 from chronicle.admin.create import FOLDERS, create
+from chronicle.admin.edit import Editor
 from chronicle.admin.save import save_query
 from chronicle.config import Settings
 from chronicle.errors import InputError, WorkspaceError
@@ -29,7 +30,6 @@ from chronicle.runs import digests, run
 from chronicle.runs.backfill import Plan
 from chronicle.runs.backfill import backfill as run_backfill
 from chronicle.store import checks, editions
-from chronicle.store.contents import read_edition
 from chronicle.text.countries import country_code
 from chronicle.workspace import SETTINGS_FILE, Tracker, Workspace, untracked
 
@@ -168,7 +168,7 @@ def _ask(workspace: Workspace, query: Query, name: str | None) -> Edition:
     if name is None:
         return answer(workspace, query)
     names.check_new_name(workspace, name)
-    save_query(workspace, name, query, (found := answer(workspace, query)).period)
+    save_query(workspace, name, query, found := answer(workspace, query))
     return replace(found, name=name)
 
 
@@ -201,7 +201,7 @@ def edition(
             return published.between(workspace, name, Period(first or date.min, last or date.max))
         if year is not None and year not in current:
             raise WorkspaceError(f"{name} has no edition for {year}. It has: {', '.join(map(str, current))}.")
-        return read_edition(workspace.objects, current[year or max(current)].version)
+        return next(published.history(workspace, name, year or max(current)))
 
 
 def digest(
@@ -229,6 +229,12 @@ def accept(folder: Location, check_id: str, reason: str, who: str | None = None)
         raise WorkspaceError("Give a reason for accepting the check: it goes on record.")
     with Workspace(folder) as workspace:
         checks.accept(workspace.database, check_id, who or getpass.getuser(), reason, workspace.timestamp())
+
+
+def takedown(folder: Location, name: str, entry: str, who: str | None = None) -> int:
+    """Take an entry's story out of every chronicle and edition. Returns the edit's number in `name`'s log."""
+    with Workspace(folder) as workspace:
+        return Editor(workspace, name, who or getpass.getuser()).takedown(entry).edit.number
 
 
 def upgrade(folder: Location, *, dry_run: bool = False) -> Upgrade:

@@ -13,9 +13,8 @@ from chronicle.store.leases import lease
 from chronicle.workspace import Workspace
 
 
-def save_query(workspace: Workspace, name: str, query: Query, found: Edition | Period) -> None:
+def save_query(workspace: Workspace, name: str, query: Query, found: Edition) -> None:
     """Its chronicle begins as the answer that was `found`."""
-    found = Edition(name, found, found.last, ()) if isinstance(found, Period) else found
     content = queries.as_file(_as_answered(workspace, query, found))
     journal.wait_for_nights(workspace)
     with lease(workspace.database, publish.LEASE):
