@@ -8,6 +8,7 @@ from typing import TypeVar
 
 import numpy as np
 from pydantic import TypeAdapter
+from scipy.special import expit
 
 from chronicle.arrays import Floats
 
@@ -29,6 +30,9 @@ class Linear:
 
     def score(self, features: Mapping[str, Value]) -> Floats:
         return np.asarray(sum(self.contributions(features).values()) + self.intercept)
+
+    def probability(self, features: Mapping[str, float]) -> float:
+        return float(expit(self.score(features)))
 
     def centred(self, rows: Sequence[Mapping[str, float]]) -> Floats:
         """Rows by weights: how far each feature is from the usual."""
@@ -82,6 +86,15 @@ class Queries:
 
 
 @dataclass(frozen=True)
+class Scene:
+    """Whether a place that the reader has marked is an entry's scene."""
+
+    country: Linear
+    town: Linear
+    """Or a region."""
+
+
+@dataclass(frozen=True)
 class Phrases:
     words: list[str]
     """The common words of English. Any other is masked."""
@@ -97,6 +110,11 @@ def weights() -> Weights:
 @cache
 def queries() -> Queries:
     return TypeAdapter(Queries).validate_json((FOLDER / "queries.json").read_bytes())
+
+
+@cache
+def scene() -> Scene:
+    return TypeAdapter(Scene).validate_json((FOLDER / "scene.json").read_bytes())
 
 
 @cache

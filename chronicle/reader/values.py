@@ -34,6 +34,7 @@ _NUMBER = re.compile(
 )
 _RANGE = re.compile(r"(?i)\d ?(?:[-–]|to|or) ?\d|between [\d,]+ and \d")
 _AND = re.compile(r"(?i)(?: (?!people|dead|killed)[\w-]+){1,3},? and (?:at least )?")
+_AND_ONE = re.compile(rf"{_AND.pattern}(?:an?|his|her|their) ")
 _LIST = re.compile(r"(?i)(?: (?!kill|dead|die)[\w'’-]+){1,4}(?:,|,? and(?: at least)?) ")
 _MAGNITUDE = re.compile(r"(?<![\d.,])\d(?:[.,]\d)?(?![.,]?\d)")
 _CURRENCIES = {
@@ -76,7 +77,7 @@ def count(line: str, mark: Mark) -> Number | None:
 
 
 def are_all_groups(line: str, numbers: Sequence[Number], others: Sequence[Mark]) -> bool:
-    """Whether they form one list, and every other number of that list is among `others`."""
+    """Whether they form one list, and it has no more than them and `others`: not "and a teacher"."""
     starts, found = {each.start for each in numbers}, list(_NUMBER.finditer(line))
     for one, following in pairwise(found):
         between, own = line[one.end() : following.start()], {one.start(), following.start()} & starts
@@ -84,6 +85,8 @@ def are_all_groups(line: str, numbers: Sequence[Number], others: Sequence[Mark])
         is_other = any(each.touches(*left_out.span()) for each in others)
         if len(own) == 1 and not is_other and _AND.fullmatch(between):
             return False
+    if any(_AND_ONE.match(line, each.end()) for each in found if each.start() in starts):
+        return False
     listed = pairwise(each for each in found if each.start() in starts)
     return all(_LIST.fullmatch(line, one.end(), following.start()) for one, following in listed)
 

@@ -5,7 +5,8 @@ from typing import TypeVar
 
 from pydantic import TypeAdapter
 
-from chronicle.fingerprints import hash_text
+from chronicle import fitted
+from chronicle.fingerprints import fingerprint, hash_text
 from chronicle.reader.bundle import bundle
 from chronicle.reader.network import network
 from chronicle.reader.protocol import Pair, Reading, Relation
@@ -23,7 +24,7 @@ _READING, _RELATION = TypeAdapter(Reading), TypeAdapter(Relation)
 def reader_version(workspace: Workspace, name: str) -> str:
     """Empty if that chronicle needs no reader. A saved query does, whatever the method."""
     is_needed = workspace.settings.ranking.method != "paper" or workspace.is_query(name)
-    return bundle().version if is_needed else ""
+    return fingerprint(bundle().version, fitted.scene()) if is_needed else ""
 
 
 def require_reader(workspace: Workspace) -> None:

@@ -11,10 +11,10 @@ from typing import NamedTuple
 from chronicle.reader import values
 from chronicle.reader.protocol import SURE, Role
 from chronicle.records import Citation, Figure, Kind
-from chronicle.telling.witnesses import FAINT, Witness
+from chronicle.telling.witnesses import FAINT, POSSIBLE, Witness
 
 COUNTS: tuple[Kind, ...] = ("dead", "injured", "missing", "displaced")
-POSSIBLE, VERY_SURE = 0.45, 0.9
+VERY_SURE = 0.9
 AGREEMENT = 0.15
 GREATEST_FALL, GREATEST_RISE = 0.3, 4
 """Beyond these, one report is more often of a part of the happening, or of several."""

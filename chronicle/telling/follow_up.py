@@ -19,7 +19,7 @@ from chronicle.telling.protocol import Report
 from chronicle.telling.witnesses import Said, witnesses
 
 FIRST_DAYS = 3
-FIRST_REPORTS, WITH_FIGURES, LATER, LATER_A_DAY = 6, 12, 12, 2
+FIRST_REPORTS, WITH_FIGURES, LATER, LATER_A_DAY = 3, 8, 8, 2
 """How many of each sort the reader gets, for one story."""
 LEAST_CLOSENESS, LEAST_OUTSIDE = 0.15, 0.3
 """For a line of the story's own articles, and for one of its storyline."""
@@ -90,6 +90,7 @@ def _worth_reading(
         with_figures, [tuple(e.value for e in lines[at].counts) for at in with_figures], 2
     )
     later = sorted((at for at in close if gaps[at] > 0 and lines[at].position < 2), key=lambda at: -worth[at])
+    later = _a_few_of_each(later, reports[later].tolist(), 1)
     turns = _a_few_of_each(later, gaps[later].tolist(), LATER_A_DAY)
     opening = (
         at for at in whole if reports[at] in first and (lines[at].position < 2 or reports[at] == quoted)

@@ -51,15 +51,15 @@ def read_lines(article: Article, lemmas_of: LemmasOf, language: str) -> tuple[Li
     lines = tuple(
         line(form, position, text)
         for position, text in enumerate([title, *opening(article, language, SENTENCES)])
-        for form in _forms(text, not position, language)
+        for form in forms(text, not position, language)
     )
     return lines or (line(" ".join((title or article.text).split()[:LONGEST]), 0, title),)
 
 
-def _forms(text: str, is_title: bool, language: str) -> list[str]:
+def forms(text: str, is_title: bool, language: str) -> list[str]:
     """Whole and shortened, as far as each is of a length to print."""
-    length, forms = len(text.split()), [text]
+    length, found = len(text.split()), [text]
     if language == "en" and (length > COMFORTABLE or (is_title and ";" in text)):
         most = min(length - 1, COMFORTABLE)
-        forms.append(shortened(text, most) or (length > LONGEST and shortened(text, LONGEST)) or "")
-    return [form for form in forms if 0 < len(form.split()) <= LONGEST]
+        found.append(shortened(text, most) or (length > LONGEST and shortened(text, LONGEST)) or "")
+    return [form for form in found if 0 < len(form.split()) <= LONGEST]

@@ -1,4 +1,4 @@
-"""The model-labelled lines and pairs. They name a line of the news by its article and a digest."""
+"""The model-labelled lines, pairs and entries. They name a line of the news by its article and a digest."""
 
 import csv
 import gzip
@@ -10,8 +10,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from chronicle.reader.protocol import Pair
+from chronicle.records import Article
 from chronicle.sources.articles import make_article
-from chronicle.telling.lines import SENTENCES, in_context
+from chronicle.telling.lines import SENTENCES, forms, in_context
+from chronicle.telling.witnesses import Said
 from chronicle.text.sentences import clean_title, opening
 from fitting.labels import digest
 
@@ -55,31 +57,43 @@ class LabelledPair:
         return self.corpus != WRITTEN and not int(digest(self.pair.line), 16) % HELD_BACK
 
 
-class Said(NamedTuple):
-    text: str
-    in_context: str
+@dataclass(frozen=True)
+class LabelledEntry:
+    said: list[Said]
+    """Its own line first."""
+    answers: dict[str, list[str]]
+    """By the guide's names for them."""
 
 
-def read_labels(data: Path, folder: Path = FOLDER) -> tuple[list[LabelledLine], list[LabelledPair]]:
+def read_labels(data: Path) -> tuple[list[LabelledLine], list[LabelledPair]]:
     """A label lapses if a change to the cleaning changes its line."""
     lines, pairs = [], []
-    for corpus in sorted({path.stem for path in folder.glob("*/*.tsv")}):
-        of_lines, of_pairs = (_rows(folder / kind / f"{corpus}.tsv") for kind in ("lines", "pairs"))
+    for corpus in sorted({path.stem for path in FOLDER.glob("lines/*.tsv")}):
+        of_lines, of_pairs = (_rows(FOLDER / kind / f"{corpus}.tsv") for kind in ("lines", "pairs"))
         names = {row[key] for row in (*of_lines, *of_pairs) for key in ("line", "other") if key in row}
-        if corpus == WRITTEN:
-            said = {name: Said(name, name) for name in names}
-        else:
-            said = dict(_said(data, corpus, {name.rpartition(":")[0] for name in names}))
+        said = _said(data, corpus, names)
         for row in of_lines:
             if line := said.get(row["line"]):
-                lines.append(
-                    LabelledLine(corpus, line.text, row["genre"], _spans(row["marks"]), int(row["round"]))
-                )
+                marks = _spans(row["marks"])
+                lines.append(LabelledLine(corpus, line.text, row["genre"], marks, int(row["round"])))
         for row in of_pairs:
             if (line := said.get(row["line"])) and (other := said.get(row["other"])):
-                pair = Pair(line.text, other.in_context, int(row["days"]))
+                pair = Pair(line.text, in_context(other.text, other.article), int(row["days"]))
                 pairs.append(LabelledPair(corpus, pair, row["relation"], int(row["round"])))
     return lines, pairs
+
+
+def read_entries(data: Path) -> Iterator[LabelledEntry]:
+    for path in sorted(FOLDER.glob("entries/*.tsv")):
+        rows = _rows(path)
+        names = [(row.pop("lines").split(), row.pop("outsiders").split()) for row in rows]
+        said = _said(data, path.stem, {name for own, outside in names for name in (*own, *outside)})
+        for row, (own, outside) in zip(rows, names, strict=True):
+            if own[0] in said:
+                yield LabelledEntry(
+                    [said[name]._replace(is_member=name in own) for name in (*own, *outside) if name in said],
+                    {key: answer.split("|") if answer else [] for key, answer in row.items()},
+                )
 
 
 def _rows(path: Path) -> list[dict[str, str]]:
@@ -94,7 +108,10 @@ def _spans(marks: str) -> tuple[Span, ...]:
     return tuple(Span(role, int(start), int(end), *country) for role, start, end, *country in fields)
 
 
-def _said(data: Path, corpus: str, ids: Collection[str]) -> Iterator[tuple[str, Said]]:
+def _said(data: Path, corpus: str, names: Collection[str]) -> dict[str, Said]:
+    if corpus == WRITTEN:
+        return {name: Said(Article(name, date.min, ""), name) for name in names}
+    ids, said = {name.rpartition(":")[0] for name in names}, {}
     english = sorted(data.glob(f"{corpus}/news/*.jsonl.gz"))
     for path in english or [data / "languages" / f"{corpus}.jsonl.gz"]:
         with gzip.open(path, "rt", encoding="utf-8") as file:
@@ -105,5 +122,7 @@ def _said(data: Path, corpus: str, ids: Collection[str]) -> Iterator[tuple[str, 
                 continue
             article = make_article(record, date.fromisoformat(record["date"][:10]), date.max)
             title, language = clean_title(article.title), "en" if english else record.get("lang", corpus)
-            for text in (title, *opening(article, language, SENTENCES)):
-                yield f"{article.id}:{digest(text)}", Said(text, in_context(text, article))
+            for whole in (title, *opening(article, language, SENTENCES)):
+                for text in (whole, *forms(whole, whole == title, language)):
+                    said[f"{article.id}:{digest(text)}"] = Said(article, text)
+    return said

@@ -26,7 +26,7 @@ ROLES_WEIGHT, COUNTRIES_WEIGHT, GENRES_WEIGHT = 8.0, 0.3, 0.4
 TITLE_CASE = 0.3
 """The share of English lines that get capitals on their words, as some outlets' headlines have."""
 REHEARSED = 0.25
-"""The share of the labels that it has learnt already that each pass takes, so that it does not forget them."""
+"""Each pass takes this share of the labels that were learnt before, or it would forget them."""
 NONE = -100
 _WORD_START = re.compile(r"(?<![\w'’])(?!(?:an?|the|of|in|on|at|to|and|for|by|as)\b)[a-z]")
 

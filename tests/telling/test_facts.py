@@ -66,6 +66,7 @@ def test_a_toll_of_another_happening_is_never_the_entrys():
         ("Raid kills [three|dead] guards and [five|dead|0.5] villagers", {}),
         ("Raid kills [three|dead] guards and [several|dead] villagers", {}),
         ("Raid kills [three|dead] guards and five villagers", {}),
+        ("[Three|dead] guards and a cook die in raid", {}),
         ("Raid leaves [three|dead] guards dead and [five|injured] hurt", {"dead": 3, "injured": 5}),
         ("Raid kills over [50|dead] – the count is [51|dead]", {}),
         ("[Three|dead] bombers kill at least [20|dead]", {}),
