@@ -119,10 +119,7 @@ def _chronicle(workspace: Workspace, name: str) -> ChronicleStatus:
         f"{year} is held after a rollback; `chronicle rollback --release` lets it go on"
         for year in sorted(editions.held(workspace.database, name))
     ]
-    problems += [
-        f"{year} stays as an earlier version wrote it; `chronicle backfill --period {year}` writes it again"
-        for year in closed_years.kept(workspace, name)
-    ]
+    problems += [note for note, _ in closed_years.notes(workspace, name)]
     labels: Labels | None = None
     if label.is_current(workspace, name):
         labels = label.read_labels(workspace, name)

@@ -81,3 +81,4 @@ def test_a_closed_year_counts_the_news_that_it_leaves_out(world, monkeypatch, ca
     world.night(MONDAY)
     count = f"without the {len(FALSE)} articles that came later"
     assert count in caplog.text
+    assert count in str(world.status().chronicles[0].problems)
