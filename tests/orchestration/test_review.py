@@ -5,6 +5,7 @@ import re
 import sys
 import tomllib
 from contextlib import contextmanager
+from datetime import date
 
 import httpx
 import pytest
@@ -270,9 +271,29 @@ def test_a_list_is_asked_for_sharpened_and_saved_in_a_browser(url, workspace):
         lines = tab.locator(".entries span[dir]").all_inner_texts()
         assert (kept in lines, dropped in lines) == (True, False)
         assert tab.get_by_label("Like these").input_value() == f"</textarea>{MARKUP}\n{kept}"
-        tab.get_by_label("Name").fill("mine")
-        press("Save as a chronicle")
-        assert tab.get_by_role("heading", name="Review mine").is_visible()
+
+        def save(name):
+            """Says whether the page's lines were published."""
+            shown = tab.locator(".entries span[dir]").all_inner_texts()
+            tab.get_by_label("Name").fill(name)
+            press("Save as a chronicle")
+            assert tab.get_by_role("heading", name=f"Review {name}").is_visible()
+            published = chronicle.edition(workspace, name, first=date(2000, 1, 1)).entries
+            return sorted(each.text for each in published) == sorted(shown) != []
+
+        tab.get_by_label("To", exact=True).fill("2024-01-20")
+        tab.get_by_label("At most").fill("5")
+        changed = tab.evaluate("Object.fromEntries(new FormData(document.querySelector('form.ask')))")
+        unseen = tab.request.post(url + ASK, form=changed | {"action": "save", "name": "mine"})
+        assert (unseen.status, "nothing was saved" in unseen.text()) == (400, True)
+        press("Ask")
+        assert save("mine")
+
+        tab.goto(url + ASK)
+        tab.get_by_label("Show").select_option("timeline")
+        tab.get_by_label("Words").fill("earthquake")
+        press("Ask")
+        assert save("saga")
     assert dropped in tomllib.loads((workspace / "references/mine.toml").read_text("utf-8"))["unlike"]
 
 
