@@ -299,7 +299,7 @@ def test_a_list_is_asked_for_sharpened_and_saved_in_a_browser(url, workspace):
 
 def test_the_review_page_tells_of_a_report_that_its_publisher_has_replaced(url, workspace):
     entry = entries(workspace)[0]
-    retraction = entry["articles"][0] | {"title": f"Retraction {MARKUP}", "text": "We were wrong."}
+    retraction = entry["articles"][0] | {"title": "Retraction: 1 < 2 & more", "text": "We were wrong."}
     (workspace / "inbox/retraction.jsonl").write_text(json.dumps(retraction))
     chronicle.update(workspace, small_workspace.BUILT.last)
     with desks(url, 1) as (tab,):

@@ -126,7 +126,7 @@ def test_a_takedown_reaches_every_chronicle_and_those_that_come_later(misled):
     edit(misled, "hide", "Zanthrax")
     assert "Zanthrax" in site(misled)[f"{TWIN}/index.html"]
 
-    edit(misled, "takedown", "Zanthrax")
+    assert chronicle.takedown(misled.root, NAME, "Zanthrax") == 2
     assert saying(misled, "Zanthrax") == []
     assert REMOVED not in site(misled)[f"{TWIN}/chronicle.json"]
 
@@ -186,16 +186,13 @@ class Desk:
             self.world.deliver(day, own)
             chronicle.update(self.world.root, day)
         elif action in ("rollback", "release"):
-            before = self.lines(name)
+            own = {path: text for path, text in site(self.world).items() if f"{name}/2021/editions" in path}
+            earlier = "".join(own[f"{name}/2021/editions/{n}.json"] for n in range(1, len(own) // 2))
+            new = {(name, line) for line in self.lines(name) if line not in earlier}
             with self.world.open() as workspace, suppress(WorkspaceError):
                 (rollback if action == "rollback" else release)(workspace, name, None)
-                self.rolled_back = {each for each in self.rolled_back if each[0] != name}
-                if action == "rollback":
-                    first = site(self.world)[f"{name}/2021/editions/1.json"]
-                    new = before - self.lines(name)
-                    self.rolled_back |= {
-                        (name, line) for line in new if line in self.typed or line not in first
-                    }
+                others = {each for each in self.rolled_back if each[0] != name}
+                self.rolled_back = self.rolled_back | new if action == "rollback" else others
         else:
             arguments = {
                 "reword": lambda: (self.entry(name), self.line()),
