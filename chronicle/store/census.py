@@ -8,6 +8,7 @@ from sqlalchemy import case, func, select
 
 from chronicle.checks.articles import Delivery, FileRead
 from chronicle.records import Period
+from chronicle.store import articles as stored
 from chronicle.store.database import Database
 from chronicle.store.tables import analyses, articles, bursts, files, set_aside
 
@@ -92,8 +93,8 @@ def sample_links(database: Database) -> dict[str, str]:
 
 
 def last_number(database: Database) -> int:
-    """Articles are numbered as they are stored."""
-    return int(database.rows(select(func.max(articles.c.number)))[0][0] or 0)
+    with database.reading() as connection:
+        return stored.last_number(connection)
 
 
 def stored_after(database: Database, number: int, period: Period) -> int:

@@ -66,10 +66,14 @@ def add(database: Database, answered: Iterable[Exchange]) -> None:
         upsert(connection, questions, rows)
 
 
-def forget(database: Database, is_forgotten: Callable[[Citation], bool]) -> None:
+def forget(database: Database, is_forgotten: Callable[[Citation | str], bool]) -> None:
+    def holds(question: Question) -> bool:
+        edited = (each.text for each in (*question.wanted, *question.unwanted))
+        return any(map(is_forgotten, question.cited)) or any(map(is_forgotten, edited))
+
     with database.transaction() as connection:
         rows = connection.execute(select(c.id, c.question))
-        gone = [name for name, each in rows if any(map(is_forgotten, _QUESTION.validate_json(each).cited))]
+        gone = [name for name, each in rows if holds(_QUESTION.validate_json(each))]
         for part in in_parts(gone):
             connection.execute(delete(questions).where(c.id.in_(part)))
 

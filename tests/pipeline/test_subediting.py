@@ -6,7 +6,7 @@ from dataclasses import replace
 import pytest
 
 import chronicle
-from chronicle.admin import backup
+from chronicle.admin import backup, forget, purge
 from chronicle.admin.edit import Editor
 from chronicle.queries.explain import explain
 from chronicle.queries.operations import latest_runs, run_report
@@ -211,6 +211,19 @@ def test_the_model_sees_the_nearest_edits_and_a_takedown_purges_them_with_its_an
     model.asked.clear()
     take_down(world, source="the rumour")
     assert (traces(world, WORD), traces(world, key), model.asked) == ([], [], [])
+
+
+def test_an_editors_forgotten_words_leave_the_stored_questions(world, model):
+    with world.open() as workspace:
+        editor, best = Editor(workspace, "disasters"), entries(world)[0]
+        line, cited = f"{best['text']} Quorble is to blame.", [best["articles"][0]["id"]]
+        added = editor.add(BUILT.first, line, cited).edit.number
+    world.build()
+    assert any("Quorble" in each.text for each in model.asked)
+    with world.open() as workspace:
+        forget.delete(workspace, forget.of_edit(workspace, "disasters", added), "Ed", "Libel")
+        purge.purge(workspace)
+    assert traces(world, "Quorble") == []
 
 
 def test_a_written_line_goes_with_any_article_that_it_rests_on(world, model):
