@@ -15,7 +15,7 @@ from chronicle.text.gazetteer import Named, gazetteer
 from chronicle.text.places import mentioned
 from chronicle.text.sentences import dateline
 
-SURE_SCENE = 0.85
+SURE_SCENE = 0.88
 HEARD = 0.2
 """A line that is less likely to be of the same happening has no say."""
 HARM = ("dead", "injured", "missing", "displaced", "magnitude")
