@@ -56,7 +56,14 @@ def _root(
         bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Print the version.")
     ] = False,
 ) -> None:
-    """Show Chronicle one chronicle, and it writes the same kind for any other period from the news."""
+    """Show Chronicle one chronicle, and it writes the same kind for any other period from the news.
+
+    Dates are written 2010-01-31, and both ends of a period are included. An option that takes one value is
+    refused if it is given twice.
+
+    Results go to stdout, and everything else to stderr. The exit status is 1 for a failure, 2 for a
+    malformed command and 130 after Ctrl-C. An interrupted run carries on when you repeat it.
+    """
 
 
 def main() -> None:

@@ -21,7 +21,12 @@ def demo(
         "demo"
     ),
 ) -> None:
-    """Try it all on fictional news."""
+    """Build three chronicles from fictional news.
+
+    It builds January to November 2024, and then runs 1 December through Airflow. The rest of December waits
+    in inbox/, for you to try `update`. DIR must be new, empty or an earlier demo. If the reader cannot be
+    downloaded, the demo says so and uses the paper's preset, which states no facts.
+    """
     from chronicle import demo
     from chronicle.locations import in_bucket, locate
 
@@ -48,7 +53,11 @@ def up(
     workspace: WorkspaceFolder = HERE,
     port: Annotated[int, typer.Option(min=1, max=65535, metavar="N", help="The port of the UI.")] = 8080,
 ) -> None:
-    """Run Airflow with its UI, on this machine only."""
+    """Run Airflow with its UI, on this machine only.
+
+    It prints the address and the password of `admin`, and listens on 127.0.0.1 alone. Ctrl-C or SIGTERM
+    stops it.
+    """
     from chronicle.orchestration.home import USER, AirflowHome
     from chronicle.orchestration.server import Server
 

@@ -13,7 +13,7 @@ from chronicle.cli.reports import print_edition
 from chronicle.cli.terminal import progress, tell
 from chronicle.records import Edition
 
-Top = Annotated[int, typer.Option(min=1, metavar="N", help="The most entries.")]
+Top = Annotated[int, typer.Option(min=1, metavar="N", help="The maximum number of entries.")]
 Save = Annotated[str | None, typer.Option(metavar="NAME", help="Keep it as a chronicle of this name.")]
 
 
@@ -34,7 +34,18 @@ def find(
     as_json: AsJson = False,
     save: Save = None,
 ) -> None:
-    """List the events of a kind. Without dates, those of the latest year."""
+    """List the events of a kind. Without dates, those of the latest year.
+
+    In WORDS, commas, "and" and "or" separate alternatives. A name narrows the list to stories that have it,
+    but a continent does not stand for its countries. Words that the news never uses are named in a note. If
+    no story has all the words, you get the nearest ones.
+
+    Examples may also be plain text, one to a line, without dates. They teach the kind of event and not
+    their names, unless four in five share a name. The limits are 300 characters of words and 2,000
+    examples.
+
+    --json prints a document like chronicle.json, without related events and precedents.
+    """
     with progress() as track:
         found = chronicle.find(
             workspace,
@@ -59,7 +70,11 @@ def timeline(
     as_json: AsJson = False,
     save: Save = None,
 ) -> None:
-    """List the turns of one running story. Without dates, its span is found in the news."""
+    """List the developments of one running story.
+
+    Name who or where, and what. Without dates, it takes the weeks in which those words stand out most, so
+    give the dates if the story came back after a long silence. --json is as for `find`.
+    """
     with progress() as track:
         found = chronicle.timeline(workspace, words, first=first, last=last, top=top, save=save, track=track)
     _print(found, as_json, save, workspace)

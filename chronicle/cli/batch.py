@@ -11,7 +11,9 @@ from chronicle.cli.reports import summarise
 from chronicle.cli.terminal import progress, say
 from chronicle.plurals import counted
 
-app = typer.Typer(no_args_is_help=True, rich_markup_mode=None, help="Use a language model by way of files.")
+app = typer.Typer(
+    no_args_is_help=True, rich_markup_mode=None, help="Use a language model through batch files."
+)
 File = Annotated[
     Path, typer.Argument(metavar="FILE", dir_okay=False, help="JSON Lines, as in OpenAI's Batch API.")
 ]
@@ -19,7 +21,11 @@ File = Annotated[
 
 @app.command("export")
 def export(file: File, workspace: WorkspaceFolder = HERE) -> None:
-    """Write the requests that are unanswered."""
+    """Write the requests that no language model has answered.
+
+    It writes all of them, whatever the budget, and needs no API address. Set the model's name first, or the
+    requests will say `unnamed`.
+    """
     with progress() as track:
         found = chronicle.batch_export(workspace, file, track=track)
     requests = counted(found.requests, "request")
@@ -28,7 +34,11 @@ def export(file: File, workspace: WorkspaceFolder = HERE) -> None:
 
 @app.command("import")
 def import_results(file: File, workspace: WorkspaceFolder = HERE) -> None:
-    """Read the results of a batch, and publish."""
+    """Read the results of a batch, and publish.
+
+    It counts the lines that it skips: `failed`, `stale` (the story or the chronicle has changed),
+    `repeated` and `unknown`.
+    """
     with progress() as track:
         counts = dict(vars(chronicle.batch_import(workspace, file, track=track)))
     answered = counted(counts.pop("answered"), "answer")

@@ -22,7 +22,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     help="Pin, hide, take down, reword, correct, merge, split or add entries.",
 )
-NAMED = "An id, or words that only it has."
+NAMED = "An entry's id, or words that only that entry has."
 Named = Annotated[str, typer.Argument(metavar="ENTRY", help=NAMED)]
 Text = Annotated[str, typer.Argument(metavar="TEXT", help="The line.")]
 Fact = Annotated[
@@ -58,7 +58,10 @@ def list_entries(
 
 @app.command()
 def pin(name: Name, entry: Named, workspace: WorkspaceFolder = HERE, who: Who = None) -> None:
-    """Keep in an entry, or any story that `explain` finds, and ask for more like it."""
+    """Keep an entry in the chronicle, and ask for more like it.
+
+    ENTRY may also be any words with which `explain` finds a story further down the ranking.
+    """
     _make(workspace, name, who, lambda editor: editor.pin(entry))
 
 
@@ -76,7 +79,10 @@ def takedown(name: Name, entry: Named, workspace: WorkspaceFolder = HERE, who: W
 
 @app.command()
 def reword(name: Name, entry: Named, text: Text, workspace: WorkspaceFolder = HERE, who: Who = None) -> None:
-    """Give an entry your own line."""
+    """Give an entry your own line.
+
+    The line may have up to 1,000 characters.
+    """
     _make(workspace, name, who, lambda editor: editor.reword(entry, text))
 
 
@@ -101,7 +107,11 @@ def correct(
     workspace: WorkspaceFolder = HERE,
     who: Who = None,
 ) -> None:
-    """Correct an entry's place, one of its figures or one of its developments."""
+    """Correct an entry's place, one of its figures or one of its developments.
+
+    Write values as in `1,200`, `2,500,000 USD`, `Paris, France` and `Los Angeles, CA`. Later news does not
+    change what you have set.
+    """
     _make(workspace, name, who, lambda editor: editor.correct(entry, fact, value))
 
 
@@ -113,7 +123,10 @@ def remove(name: Name, entry: Named, fact: Fact, workspace: WorkspaceFolder = HE
 
 @app.command()
 def redate(name: Name, entry: Named, day: Day, workspace: WorkspaceFolder = HERE, who: Who = None) -> None:
-    """Give an entry another date."""
+    """Give an entry another date.
+
+    It may be any day that the chronicle covers.
+    """
     _make(workspace, name, who, lambda editor: editor.redate(entry, day))
 
 
@@ -125,7 +138,10 @@ def merge(
     workspace: WorkspaceFolder = HERE,
     who: Who = None,
 ) -> None:
-    """Make one entry of two."""
+    """Make one entry of two.
+
+    It keeps the line of the first, and the facts of both.
+    """
     _make(workspace, name, who, lambda editor: editor.merge(entry, other))
 
 
@@ -144,7 +160,11 @@ def split(
     ] = None,
     who: Who = None,
 ) -> None:
-    """Make a new entry of some of an entry's articles."""
+    """Make a new entry of some of an entry's articles.
+
+    The new entry takes the facts of those articles. An ARTICLE may also be the first column of `chronicle
+    edit list NAME ENTRY`.
+    """
     _make(workspace, name, who, lambda editor: editor.split(entry, articles, text, day))
 
 
@@ -156,14 +176,18 @@ def add(
     workspace: WorkspaceFolder = HERE,
     articles: Annotated[
         list[str] | None,
-        typer.Option("--article", metavar="ARTICLE", help="The id or URL of one to cite. May be repeated."),
+        typer.Option("--article", metavar="ARTICLE", help="An id or URL to cite. May be repeated."),
     ] = None,
     is_new: Annotated[
-        bool, typer.Option("--new", help="It is not the story that the news seems to have.")
+        bool, typer.Option("--new", help="Add it even if it resembles a story in the news.")
     ] = False,
     who: Who = None,
 ) -> None:
-    """Add an entry of your own."""
+    """Add an entry of your own.
+
+    If it cites articles, it takes the place of the first one's story. If it cites none and reads like a
+    report of those days, it is refused: cite that report, or give --new.
+    """
     _make(workspace, name, who, lambda editor: editor.add(day, text, articles or (), is_new=is_new))
 
 

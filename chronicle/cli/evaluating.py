@@ -27,7 +27,15 @@ def evaluate(
     ] = None,
     as_json: AsJson = False,
 ) -> None:
-    """Test a chronicle on a period whose right entries are known."""
+    """Test a chronicle on a period whose right entries are known.
+
+    It trains without the last third of the reference, writes the chronicle of that period, and compares the
+    two. With --gold, the last year of that file is tested instead. Edits play no part. An entry is right if
+    it cites a report of an expected one within a week, so a good entry that the list lacks counts as wrong.
+
+    --json gives `precision` (the share of the best entries that were expected), `recall`, `date_error` in
+    days, `verdicts`, and the entries that were `missed` or `unreported` by the news.
+    """
     from chronicle.queries import evaluate
     from chronicle.references import read_reference
     from chronicle.workspace import Workspace
@@ -65,7 +73,25 @@ def explain(
     year: Year = None,
     as_json: AsJson = False,
 ) -> None:
-    """Say why an event is in a chronicle, or where it was lost."""
+    """Say why an event is in a chronicle, or why it was left out.
+
+    The answer has the story's score and rank, the nearest examples, what each feature added, why its line
+    was chosen, the next best lines, and any language model's `opinion`. It begins with the outcome, which
+    --json calls `fate`:
+
+    \b
+    - `listed`: It is an entry.
+    - `added`, `hidden`: An editor put it in, or took it out.
+    - `taken down`: An editor took it out of every chronicle.
+    - `merged`: Its entry tells another moment of the story.
+    - `never collected`: No article of the period has those words.
+    - `filtered`, `excluded`: The burst filter, or the chronicle's rules, kept
+      its articles out.
+    - `in the reference`, `off topic`, `no direct report`, `too slight`,
+      `another year`: It does not qualify.
+    - `a repeat`: It was taken for the same event as a better entry.
+    - `below the cut`: Other stories scored higher.
+    """
     from chronicle.queries.explain import explain
     from chronicle.workspace import Workspace
 

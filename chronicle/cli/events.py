@@ -34,7 +34,9 @@ Batch = Annotated[
     Path | None, typer.Option(metavar="FILE", help="Answer each line of a JSON Lines file with a line.")
 ]
 Top = Annotated[int, typer.Option(min=1, max=200, metavar="N", help="The most answers.")]
-ByGraph = Annotated[EventMethod, typer.Option(help="The others walk the event graph, and do less well.")]
+ByGraph = Annotated[
+    EventMethod, typer.Option(help="Methods other than the default walk the event graph, and do less well.")
+]
 
 
 def when(
@@ -43,12 +45,20 @@ def when(
     events: Events = None,
     batch: Batch = None,
     method: Annotated[
-        TimeMethod, typer.Option(help="The others use skip-gram time vectors, and do less well.")
+        TimeMethod, typer.Option(help="Methods other than the default use time vectors, and do less well.")
     ] = TimeMethod.DEFAULT,
     top: Top = 10,
     as_json: AsJson = False,
 ) -> None:
-    """Say when something happened."""
+    """Say when something happened.
+
+    Read the supporting articles: the day is often wrong, and for years that the events do not cover the
+    answer is little better than a guess. Only the first 150 words of a text count.
+
+    --json prints one line with the `results` in order. Each has a `year` and a `score`, and in a workspace
+    also a `day` and `articles`. Scores compare only within one method. A line of --batch has an `id` and a
+    `text`; a faulty line stops the command before any answer.
+    """
     questions = _questions(text, batch, ("text", "title"))
     with _open(workspace, events) as catalogue:
         printer = Printer(catalogue, as_json or batch is not None)
@@ -70,7 +80,11 @@ def similar(
     top: Top = 10,
     as_json: AsJson = False,
 ) -> None:
-    """Find the events that are like another."""
+    """Find the events that are like another.
+
+    --json prints one line with the `results` in order. Each has an `id` and a `score`, and in a workspace
+    also `articles`. A line of --batch has an event's `id`.
+    """
     if kind == Likeness.PRECEDENT and method != EventMethod.DEFAULT:
         raise InputError(f"{method} does not tell precedents from the same story. Leave out --method.")
     questions = _questions(text, batch, ("id", "text"))
@@ -98,7 +112,14 @@ def link(
     top: Top = 10,
     as_json: AsJson = False,
 ) -> None:
-    """Find the event that an article is about."""
+    """Find the event that an article is about.
+
+    Give --date if you can, or another event of the same story may be taken for it. A file is plain text,
+    with the title on its first line.
+
+    --json is as for `similar`, and adds `"match": false` when no event fits. A line of --batch has an `id`,
+    a `title` or a `text`, and optionally a `date`.
+    """
     questions = _questions(text, batch, ("title", "text"), dated=True)
     if text and _names_file(text):
         from chronicle.queries.event_lists import read_article

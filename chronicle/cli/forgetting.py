@@ -33,7 +33,18 @@ def forget(
     yes: Annotated[bool, typer.Option("--yes", "-y", help="Do not ask first.")] = False,
     listing: Annotated[bool, typer.Option("--list", help="Show what has been forgotten.")] = False,
 ) -> None:
-    """Remove articles from the store and every edition, for good."""
+    """Remove articles from the store and every edition, for good.
+
+    The articles, with their copies and AMP pages, or the words of an edit, leave the store, the search
+    index, every edition, your cache folder and the backups that Chronicle made. The current editions are
+    ranked again without them. --source spares the stories that the source took from others.
+
+    Fingerprints are kept, so that the same text, page or source is not taken in again. The request is kept
+    too, for --list, so name an article by its id if its URL says too much.
+
+    It cannot be undone, so it asks first, and without a terminal it needs --yes. If it is interrupted,
+    `status` says so, and running it again or `maintain` finishes it.
+    """
     from chronicle.admin import forget
     from chronicle.admin.purge import purge
     from chronicle.queries.operations import all_takedowns

@@ -34,7 +34,11 @@ def init(
     starters: Annotated[list[str] | None, typer.Option("--starter", metavar="NAME", help=_STARTERS)] = None,
     about: About = None,
 ) -> None:
-    """Make a workspace."""
+    """Make a workspace.
+
+    References are copied into it, and one on the web is fetched once. News stays where it is, and every run
+    reads it.
+    """
     from chronicle.admin.create import create
     from chronicle.locations import in_bucket, locate
     from chronicle.stages.collect import sources as polled
@@ -98,7 +102,10 @@ def collect(
         ),
     ] = None,
 ) -> None:
-    """Poll the feeds and other sources once. Run it every hour."""
+    """Poll the feeds and other sources once. Run it every hour.
+
+    It fails only if no source answers.
+    """
     from chronicle.stages import collect as stage
     from chronicle.workspace import Workspace
 
@@ -117,7 +124,11 @@ def collect(
 
 
 def sources(workspace: WorkspaceFolder = HERE, as_json: AsJson = False) -> None:
-    """Show how each polled source has fared, and where news may be missing."""
+    """Show how each polled source has fared, and where news may be missing.
+
+    --json prints a list of `name`, `last_poll`, `last_success`, `error`, `failing_since`, `added` (in the
+    last 90 days) and `gaps`.
+    """
     from chronicle.stages.source_status import source_status
     from chronicle.workspace import Workspace
 
@@ -149,7 +160,13 @@ def matches(
     workspace: WorkspaceFolder = HERE,
     as_json: AsJson = False,
 ) -> None:
-    """Show which entries of a reference found articles."""
+    """Show which entries of a reference found articles.
+
+    It lists each entry with the number of articles that it found, and the closest one. "no news" means that
+    the workspace has none from the days around the entry.
+
+    --json prints a list of `date`, `text`, `found`, `has_news` and up to three `articles`.
+    """
     from chronicle.queries.matches import entry_matches
     from chronicle.workspace import Workspace
 

@@ -45,7 +45,15 @@ def inspect(
     ] = False,
     workspace: WorkspaceFolder = HERE,
 ) -> None:
-    """Show what is read from a file, and what is set aside."""
+    """Show what is read from a file, and what is set aside.
+
+    It stores nothing. With --json, an article has `row`, `id`, `date`, `title`, `text`, `source`, `url`,
+    `date_from` (where its date came from) and `instant`. A reference's entry has `row`, `date`, `until` and
+    `text`.
+
+    --read adds what the reader finds in that article alone: its `language` (left out if the text is too
+    short to tell), its opening `sentences`, the `day` of the event and its `facts`.
+    """
     from chronicle.queries import inspection
 
     settings = _settings(workspace)

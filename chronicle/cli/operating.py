@@ -16,7 +16,14 @@ def maintain(
     workspace: WorkspaceFolder = HERE,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Only say what would be deleted.")] = False,
 ) -> None:
-    """Verify, back up, prune and refresh the topics."""
+    """Verify, back up, prune and refresh the topics.
+
+    First it verifies the store, its files, the model and the search index. It repairs the index and
+    finishes any interrupted takedown, but stops at other damage. Then it makes a backup and deletes
+    superseded models and drafts, old run reports and old task logs. Last, it samples the latest weeks again
+    together, so that topics follow the news, and publishes. It never deletes articles, editions, edits or
+    your files.
+    """
     from chronicle.admin.maintain import maintain
     from chronicle.admin.prune import prune
     from chronicle.workspace import Workspace
@@ -27,7 +34,10 @@ def maintain(
 
 
 def refit(workspace: WorkspaceFolder = HERE) -> None:
-    """Redo everything from the articles, keeping the ids."""
+    """Redo every stage from the stored articles, keeping the ids.
+
+    The editions stay up meanwhile.
+    """
     from chronicle.admin.maintain import refit
     from chronicle.workspace import Workspace
 
@@ -46,7 +56,12 @@ def rollback(
         bool, typer.Option("--release", help="End the hold, and publish the latest edition.")
     ] = False,
 ) -> None:
-    """Put the previous edition back, and hold it."""
+    """Put the previous edition back, and hold it.
+
+    Lines that only the bad edition had leave the site. Run it again to go further back. While a year is
+    held, no run replaces its edition, and its edits wait for the release, except that they withdraw text at
+    once.
+    """
     from chronicle.admin import rollback
     from chronicle.locations import locate
     from chronicle.workspace import Workspace
@@ -64,7 +79,11 @@ def backup(
     file: Annotated[Path, typer.Argument(metavar="FILE", help="The zip file to make.")],
     workspace: WorkspaceFolder = HERE,
 ) -> None:
-    """Save a workspace in one file."""
+    """Save a workspace in one file.
+
+    The file has the settings, references, articles, models, edits and editions as of one moment, but not
+    inbox/. Runs may go on meanwhile. It may hold passwords, so only its owner can read it.
+    """
     from chronicle.admin.backup import backup
     from chronicle.workspace import Workspace
 
@@ -89,7 +108,11 @@ def upgrade(
     workspace: WorkspaceFolder = HERE,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Only say what would be done.")] = False,
 ) -> None:
-    """Migrate a workspace of an earlier release."""
+    """Migrate a workspace of an earlier release.
+
+    This is optional, since any command migrates when it must. A migration that is killed, or begun by two
+    workers at once, leaves the store whole.
+    """
     done = chronicle.upgrade(workspace, dry_run=dry_run)
     if done.migrations:
         say(f"{'Would save' if dry_run else 'Saved'} the way back in {done.way_back}.")
@@ -107,13 +130,20 @@ def rename(
     new: Annotated[str, typer.Argument(metavar="NEW", help="Its new name.")],
     workspace: WorkspaceFolder = HERE,
 ) -> None:
-    """Rename a chronicle, with its editions and edits."""
+    """Rename a chronicle, with its editions and edits.
+
+    It also renames the reference and its settings, unless you have done so already. The old addresses
+    redirect. Feed readers see the entries as new, once.
+    """
     chronicle.rename(workspace, old, new)
     say(f"{old} is now {new}. Its old addresses lead there.")
 
 
 def retire(name: Name, workspace: WorkspaceFolder = HERE) -> None:
-    """Stop writing a chronicle, and keep its pages as an archive."""
+    """Stop writing a chronicle, and keep its pages as an archive.
+
+    The reference moves to references/.retired/. Move it back to go on.
+    """
     chronicle.retire(workspace, name)
     say(f"{name} is retired. To bring it back, move its reference out of references/.retired/.")
 

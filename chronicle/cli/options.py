@@ -79,7 +79,7 @@ Year = Annotated[
     int | None,
     typer.Option("--period", min=1000, max=9999, metavar="YEAR", show_default="the latest", help="The year."),
 ]
-Name = Annotated[str, typer.Argument(metavar="NAME", help="The stem of its reference's file.")]
+Name = Annotated[str, typer.Argument(metavar="NAME", help="The chronicle, named after its reference.")]
 Who = Annotated[
     str | None,
     typer.Option("--by", metavar="WHO", show_default="your login", help="Who does it, for the record."),

@@ -15,6 +15,6 @@ app = typer.Typer(no_args_is_help=True, rich_markup_mode=None, help="The model t
 def fetch(
     folder: Annotated[Path, typer.Argument(metavar="DIR", file_okay=False, help="Where to write it.")],
 ) -> None:
-    """Download its base model into a folder, for machines without a connection."""
+    """Download the reader's base model, for machines without a connection."""
     chronicle.reader_fetch(folder)
     say(f"The base model is in {folder.resolve()}. Name that folder in CHRONICLE_READER.")

@@ -18,7 +18,25 @@ if TYPE_CHECKING:
 
 
 def status(workspace: WorkspaceFolder = HERE, as_json: AsJson = False) -> None:
-    """Say what is published, stale or failing."""
+    """Say what is published, stale or failing.
+
+    --json has these keys:
+
+    \b
+    - `as_of`: The last news day processed, or null.
+    - `articles`: How many were `kept`, `filtered`, `duplicate`, `wordless`,
+      `deferred`, `corrected` or `set_aside`.
+    - `chronicles`: For each, its `edition`, `examples`, `examples_found` in the
+      news, and `problems`.
+    - `stale`: What the next run will redo, and why.
+    - `failed_checks`: For each, its `id`, `severity`, `expected`, `found` and
+      `remedy`. They do not change the exit status.
+    - `failing_sources`: The sources whose last poll failed.
+    - `failed_runs`: Nightly or maintenance runs that failed, and have not
+      succeeded since.
+    - `silent_sources`: The sources that have stopped delivering.
+    - `accepted_checks`: Who accepted which check.
+    """
     found = chronicle.status(workspace)
     if as_json:
         say_json(_status_document(found))
@@ -33,7 +51,7 @@ def show(
     first: Annotated[date | None, FROM] = None,
     last: Annotated[date | None, TO] = None,
     top: Annotated[
-        int | None, typer.Option(min=1, metavar="N", help="Only the N most salient entries.")
+        int | None, typer.Option(min=1, metavar="N", help="Only the N most important entries.")
     ] = None,
     countries: Annotated[
         list[str] | None,
@@ -43,7 +61,11 @@ def show(
     ] = None,
     as_json: AsJson = False,
 ) -> None:
-    """Print a chronicle: one of its years, or any days."""
+    """Print a chronicle: one of its years, or any days.
+
+    Entries are in date order, and #1 marks the most important. --from and --to may span years, and rank the
+    entries of those days anew. --country goes by an entry's main place. --json prints chronicle.json.
+    """
     edition = chronicle.edition(workspace, name, year, first=first, last=last, country=countries or ())
     if top:
         edition = replace(edition, entries=tuple(entry for entry in edition.entries if entry.rank <= top))
@@ -60,7 +82,16 @@ def digest(
     html: Annotated[bool, typer.Option("--html", help="Print HTML instead of Markdown.")] = False,
     send: Annotated[bool, typer.Option("--send", help="Deliver it to CHRONICLE_DIGEST_URLS.")] = False,
 ) -> None:
-    """Say what is new or has changed in some days."""
+    """Say what is new, updated or withdrawn, by default on the latest day.
+
+    It compares the edition from before those days with the last one in them. An event is new if it was
+    first reported at most a week before; an older one appears only if an editor added or pinned it.
+    Backfilled days have no editions of their own, so there it goes by the dates of entries, figures and
+    developments.
+
+    A headline cannot mention anyone or make a link: in Markdown and plain text, a zero-width space follows
+    each `@`, `<` and `]`. The subject has only the days and the counts.
+    """
     found = chronicle.digest(workspace, name, first=first, last=last, send=send)
     if not send:
         say((found.html if html else found.markdown).rstrip())

@@ -34,10 +34,13 @@ def build(
     out: Annotated[Path, typer.Option("--out", metavar="DIR", help="Where to make the workspace.")],
     references: Annotated[list[Path] | None, REFERENCES] = None,
     about: About = None,
-    top: Annotated[int, typer.Option(min=1, metavar="N", help="The most entries in a year.")] = 100,
-    seed: Annotated[int, typer.Option(min=0, metavar="N", help="The root of every random stream.")] = 0,
+    top: Annotated[int, typer.Option(min=1, metavar="N", help="At most N entries a year.")] = 100,
+    seed: Annotated[int, typer.Option(min=0, metavar="N", help="The random seed.")] = 0,
 ) -> None:
-    """Make a workspace and write a period's chronicles."""
+    """Make a workspace and write a period's chronicles.
+
+    It is `init` followed by `backfill`.
+    """
     if not references and not about:
         raise typer.BadParameter("Give --reference, or --about.")
     described = parse_about(about)
@@ -66,7 +69,11 @@ def update(
         bool, typer.Option("--dry-run", help="Only estimate what a language model would be asked.")
     ] = False,
 ) -> None:
-    """Run one night, without Airflow."""
+    """Do one nightly run, without Airflow.
+
+    It polls the sources, reads new files and publishes each chronicle. Missed days are caught up, and
+    articles after --day wait. If one chronicle fails, the others are still published.
+    """
     with progress() as track:
         estimate = chronicle.update(workspace, day, dry_run=dry_run, track=track)
     if estimate:
@@ -92,7 +99,14 @@ def backfill(
         bool, typer.Option("--dry-run", help="Only count the articles, find gaps and estimate the cost.")
     ] = False,
 ) -> None:
-    """Write the chronicles for a period."""
+    """Write the chronicles for a period.
+
+    It writes an edition for each year of the period that has news. The year before is loaded too, to show
+    what is usual. The machine's cores share the work month by month, and give way to any nightly run. A
+    backfill that breaks off keeps the months that it has finished.
+
+    With --chronicle, the other chronicles do not get the new days. --dry-run still reads new files.
+    """
     if first and last and not period:
         period = Period(first, last)
     elif first or last or not period:

@@ -35,13 +35,14 @@ class Settings(Table):
     preset: Literal["default", "paper"] = "default"
     """`paper` starts from the settings of Ge et al. Anything set in the file still applies."""
     seed: Annotated[int, Field(ge=0, lt=2**32)] = 0
-    """The root of every random stream."""
+    """The seed of all random choices."""
     timezone: ZoneInfo = ZoneInfo("UTC")
     """The zone in which a news day begins and ends."""
     top: Count = 100
-    """The most entries in one year of a chronicle."""
+    """The maximum number of entries in one year of a chronicle."""
     encoder: str = "none"
-    """A sentence model for `find`: its name on Hugging Face, or its folder."""
+    """A sentence model for `find`: `minilm`, the name of another ONNX model on Hugging Face, or a folder
+    with `tokenizer.json` and `onnx/model.onnx`. The shipped weights were fitted with `minilm`."""
     news: NewsSettings = NewsSettings()
     input: InputSettings = InputSettings()
     text: TextSettings = TextSettings()

@@ -12,6 +12,8 @@ from chronicle.config.fields import Count, Days, Positive, Share, Table
 
 
 class TextSettings(Table):
+    """How articles are split into words, and how copies are recognised."""
+
     language: str = "en"
     """The spaCy language whose tokenizer, stop words and lookup lemmas are used."""
     pipeline: str | None = None
@@ -23,6 +25,8 @@ class TextSettings(Table):
 
 
 class BurstSettings(Table):
+    """How sudden rises in a word's use are detected."""
+
     filter: bool = False
     """Keep articles out of the event model unless their title or first paragraph has a burst word."""
     scale: Annotated[float, Field(gt=1, le=100)] = 3.0
@@ -38,17 +42,21 @@ class BurstSettings(Table):
 
 
 class LabelSettings(Table):
+    """How a reference's entries are matched with articles, to train the ranker."""
+
     similarity: Share = 0.22
     """The TF-IDF cosine with a reference entry from which an article is a positive example."""
     hit_similarity: Share = 0.2
     """The cosine from which an article of any date is too close to an entry to be a negative example."""
     days_before: Days = 1
-    """How long before an entry's date a positive article may be dated."""
+    """How many days before an entry's date a positive article may be dated."""
     days_after: Days = 2
-    """How long after."""
+    """How many days after an entry's date a positive article may be dated."""
 
 
 class ModelSettings(Table):
+    """The model that groups articles into events. fitting/README.md explains its symbols."""
+
     topics: Annotated[Count, Field(le=1000)] = 50
     """K, the number of topics."""
     alpha: Positive = 0.05
@@ -84,35 +92,42 @@ class ModelSettings(Table):
     optimise: bool = True
     """End with merge and split moves, and put each article in its likeliest event."""
     sample_relevance: bool = False
-    """Sample s within the model. Applies only while the workspace has one chronicle."""
+    """Sample relevance within the model. Applies only while the workspace has one chronicle."""
 
 
 class RankingSettings(Table):
+    """How stories are scored."""
+
     method: Literal["default", "paper"] = "default"
     """`paper` ranks single events by the paper's five features and quotes their earliest article."""
     svm_c: Positive = 0.003
     """How far the pairwise SVM follows the reference."""
     stories_per_month: Count = 20_000
-    """Of a month with more, only the largest and most prominent are ranked or found. It bounds the memory."""
+    """In a month with more stories than this, only the largest and most prominent are ranked or found.
+    This bounds the memory. An edition says how many were left out."""
 
 
 class ChronicleSettings(Table):
+    """The rules of one chronicle. NAME is its reference's file name without the suffix."""
+
     top: Count | None = None
-    """The most entries in one of its periods. By default, that period's share of the workspace's `top`."""
+    """The maximum number of entries in one period. By default, that period's share of the top-level `top`."""
     period: Literal["month", "quarter", "year"] = "year"
-    """What it is kept by."""
+    """The length of its periods. Each gets its own share of entries, and its own page."""
     first_month: Annotated[int, Field(ge=1, le=12)] = 1
-    """The month in which its year begins."""
+    """The month in which its year begins. A fiscal year is named after the year in which it ends.
+    Editions stay by calendar year, so a period that spans two is filled from each by its share of days."""
     require: tuple[str, ...] = ()
     """Make entries only of articles with one of these words or phrases in their title or first paragraph."""
     exclude: tuple[str, ...] = ()
     """Use no article with one of these words or phrases in its title or first paragraph."""
     sources: tuple[str, ...] = ()
-    """Quote and cite only these sources: each a name, or a domain with its subdomains."""
+    """Quote and cite only these sources: each a name, or a domain with its subdomains.
+    A source that no news is from stops the chronicle with an error."""
     exclude_sources: tuple[str, ...] = ()
-    """Quote and cite none of these sources."""
+    """Quote and cite none of these sources. One that looks misspelt stops the chronicle with an error."""
     guidance: Annotated[str, Field(max_length=500)] | None = None
-    """A sentence for the language model on what belongs."""
+    """A sentence for the language model on what belongs, of up to 500 characters. It is published."""
 
     @property
     def calendar(self) -> Calendar:

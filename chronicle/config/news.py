@@ -23,6 +23,7 @@ class GuardianSettings(Table):
     """The Guardian's archive. It is used if this table is there, with the key in CHRONICLE_GUARDIAN_KEY.
 
     Its terms restrict storing its content and using it for machine learning. Chronicle does both.
+    Changing this table fetches the days again.
     """
 
     sections: tuple[str, ...] = ()
@@ -30,10 +31,12 @@ class GuardianSettings(Table):
     query: str = ""
     """Fetch only articles that match these search terms."""
     url: WebAddress = "https://content.guardianapis.com"
-    """Where the Open Platform answers."""
+    """The address of the Guardian's API."""
 
 
 class NewsSettings(Table):
+    """Where the news comes from, and how it is fetched."""
+
     paths: tuple[Path, ...] = ()
     """Files and folders that every run reads along with `inbox/`, relative to the workspace."""
     feeds: tuple[WebAddress, ...] = ()
@@ -41,7 +44,8 @@ class NewsSettings(Table):
     full_text: bool = False
     """Fetch the page of each new item in a feed for its whole text, where robots.txt allows it."""
     allow_private_addresses: bool = False
-    """Follow links and redirects to private and loopback addresses. Feeds that you list need no leave."""
+    """Follow links and redirects to private and loopback addresses.
+    Feeds that you list yourself may be on such addresses without this setting."""
     trust_proxy: bool = False
     """Follow links whose names only the proxy can look up, trusting it to refuse private addresses."""
     contact: Annotated[str, Field(pattern=r"^[ -'*-~]{0,200}$")] = ""

@@ -24,22 +24,24 @@ def _base(url: str) -> str:
 
 
 class SubeditorSettings(Table):
+    """The optional language model."""
+
     url: Annotated[str, AfterValidator(_base)] | None = None
-    """The base of an OpenAI-compatible API. Without one, nothing is sent anywhere."""
+    """The base address of an OpenAI-compatible API. Without one, nothing is sent anywhere."""
     name: str = ""
-    """The model's name there."""
+    """The model's name in that API."""
     mode: Literal["choose", "write", "off"] = "choose"
     """`write` lets the model write the lines. `off` ignores the model, and the answers that are stored."""
     budget: Annotated[int, Field(ge=0)] = 1_500_000
     """The tokens that one run may spend, in equal shares for the chronicles."""
     answer_tokens: Count = 2000
-    """The most in one answer, with the model's thinking."""
+    """The maximum number of tokens in one answer, including the model's thinking."""
     timeout_seconds: Annotated[Positive, Field(le=3600)] = 60
     """How long a request may wait for the service."""
     deadline_minutes: Positive = 20
     """After this long on one chronicle, a run asks no more."""
     parallel: Annotated[Count, Field(le=64)] = 4
-    """How many requests for one chronicle may be under way."""
+    """How many requests for one chronicle may be under way at once."""
     max_failures: Share = 0.2
     """Warn when a greater share of a run's requests bring no usable answer."""
 
