@@ -1,1 +1,1 @@
-"""Turn the labels into the weights that ship in `chronicle/fitted/`. docs/fitting.md has the method."""
+"""Turn the labels into the weights that ship in `chronicle/fitted/`. fitting/README.md has the method."""

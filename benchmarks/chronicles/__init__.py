@@ -1,1 +1,1 @@
-"""Benchmarks of the chronicles and their events. docs/quality.md has the commands and the figures."""
+"""Benchmarks of the chronicles and their events. benchmarks/README.md has the commands and figures."""

@@ -1,1 +1,1 @@
-"""The benchmarks behind docs/embeddings.md."""
+"""The benchmarks of `when`, `similar` and `link`. benchmarks/README.md has the figures."""

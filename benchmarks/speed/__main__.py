@@ -1,4 +1,4 @@
-"""Print the table of docs/performance.md. Each corpus is a folder with two years of JSON Lines."""
+"""Print the timings of benchmarks/README.md. Each corpus is a folder with two years of JSON Lines."""
 
 import argparse
 from itertools import chain

@@ -1,1 +1,1 @@
-"""Vectors of words, times and events, learned from the news itself. docs/embeddings.md has the methods."""
+"""Vectors of words, times and events, learned from the news itself. fitting/README.md has the methods."""

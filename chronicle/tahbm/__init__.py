@@ -1,6 +1,6 @@
 """TaHBM, the time-aware hierarchical Bayesian model of events (Ge et al. 2015, section 3.2).
 
-docs/method.md gives the joint distribution that the kernels sample.
+fitting/README.md gives the joint distribution that the kernels sample.
 """
 
 from chronicle.tahbm.assignments import NO_EVENT, Assignments, SharedCounts

@@ -1,4 +1,4 @@
-"""The collapsed Gibbs conditionals of s, z, e and x, each derived from the joint in docs/method.md."""
+"""The collapsed Gibbs conditionals of s, z, e and x, each derived from the joint in fitting/README.md."""
 
 import math
 from typing import NamedTuple

@@ -1,4 +1,4 @@
-"""The joint of docs/method.md in plain Python, for a corpus small enough to enumerate.
+"""The joint of fitting/README.md in plain Python, for a corpus small enough to enumerate.
 
 Nothing here comes from the package, so that a mistake in the kernels cannot be repeated in the check.
 """

@@ -19,7 +19,7 @@ Floats = NDArray[np.float64]
 def event_centric(graph: EventGraph) -> sparse.csr_array:
     """The steps' weights times β: the overlap into an event of another type than v's, and otherwise 1.
 
-    The talk takes the overlap into entities and times too. docs/embeddings.md has why that is left out.
+    The talk takes the overlap into entities and times too. fitting/README.md has why that is left out.
     """
     steps = graph.steps().tocoo()
     own, other = graph.types[steps.row], graph.types[steps.col]
