@@ -86,12 +86,13 @@ class Queries:
 
 
 @dataclass(frozen=True)
-class Scene:
-    """Whether a place that the reader has marked is an entry's scene."""
+class Facts:
+    """Whether a place or a count that the reader has marked is the entry's."""
 
     country: Linear
     town: Linear
     """Or a region."""
+    count: Linear
 
 
 @dataclass(frozen=True)
@@ -113,8 +114,8 @@ def queries() -> Queries:
 
 
 @cache
-def scene() -> Scene:
-    return TypeAdapter(Scene).validate_json((FOLDER / "scene.json").read_bytes())
+def facts() -> Facts:
+    return TypeAdapter(Facts).validate_json((FOLDER / "facts.json").read_bytes())
 
 
 @cache

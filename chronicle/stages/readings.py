@@ -24,7 +24,7 @@ _READING, _RELATION = TypeAdapter(Reading), TypeAdapter(Relation)
 def reader_version(workspace: Workspace, name: str) -> str:
     """Empty if that chronicle needs no reader. A saved query does, whatever the method."""
     is_needed = workspace.settings.ranking.method != "paper" or workspace.is_query(name)
-    return fingerprint(bundle().version, fitted.scene()) if is_needed else ""
+    return fingerprint(bundle().version, fitted.facts()) if is_needed else ""
 
 
 def require_reader(workspace: Workspace) -> None:

@@ -8,13 +8,16 @@ from datetime import date
 from itertools import groupby
 from typing import NamedTuple
 
+from chronicle import fitted
 from chronicle.reader import values
 from chronicle.reader.protocol import SURE, Role
 from chronicle.records import Citation, Figure, Kind
-from chronicle.telling.witnesses import FAINT, POSSIBLE, Witness
+from chronicle.telling.witnesses import FAINT, HARM, POSSIBLE, Witness, log_odds
 
 COUNTS: tuple[Kind, ...] = ("dead", "injured", "missing", "displaced")
 VERY_SURE = 0.9
+GREATEST_GAIN = 0.18
+"""Of a count's probability from its setting. The fit saw few doubtful marks, and overrates them."""
 AGREEMENT = 0.15
 GREATEST_FALL, GREATEST_RISE = 0.3, 4
 """Beyond these, one report is more often of a part of the happening, or of several."""
@@ -45,13 +48,29 @@ def figures(witnesses: Sequence[Witness], day: date, country: str | None) -> dic
     return found | {kind: each for kind, each in others.items() if each}
 
 
-def _count(kind: Kind, witnesses: Sequence[Witness]) -> Figure | None:
+def claims_of(kind: Kind, witnesses: Sequence[Witness]) -> Iterator[tuple[Claim, dict[str, float]]]:
+    """Each line's count, with what speaks for its being the entry's."""
+    own = witnesses[0].reading
     claims = [claim for each in witnesses if (claim := _claim(kind, each)) and claim.probability >= FAINT]
-    own = next((e for e in claims if e.witness is witnesses[0] and e.probability >= POSSIBLE), None)
-    firm = [each for each in claims if not each.is_vague]
-    sure = [
-        each for each in firm if each.probability >= SURE or (each.probability > 0.6 and _agree(each, firm))
+    for claim in claims:
+        evidence = {
+            "mark": log_odds(claim.probability / claim.witness.same),
+            "same": log_odds(claim.witness.same),
+            "agreed": float(_agree(claim, claims)),
+            "own_kind": max((each.probability for each in own.of(kind)), default=0),
+            "own_harm": max((each.probability for each in own.marks if each.role in HARM), default=0),
+        }
+        yield claim, evidence
+
+
+def _count(kind: Kind, witnesses: Sequence[Witness]) -> Figure | None:
+    weigh = fitted.facts().count.probability
+    claims = [
+        claim._replace(probability=min(weigh(evidence), claim.probability + GREATEST_GAIN))
+        for claim, evidence in claims_of(kind, witnesses)
     ]
+    own = next((e for e in claims if e.witness is witnesses[0] and e.probability >= POSSIBLE), None)
+    sure = [each for each in claims if each.probability >= SURE and not each.is_vague]
     if not (course := list(_in_turn(kind, sure, own))):
         return None
     latest = course[-1]

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from chronicle import fitted
 from chronicle.reader.scenes import lies_in, scenes
 from chronicle.records import Citation, Place
-from chronicle.telling.witnesses import POSSIBLE, Witness, log_odds
+from chronicle.telling.witnesses import HARM, POSSIBLE, Witness, log_odds
 from chronicle.text.countries import countries
 from chronicle.text.gazetteer import Named, gazetteer
 from chronicle.text.places import mentioned
@@ -18,7 +18,6 @@ from chronicle.text.sentences import dateline
 SURE_SCENE = 0.88
 HEARD = 0.2
 """A line that is less likely to be of the same happening has no say."""
-HARM = ("dead", "injured", "missing", "displaced", "magnitude")
 
 
 class Vote(NamedTuple):
@@ -40,7 +39,7 @@ class Candidate(NamedTuple):
 
     @property
     def probability(self) -> float:
-        weights = fitted.scene()
+        weights = fitted.facts()
         return (weights.country if self.named.rank == "country" else weights.town).probability(self.evidence)
 
 

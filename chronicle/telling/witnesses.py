@@ -14,6 +14,7 @@ OWN, UNASKED = Relation(1.0, 0.0, 0.0, 0.0), Relation(0.0, 0.0, 0.0, 1.0)
 FAINT = 0.3
 """A less likely mark counts for nothing."""
 POSSIBLE = 0.45
+HARM = ("dead", "injured", "missing", "displaced", "magnitude")
 MEMBER, OUTSIDER = 0.6, 3.0
 """What the odds of another happening are multiplied by. The reader sees two lines, not the story."""
 

@@ -14,9 +14,9 @@ from chronicle.reader.protocol import ROLES
 from chronicle.reader.tokens import Tokenizer
 from chronicle.text.countries import countries
 from fitting.reader.calibration import calibrated, report
+from fitting.reader.facts import fit_facts
 from fitting.reader.labels import LabelledLine, LabelledPair, read_entries, read_labels
 from fitting.reader.model import Model
-from fitting.reader.scene import fit_scene
 from fitting.reader.training import RATE, start_countries, train
 
 BASE = Base(
@@ -62,7 +62,7 @@ def main() -> None:
         torch.save(dict(model.named_parameters()), args.checkpoint)
     export(model, BASE, files, *([e for e in each if e.is_held_back] for each in (lines, pairs)), args.out)
     if args.out == SHIPPED:
-        fit_scene(list(read_entries(args.data)), Network(read_bundle(SHIPPED), files))
+        fit_facts(list(read_entries(args.data)), Network(read_bundle(SHIPPED), files))
 
 
 def export(
