@@ -32,34 +32,52 @@ PASSED = "passed"
 
 def publish(workspace: Workspace, name: str, only: Container[int] | None = None) -> list[int]:
     """Returns the years that got a new edition. One year's failed check does not hold the others back."""
-    database, objects = workspace.database, workspace.objects
-    published, failures = [], []
-    with lease(database, LEASE):
+    with lease(workspace.database, LEASE):
         _claim(workspace, name)
         follow_corrections(workspace)  # The checks compare with the last edition as it reads now.
-        current, log = editions.current(database, name), edits.read(database, name)
-        held, elsewhere = editions.held(database, name), edits.takedowns(database, but=name)
-        for year, version in drafts.versions(database, name).items():
-            if year in held or (only is not None and year not in only):
-                continue
-            parent, draft = current.get(year), read_draft(workspace, version)
-            previous = read_edition(objects, parent.version) if parent else None
-            if (edition := revise(draft, log, elsewhere).edition) == previous:
-                continue
-            try:
-                _check(workspace, draft, version, previous)
-            except CheckFailedError as failure:
-                failures.append(str(failure))
-            else:
-                stored = write_edition(objects, edition)
-                editions.add(database, name, year, parent, stored, workspace.timestamp())
-                workspace.note("edition", (name, year, parent.number + 1 if parent else 1))
-                published.append(year)
+        published, failures = _add_editions(workspace, name, only)
+        _fill_gaps(workspace)
         write_site(workspace, name)
-        unfinished.end(database, name)
+        unfinished.end(workspace.database, name)
     if failures:
         raise CheckFailedError("\n".join(failures))
     return published
+
+
+def _add_editions(
+    workspace: Workspace, name: str, only: Container[int] | None
+) -> tuple[list[int], list[str]]:
+    """Returns the years that got one, and the checks that failed."""
+    database, objects = workspace.database, workspace.objects
+    published, failures = [], []
+    current, log = editions.current(database, name), edits.read(database, name)
+    held, elsewhere = editions.held(database, name), edits.takedowns(database, but=name)
+    for year, version in drafts.versions(database, name).items():
+        if year in held or (only is not None and year not in only):
+            continue
+        parent, draft = current.get(year), read_draft(workspace, version)
+        previous = read_edition(objects, parent.version) if parent else None
+        if (edition := revise(draft, log, elsewhere).edition) == previous:
+            continue
+        try:
+            _check(workspace, draft, version, previous)
+        except CheckFailedError as failure:
+            failures.append(str(failure))
+        else:
+            stored = write_edition(objects, edition)
+            editions.add(database, name, year, parent, stored, workspace.timestamp())
+            workspace.note("edition", (name, year, parent.number + 1 if parent else 1))
+            published.append(year)
+    return published, failures
+
+
+def _fill_gaps(workspace: Workspace) -> None:
+    """Corrections take lines from every chronicle. A draft that has yet to pass is left to its own run."""
+    database = workspace.database
+    for name, years in editions.stale(database).items():
+        passed, versions = progress.done(database, PASSED), drafts.versions(database, name)
+        checked = {year for year in versions if passed.get(drafts.head(name, year)) == versions[year]}
+        _add_editions(workspace, name, checked & years.keys())
 
 
 def _claim(workspace: Workspace, name: str) -> None:

@@ -16,7 +16,6 @@ from chronicle.publish.imprint import Imprint
 from chronicle.publish.volumes import Stamp, Volume, on_show
 from chronicle.records import Edition
 from chronicle.references.files import SITE_FILES
-from chronicle.stages.corrections import follow_corrections
 from chronicle.store import articles, editions, edits, former_names, moves, progress
 from chronicle.store.contents import read_edition
 from chronicle.workspace import Workspace
@@ -43,7 +42,6 @@ def write_site(workspace: Workspace, name: str, *, whole: bool = False) -> None:
 
     With `whole`, past editions and their events are written again even though the site has them.
     """
-    follow_corrections(workspace)
     database, own = workspace.database, imprint(workspace)
     # An earlier release let a chronicle take the name of one of the site's own files.
     names = [each for each in editions.names(database) if each not in SITE_FILES]
@@ -57,8 +55,9 @@ def write_site(workspace: Workspace, name: str, *, whole: bool = False) -> None:
     )
     # They share the style, the script and the takedowns, so one that no run publishes must follow too.
     due = [e for e in names if e == name or laid_out.get(e) != layout or heeded.get(e) != str(withheld[e])]
+    stale = editions.stale(database)
     with _writing(workspace):
-        for each in due:
+        for each in (e for e in names if e in due or e in stale):
             redo: site.Redo = "nothing" if laid_out.get(each) == layout else "pages"
             redo = "all" if (whole and each == name) or each not in heeded else redo
             years = _volumes(workspace, each, withheld[each])
@@ -66,6 +65,9 @@ def write_site(workspace: Workspace, name: str, *, whole: bool = False) -> None:
                 years = _marked_stale(workspace, each, years, withheld[each], heeded[each])
                 with database.transaction() as connection:  # If this run is killed, the next writes all.
                     progress.forget(connection, editions.ON_SITE, [each])
+            for year in years.keys() & stale.get(each, {}):
+                first = min(stale[each][year], years[year].stale_from or years[year].latest)
+                years[year] = replace(years[year], stale_from=first)
             stamped = [_stamped(workspace, each, *item, redo) for item in years.items()]
             aliases = [old for old, successor in former.items() if successor == each]
             calendar = workspace.settings.chronicle(each).calendar
@@ -73,6 +75,7 @@ def write_site(workspace: Workspace, name: str, *, whole: bool = False) -> None:
             with database.transaction() as connection:
                 progress.record(connection, LAYOUT, {each: layout})
                 progress.record(connection, editions.ON_SITE, {each: str(withheld[each])})
+                progress.forget(connection, editions.STALE, [each])
         shelves = [_shelf(_volumes(workspace, each, withheld[each])) for each in names]
         site.write_front_page(workspace.site, shelves, own, former)
 

@@ -1,5 +1,6 @@
 """Every edition that was ever published. The highest number of a year is its current edition."""
 
+import json
 from collections.abc import Mapping
 from typing import NamedTuple
 from uuid import uuid4
@@ -12,7 +13,8 @@ from chronicle.store.database import Database
 from chronicle.store.tables import editions, rollbacks
 
 ON_SITE = "on site"
-"""The progress by which the site knows that it has a chronicle's past editions as they read now."""
+"""The progress by which the site knows what it has withheld from a chronicle's past editions."""
+STALE = "stale"
 
 
 class Published(NamedTuple):
@@ -65,12 +67,21 @@ def add(database: Database, name: str, year: int, parent: Published | None, vers
 
 
 def substitute(database: Database, successors: Mapping[str, str]) -> None:
-    """Rewrite history, as only forgetting may. The site follows when it is next written."""
+    """Rewrite history, as only forgetting and corrections may. The site follows when it is next written."""
+    c, firsts = editions.c, stale(database)
     with database.transaction() as connection:
         for old, new in successors.items():
-            names = connection.scalars(select(editions.c.chronicle).where(editions.c.version == old))
-            progress.forget(connection, ON_SITE, list(names))
-            connection.execute(update(editions).where(editions.c.version == old).values(version=new))
+            query = select(c.chronicle, c.year, c.number).where(c.version == old)
+            for name, year, number in connection.execute(query).all():
+                own = firsts.setdefault(name, {})
+                own[year] = min(number, own.get(year, number))
+            connection.execute(update(editions).where(c.version == old).values(version=new))
+        progress.record(connection, STALE, {name: json.dumps([*own.items()]) for name, own in firsts.items()})
+
+
+def stale(database: Database) -> dict[str, dict[int, int]]:
+    """By chronicle and year, the first edition that was rewritten since the site had it."""
+    return {name: dict(json.loads(own)) for name, own in progress.done(database, STALE).items()}
 
 
 def originals(database: Database, name: str, year: int) -> dict[int, int]:
