@@ -67,7 +67,7 @@ def test_the_loss_of_most_entries_is_an_error_unless_something_explains_it():
     assert is_lost(ENTRIES[:4])
     assert is_lost([], settings={"model.topics": 60})
     assert is_lost([], reference=Input(1, PERIOD, "damaged"))
-    assert is_lost([], [replace(ENTRIES[0], text=REMOVED), *ENTRIES[1:]])
+    assert is_lost([], [*(replace(each, text=REMOVED) for each in ENTRIES[:3]), *ENTRIES[3:]])
     assert not is_lost(ENTRIES[:5])
     assert not is_lost([], settings=MADE.settings | {"chronicles.war.require": ["peace"]})
     assert not is_lost([], reference=Input(20, PERIOD, "longer"))

@@ -7,8 +7,13 @@ import pytest
 
 import chronicle
 from chronicle.config.method import ChronicleSettings
-from chronicle.errors import WorkspaceError
+from chronicle.errors import CheckFailedError, InputError
+from chronicle.records import REMOVED
+from chronicle.runs import run
+from chronicle.stages import closed_years
 from chronicle.stages.versions import VERSIONS
+from tests.pipeline.test_forget import take_down
+from tests.pipeline.test_withdrawn import edit, saying
 from tests.pipeline.world import BUILT, MONDAY, PAST, World, news
 
 RAG, LINK = "The Daily Rag", "https://www.rag.example/"
@@ -38,16 +43,44 @@ def traces(world, year=2021):
 def test_nothing_cites_or_counts_an_excluded_source(world, name):
     entries = chronicle.edition(world.root, "disasters").entries
     assert RAG in {other.article.source for each in entries for other in (*each.related, *each.precedents)}
+    pinned = edit(world, "pin", next(e for e in entries if e.articles[0].source == RAG).id).item.entry
+    rags = next(a for each in entries if each != pinned for a in each.articles if a.source == RAG)
+    edit(world, "add", rags.date, "An editor's line.", [rags.url])
     world.configure(chronicles={"disasters": {"exclude_sources": [name]}})
     world.build()
-    assert world.published("disasters")["entries"]
+    texts = {each["id"]: each["text"] for each in world.published("disasters")["entries"]}
+    assert pinned.id in texts
+    assert {"An editor's line.", REMOVED}.intersection(texts.values()) == {"An editor's line."}
+    assert saying(world, LINK) == []
     assert not traces(world)
+    with pytest.raises(InputError, match="rules"):
+        edit(world, "add", rags.date, "Another line.", [rags.url])
 
 
-def test_a_closed_year_does_not_keep_an_excluded_source(world, monkeypatch):
+def test_a_chronicle_goes_on_when_a_large_source_is_forgotten(world):
+    world.configure(chronicles={"disasters": {"sources": sorted({RAG, *(a.source for a in news(BUILT))})}})
+    take_down(world, source=RAG)
+    texts = [each["text"] for each in world.published("disasters")["entries"]]
+    assert texts
+    assert REMOVED not in texts
+    assert "error" not in {each.severity for each in world.status().failed_checks}
+
+
+def test_a_closed_year_does_not_keep_an_excluded_source_or_word(world, monkeypatch):
     chronicle.backfill(world.root, date(2020, 12, 1), PAST.last)
     assert traces(world, 2020)
     monkeypatch.setitem(VERSIONS, "rank", VERSIONS["rank"] + 1)
+    assert "earthquake" in str(
+        [each.text for each in chronicle.edition(world.root, "disasters", 2020).entries]
+    )
+    for rules, is_kept in [
+        ({"exclude": ["Zanthrax"]}, True),
+        ({"exclude": ["Earthquakes"]}, False),
+        ({"require": ["Earthquakes"]}, False),
+    ]:
+        world.configure(chronicles={"disasters": rules})
+        with world.open() as workspace:
+            assert (2020 in closed_years.kept(workspace, "disasters")) == is_kept
     world.configure(chronicles={"disasters": {"exclude_sources": [RAG]}})
     world.night(MONDAY)
     assert not traces(world, 2020)
@@ -77,7 +110,7 @@ def test_a_source_goes_by_its_name_or_its_domain(name, source, url, is_meant):
     ("chronicles", "message"),
     [
         ({"disasters": {"sources": [RAG, "The Daly Rag"]}}, f"'The Daly Rag'.*Did you mean '{RAG}'"),
-        ({"disasters": {"sources": ["Nobody"]}}, "No news is from 'Nobody'"),
+        ({"disasters": {"sources": ["Nobody"]}}, "no news from 'Nobody'"),
         ({"disasters": {"exclude_sources": ["rag.exmaple"]}}, "Did you mean 'rag.example'"),
         ({"disaster": {"exclude_sources": [RAG]}}, r"chronicles.disaster\].*Did you mean 'disasters'"),
     ],
@@ -85,6 +118,28 @@ def test_a_source_goes_by_its_name_or_its_domain(name, source, url, is_meant):
 def test_a_misspelt_rule_stops_its_chronicle_and_leaves_the_last_edition_up(world, chronicles, message):
     before = world.published("disasters")
     world.configure(chronicles=chronicles)
-    with pytest.raises(WorkspaceError, match=message):
+    with pytest.raises(CheckFailedError, match=message):
         world.build()
     assert world.published("disasters") == before
+
+
+def test_a_rule_that_is_right_can_be_accepted_and_a_feed_that_is_yet_to_deliver_needs_not(world):
+    def rank(**more):
+        rules = {"sources": [RAG, "new.example"], "exclude_sources": ["bag.example"]} | more
+        world.configure(chronicles={"disasters": rules})
+        with world.open() as workspace:
+            run.write_chronicle(workspace, "disasters")
+
+    def errors():
+        return [each for each in world.status().failed_checks if each.severity == "error"]
+
+    world.configure(news={"feeds": ["https://feeds.new.example/rss"]})
+    with pytest.raises(CheckFailedError, match="bag.example"):
+        rank()
+    [failure] = errors()
+    chronicle.accept(world.root, failure.id, "It has no news yet.", "Ed")
+    with pytest.raises(CheckFailedError, match="Nobody"):
+        rank(sources=["Nobody"])
+    rank()
+    assert errors() == []
+    assert {a.source for e in chronicle.edition(world.root, "disasters").entries for a in e.articles} == {RAG}

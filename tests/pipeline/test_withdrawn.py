@@ -17,6 +17,8 @@ from chronicle.editing.log import in_force
 from chronicle.errors import InputError, WorkspaceError
 from chronicle.queries.published import site_file
 from chronicle.records import REMOVED
+from chronicle.stages import site as stage
+from chronicle.store import editions
 from tests.pipeline.test_forget import FALSE, traces
 from tests.pipeline.world import BUILT, MONDAY, NIGHTS, TUESDAY, news
 
@@ -139,11 +141,49 @@ def test_a_takedown_reaches_every_chronicle_and_those_that_come_later(misled):
 
 
 def test_an_entry_that_only_past_editions_have_can_be_hidden(misled):
-    misled.configure(chronicles={NAME: {"exclude_sources": ["The Rumour"]}})
+    misled.configure(chronicles={NAME: {"exclude": ["Zanthrax"]}})
     chronicle.update(misled.root, MONDAY)
     assert "Zanthrax" not in str([each["text"] for each in misled.published(NAME)["entries"]])
     edit(misled, "hide", "Zanthrax")
     assert saying(misled, "Zanthrax") == []
+
+
+@pytest.mark.parametrize("actions", [["takedown"], ["hide", "takedown"]])
+def test_an_earlier_line_goes_alone_and_its_story_stays(misled, actions):
+    first = next(each for each in chronicle.edition(misled.root, NAME).entries if "Zanthrax" in each.text)
+    edit(misled, "requote", first.id, 1)
+    now = next(each for each in chronicle.edition(misled.root, NAME).entries if each.id == first.id)
+    for action in actions:
+        assert "earlier line" in str(edit(misled, action, first.text))
+        assert saying(misled, first.text) == saying(misled, first.articles[0].url) == []
+        assert now.text in site(misled)[f"{NAME}/index.html"]
+
+    edit(misled, "undo", 1)  # The ranker would quote that line again.
+    assert saying(misled, first.text) == []
+    assert "Zanthrax" in next(e["text"] for e in misled.published(NAME)["entries"] if e["id"] == first.id)
+    for _ in actions:
+        edit(misled, "undo")
+    assert first.text in site(misled)[f"{NAME}/2021/editions/2.html"]
+
+
+def test_an_answer_heeds_takedowns_as_its_chronicle_does(misled):
+    assert "Zanthrax" in str(chronicle.find(misled.root, "earthquakes", top=50).entries)
+    edit(misled, "takedown", "Zanthrax")
+    assert "Zanthrax" not in str(chronicle.find(misled.root, "earthquakes", top=50).entries)
+    found = chronicle.find(misled.root, "earthquakes", top=2, save="quakes")
+    assert len(found.entries) == 2
+    assert [e.text for e in found.entries] == [e["text"] for e in misled.published("quakes")["entries"]]
+
+
+def test_a_hide_reads_no_edition_that_was_published_long_before_its_news(misled):
+    with misled.open() as workspace:
+        heeded = misled.done(editions.ON_SITE)[NAME]
+        edit(misled, "hide", "Zanthrax")
+        volume, read = stage.volumes(workspace, NAME)[2021], []
+        stamps = {**volume.editions, 1: volume.editions[1]._replace(updated="2020-06-01T00:00:00+00:00")}
+        spied = replace(volume, editions=stamps, read=lambda n: read.append(n) or volume.read(n))
+        years = stage._marked_stale(workspace, NAME, {2021: spied}, stage._withheld(workspace, NAME), heeded)
+    assert (years[2021].stale_from, read) == (2, [2])
 
 
 def test_forget_takes_an_editors_line_from_the_store_too(world):
