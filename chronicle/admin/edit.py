@@ -14,6 +14,7 @@ from chronicle.editing.corrections import Correction
 from chronicle.editing.drafts import Draft, Item
 from chronicle.editing.forms import ChangedError, Form, UnconfirmedError, state
 from chronicle.editing.log import Action, Edit, in_force, overtaking, subjects
+from chronicle.editing.removal import barred_by
 from chronicle.editing.revision import Revision, revise
 from chronicle.editing.withdrawal import Withdrawn
 from chronicle.errors import CheckFailedError, ChronicleError, InputError
@@ -142,10 +143,12 @@ class Editor:
 
     @_once
     def hide(self, entry: str) -> Edit:
-        """Also one that only past editions have."""
+        """Also one that only past editions have, or an earlier line alone."""
         if self._named(entry, self._items()):
             return self._record("hide", self._unedited(entry))
-        return self._record("hide", self._named(entry, self._past()) or self._refuse(entry))
+        if item := self._named(entry, self._past()):
+            return self._record("hide", item)
+        return self._record("hide", self._named(entry, self._lines()) or self._refuse(entry), is_of_line=True)
 
     @_once
     def takedown(self, entry: str) -> Edit:
@@ -153,7 +156,10 @@ class Editor:
         hidden = (e for e in subjects(self.log()).values() if e.is_hidden)
         shown = (replace(each.item, entry=each.applied(each.item.entry)) for each in hidden)
         found = (self._named(entry, each) for each in (self._items(), shown, self._past()))
-        item = next(filter(None, found), None) or self._refuse(entry)
+        if not (item := next(filter(None, found), None)):
+            lines = [e.item for e in in_force(self.log()) if e.is_of_line and e.action == "hide"]
+            line = self._named(entry, [*lines, *self._lines()]) or self._refuse(entry)
+            return self._record("takedown", line, is_of_line=True)
         # Another chronicle may tell the story under another id, from another article.
         trial = Edit(0, "", "", "takedown", self._as_of, item)
         twins = [e.entry for other in self._others() for e in other._items() if trial.takes_down(e)]
@@ -240,6 +246,8 @@ class Editor:
         database, line = self.workspace.database, _line(text)
         stored = {name: [Citation.of(each) for each in articles.named(database, name)] for name in named}
         cited = list(dict.fromkeys(_one_of(found, name, "The store") for name, found in stored.items()))
+        if barred := next(filter(barred_by(self.workspace.settings.chronicle(self.name)), cited), None):
+            raise InputError(f"The rules of {self.name} do not admit {barred.source}. Cite another article.")
         item = self._new(self._covered(day), line, cited)
         if cited and (story := self._story_to_tell(cited[0])):
             item = item.counted({**story.articles, **item.articles})
@@ -280,7 +288,8 @@ class Editor:
         elsewhere = (
             edits.takedowns(self.workspace.database, but=self.name) if elsewhere is None else elsewhere
         )
-        return {year: revise(draft, log, elsewhere) for year, draft in self._drafts.items()}
+        rules = self.workspace.settings.chronicle(self.name)
+        return {year: revise(draft, log, elsewhere, rules) for year, draft in self._drafts.items()}
 
     def _items(self) -> list[Item]:
         return [item for year in self.years().values() for item in year.items.values()]
@@ -288,11 +297,25 @@ class Editor:
     def _past(self) -> Iterator[Item]:
         """The entries that have left the chronicle, each as it last stood."""
         seen = {event for item in self._items() for event in item.entry.events}
+        for entry in self._printed():
+            if entry.id not in seen:
+                seen.add(entry.id)
+                yield Item.of(entry, entry.articles)
+
+    def _lines(self) -> Iterator[Item]:
+        """Every line on the site, with the articles that it was quoted from, under an id of its own."""
+        printings: dict[str, dict[Citation | None, Entry]] = {}
+        for entry in self._printed():
+            printings.setdefault(entry.text, {})[entry.articles[0] if entry.is_quoted else None] = entry
+        for text, own in printings.items():
+            name, day = id_from(hash_text("line", text)), min(each.date for each in own.values())
+            yield Item.of(Entry(name, 0, day, text, 0.0, (), 0, (name,)), list(filter(None, own)))
+
+    def _printed(self) -> Iterator[Entry]:
+        """The entries of every edition as the site has them, each year's latest first."""
         for volume in site.volumes(self.workspace, self.name).values():
-            for entry in (each for _, edition in volume.backwards(volume.latest) for each in edition.entries):
-                if entry.id not in seen and entry.text != REMOVED:
-                    seen.add(entry.id)
-                    yield Item.of(entry, entry.articles)
+            for _, edition in volume.backwards(volume.latest):
+                yield from (entry for entry in edition.entries if entry.text != REMOVED)
 
     def _others(self) -> list["Editor"]:
         """Of the other chronicles that runs still write. The site alone sees to the rest."""
@@ -406,10 +429,13 @@ class Editor:
         undoes: int | None = None,
         quote: Quote | None = None,
         correction: Correction | None = None,
+        is_of_line: bool = False,
     ) -> Edit:
         workspace, log, before = self.workspace, self.log(), self.years()
         made, key = (len(log) + 1, self.who, workspace.timestamp()), self.request if self.form else ""
-        edit = Edit(*made, action, self._as_of, item, other, text, day, undoes, quote, correction, key)
+        edit = Edit(
+            *made, action, self._as_of, item, other, text, day, undoes, quote, correction, key, is_of_line
+        )
         if any(map(takedowns.marks(workspace.database).covers, edit.written)):
             raise InputError("Those words were forgotten, so they cannot be published again. Write others.")
         after = {year: each.edition for year, each in self._revised([*log, edit]).items()}

@@ -54,12 +54,13 @@ def edition_checks(edition: Edition, previous: Edition | None, settings: CheckSe
 
 
 def _losses(edition: Edition, previous: Edition) -> list[tuple[str, bool]]:
-    """Editors' entries are no part of the ranker's work, and an entry that another took in is not lost."""
-    standing = [entry for entry in previous.entries if entry.text != REMOVED]
-    is_news_gone = len(previous.entries) - len(standing) > FEW  # It was forgotten, or retracted.
-    if is_news_gone or _is_asked_otherwise(edition.provenance, previous.provenance):
+    """Editors' entries are no part of the ranker's work, and an entry that another took in is not lost.
+
+    Nor is one whose report was forgotten or retracted.
+    """
+    if _is_asked_otherwise(edition.provenance, previous.provenance):
         return []
-    before = [entry for entry in standing if entry.date in edition.period and not entry.edits]
+    before = [e for e in previous.entries if e.date in edition.period and not e.edits and e.text != REMOVED]
     events = {event for entry in edition.entries for event in entry.events}
     lost = min(sum(events.isdisjoint(entry.events) for entry in before), len(before) - len(edition.entries))
     return [(f"{len(edition.entries)} after {len(before)}", lost <= max(FEW, len(before) / 2))]

@@ -67,7 +67,10 @@ def pin(name: Name, entry: Named, workspace: WorkspaceFolder = HERE, who: Who = 
 
 @app.command()
 def hide(name: Name, entry: Named, workspace: WorkspaceFolder = HERE, who: Who = None) -> None:
-    """Take an entry out of this chronicle and its past editions, and ask for fewer like it."""
+    """Take an entry out of this chronicle and its past editions, and ask for fewer like it.
+
+    Words that only an earlier line has withdraw that line and its article, and leave the entry.
+    """
     _make(workspace, name, who, lambda editor: editor.hide(entry))
 
 

@@ -123,9 +123,10 @@ class ChronicleSettings(Table):
     """Use no article with one of these words or phrases in its title or first paragraph."""
     sources: tuple[str, ...] = ()
     """Quote and cite only these sources: each a name, or a domain with its subdomains.
-    A source that no news is from stops the chronicle with an error."""
+    One that is not in the news, among the feeds or forgotten fails the check `spelling`."""
     exclude_sources: tuple[str, ...] = ()
-    """Quote and cite none of these sources. One that looks misspelt stops the chronicle with an error."""
+    """Quote and cite none of these sources, even in edited entries and past editions.
+    One that looks misspelt fails the check `spelling`."""
     guidance: Annotated[str, Field(max_length=500)] | None = None
     """A sentence for the language model on what belongs, of up to 500 characters. It is published."""
 

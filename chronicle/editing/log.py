@@ -47,6 +47,8 @@ class Edit:
     correction: Correction | None = None
     key: str = ""
     """Of the form that made it, which may be sent twice."""
+    is_of_line: bool = False
+    """A hide or a takedown of an earlier line and its article, which leaves the story standing."""
 
     @property
     def items(self) -> tuple[Item, ...]:
@@ -77,7 +79,7 @@ class Edit:
         """For a takedown: whether this is its story, in any chronicle."""
         mine, entry = self.item.entry, found.entry
         is_named = entry.id in mine.events or entry.text == mine.text
-        return is_named or bool(Subject(self.item, self.as_of).claim(found))
+        return not self.is_of_line and (is_named or bool(Subject(self.item, self.as_of).claim(found)))
 
     def following(self, moved: Mapping[int, Citation]) -> "Edit":
         def now(quote: Quote) -> Quote:
@@ -97,9 +99,10 @@ class Edit:
                 if said.value
                 else f"removed {name} from “{line}”"
             )
+        which = "the earlier line " * self.is_of_line
         return {
             "pin": f"pinned “{line}”",
-            "hide": f"hid “{line}”",
+            "hide": f"hid {which}“{line}”",
             "reword": f"reworded “{line}” as “{self.text}”"
             + (f" and moved it to {self.date}" * bool(self.date)),
             "requote": f"replaced “{line}” by “{self.quote.text if self.quote else REMOVED}”",
@@ -107,7 +110,7 @@ class Edit:
             "merge": f"merged “{other}” into “{line}”",
             "split": f"split “{self.text or other}” off “{line}”",
             "add": f"added “{line}” on {self.date}",
-            "takedown": f"took down “{line}” in every chronicle",
+            "takedown": f"took down {which}“{line}” in every chronicle",
             "undo": f"undid edit {self.undoes}",
         }[self.action]
 
@@ -207,7 +210,7 @@ def subjects(log: Sequence[Edit]) -> dict[str, Subject]:
             yield subject
 
     for edit in in_force(log):
-        if edit.action == "takedown":
+        if edit.action == "takedown" or edit.is_of_line:
             continue
         subject, *others = touched(edit)
         if edit.action == "reword" and edit.date:

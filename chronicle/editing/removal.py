@@ -4,11 +4,12 @@ from collections.abc import Callable
 from dataclasses import replace
 from datetime import date
 
+from chronicle.config.method import ChronicleSettings
 from chronicle.editing.citing import Successor, entry_citing, quotes_citing
 from chronicle.editing.corrections import typed
 from chronicle.editing.drafts import Draft, Item
 from chronicle.editing.log import Edit
-from chronicle.records import REMOVED, Citation, Edition, Entry, Facts, Quote
+from chronicle.records import CITATIONS, REMOVED, Citation, Edition, Entry, Facts, Quote
 
 IsForgotten = Callable[[Citation | str], bool]
 """Of an article, or of what an editor typed."""
@@ -64,6 +65,28 @@ def from_edit(edit: Edit, is_forgotten: IsForgotten) -> Edit:
     if is_unsaid:  # An entry that was split off goes back to its article's title.
         return replace(edit, text="" if other and other.entry.text else REMOVED)
     return edit
+
+
+def retold(item: Item, is_barred: IsForgotten) -> Item:
+    """In the first of its lines that may be shown. It is emptied if it has none."""
+    entry, lines = item.entry, tuple(each for each in item.other_lines if not is_barred(each.text))
+    left = _from_item(replace(item, other_lines=lines), is_barred)
+    if entry.text == REMOVED or (left.entry.text != REMOVED and not is_barred(entry.text)):
+        return left
+    if not left.other_lines:
+        return replace(left, entry=emptied(left.entry))
+    line, *others = left.other_lines
+    cited = tuple(dict.fromkeys([line.article, *entry.articles]))[:CITATIONS]
+    entry = replace(entry, text=line.text, articles=cited, written_by=None, rests_on=())
+    return _from_item(Item(entry, item.articles, tuple(others)), is_barred)
+
+
+def barred_by(rules: ChronicleSettings) -> IsForgotten:
+    """A source's name alone, without an article, does not show that it is outside a domain in `sources`."""
+    exclusions = ChronicleSettings(exclude_sources=rules.exclude_sources)
+    return lambda said: (
+        isinstance(said, Citation) and not (rules if said.id else exclusions).admits(said.source, said.url)
+    )
 
 
 def _without_words(entry: Entry, is_forgotten: IsForgotten) -> Entry:

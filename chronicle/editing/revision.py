@@ -3,8 +3,11 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
+from chronicle.config.method import ChronicleSettings
 from chronicle.editing.drafts import Draft, Item, with_entries
-from chronicle.editing.log import Edit, Subject, host_of, subjects, takedowns_in
+from chronicle.editing.log import Edit, Subject, host_of, in_force, subjects, takedowns_in
+from chronicle.editing.removal import IsForgotten, barred_by, from_draft, from_edit, retold
+from chronicle.editing.withdrawal import Withdrawn
 from chronicle.fingerprints import id_from
 from chronicle.records import REMOVED, Edition, Entry, Facts
 
@@ -20,12 +23,18 @@ class Revision:
     """The same, as the ranker has them."""
 
 
-def revise(draft: Draft, log: Sequence[Edit], elsewhere: Sequence[Edit] = ()) -> Revision:
+def revise(
+    draft: Draft, log: Sequence[Edit], elsewhere: Sequence[Edit] = (), rules: ChronicleSettings | None = None
+) -> Revision:
     """An entry that an editor has worked on stays until it is hidden. The ranker fills the other places.
 
-    `elsewhere` are the takedowns in other chronicles.
+    `elsewhere` are the takedowns in other chronicles. The draft obeys `rules`, but edits may be older.
     """
-    edited = _with_own_articles(subjects(log))
+    if lines := Withdrawn.of_lines([*in_force(log), *elsewhere]):
+        draft = from_draft(draft.mapped(lambda item: retold(item, lines.covers)), lines.covers)
+    is_barred = barred_by(rules or ChronicleSettings())
+    obeying = [_obeying(each, lambda said: is_barred(said) or lines.covers(said)) for each in log]
+    edited = _with_own_articles(subjects(obeying))
     taken = {key for each in edited.values() if each.is_own for key in each.item.articles}
     takedowns = [*takedowns_in(log), *elsewhere]
     for each in edited.values():
@@ -57,6 +66,11 @@ def revise(draft: Draft, log: Sequence[Edit], elsewhere: Sequence[Edit] = ()) ->
     ranked = sorted((_placed(entry, edited, stories, last) for entry in entries[:listed]), key=_order)
     misses = tuple(replace(entry, rank=rank) for rank, entry in enumerate(entries[listed:], listed + 1))
     return Revision(with_entries(draft.frame, ranked), misses, items, items | {n: unedited[n] for n in kept})
+
+
+def _obeying(edit: Edit, is_barred: IsForgotten) -> Edit:
+    other = edit.other and retold(edit.other, is_barred)
+    return from_edit(replace(edit, item=retold(edit.item, is_barred), other=other), is_barred)
 
 
 def _as_kept(item: Item) -> Item:

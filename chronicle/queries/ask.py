@@ -4,18 +4,20 @@ from collections.abc import Sequence
 from dataclasses import replace
 from datetime import date
 
-from chronicle.editing.drafts import with_entries
+from chronicle.editing.drafts import Draft, with_entries
+from chronicle.editing.revision import revise
 from chronicle.errors import InputError, WorkspaceError
 from chronicle.ranking.entries import to_items
 from chronicle.ranking.feedback import Feedback
 from chronicle.ranking.terms import Terms
 from chronicle.ranking.timeline.span import span
 from chronicle.records import Edition, Entry, Period, Query
-from chronicle.stages import rank, train
+from chronicle.stages import rank, site, train
 from chronicle.stages.periods import MARGIN_DAYS, by_year, covered, story_days
 from chronicle.stages.pools import read_for_query, read_offer
 from chronicle.stages.scope import ALWAYS, analysed_days
 from chronicle.stages.stories import update_stories
+from chronicle.store import edits
 from chronicle.store.requests import requested
 from chronicle.store.stories import Manifest
 from chronicle.workspace import Workspace
@@ -33,10 +35,15 @@ def answer(workspace: Workspace, query: Query) -> Edition:
     manifest = workspace.objects.record(update_stories(workspace), Manifest)
     ranker, top = train.ranker_of(replace(query, days=days)), query.top or workspace.settings.top
     entries, unknown, is_met = list[Entry](), list[Sequence[str]](), query.is_timeline or bool(query.like)
+    takedowns, withdrawn = edits.takedowns(workspace.database, but=""), site.withdrawn(workspace, "")
     for part in by_year(workspace, days).values():
         if offer := read_offer(workspace, manifest, read_for_query(workspace, part), ""):
             found = ranker.candidates(offer, part, top, Feedback(), workspace.settings)
-            entries += [each.entry for each in to_items(rank.qualified(found, part)[:top], offer, part, ())]
+            fit = rank.qualified(found, part)[: top + rank.RUNNERS_UP * bool(takedowns)]
+            items = tuple(to_items(fit, offer, part, ()))
+            draft = Draft(Edition("", part, part.last, ()), top, items[:top], items[top:])
+            shown = withdrawn.applied(revise(draft, [], takedowns).edition)
+            entries += sorted(shown.entries, key=lambda entry: entry.rank)
             unknown.append((terms := Terms.of(query, offer.pool)).unknown)
             is_met = is_met or terms.are_met(offer.pool)
             notes += rank.left_out(offer, part)

@@ -1,7 +1,7 @@
 """The gates between the stages. An error stops the run here; a warning is logged and kept."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 
 from chronicle.checks import Check, validate
@@ -9,14 +9,17 @@ from chronicle.checks.answers import answer_checks
 from chronicle.checks.articles import FileRead, article_checks
 from chronicle.checks.edition import edition_checks
 from chronicle.checks.model import label_checks, model_checks
+from chronicle.checks.rules import source_doubts, table_doubts
 from chronicle.checks.sources import since_renaming
+from chronicle.config.method import is_from
 from chronicle.errors import CheckFailedError, InputError
 from chronicle.fingerprints import fingerprint
 from chronicle.records import Edition, Period
 from chronicle.stages.label import read_labels
+from chronicle.stages.periods import periods_of
 from chronicle.stages.scope import analysed_days, night_period, reach
-from chronicle.stages.source_status import unread_sources
-from chronicle.store import census, checks, progress, snapshots
+from chronicle.stages.source_status import polled_sources, unread_sources
+from chronicle.store import census, checks, editions, progress, snapshots, takedowns
 from chronicle.store.snapshots import Snapshot
 from chronicle.subediting.usage import Usage
 from chronicle.workspace import Workspace
@@ -59,6 +62,41 @@ def check_articles(workspace: Workspace, period: Period, is_night: bool) -> None
 def check_labels(workspace: Workspace, name: str) -> None:
     suite = label_checks(read_labels(workspace, name), workspace.settings.checks)
     _enforce(workspace, "labels", f"the labels of {name}", suite, name)
+
+
+def check_rules(workspace: Workspace, name: str) -> None:
+    """Each doubt is a subject of its own, so that accepting one lets no other pass."""
+    database, tables, rules = (
+        workspace.database,
+        workspace.settings.chronicles,
+        workspace.settings.chronicle(name),
+    )
+    doubts = []
+    if name not in tables:
+        doubts += table_doubts(name, tables.keys() - {*workspace.chronicles(), *editions.names(database)})
+    elif rules.sources or rules.exclude_sources:
+        links = census.sample_links(database)
+        doubts += source_doubts(rules, links, partial(_is_known, workspace, name, links))
+    for what, check in doubts:
+        _enforce(workspace, "rules", f"{what} for {name}", [check], name)
+    if not doubts:
+        _enforce(workspace, "rules", f"the rules of {name}", [], name)
+
+
+def _is_known(workspace: Workspace, name: str, links: Mapping[str, str], source: str) -> bool:
+    """Whether news is from there, was until it was forgotten, or is yet to come from a feed."""
+
+    def origins() -> Iterator[tuple[str, str]]:
+        yield from links.items()
+        for each in takedowns.read(workspace.database).values():
+            if each.what.startswith("source "):
+                yield each.what.removeprefix("source "), ""
+        # A feed that has delivered is known by its articles, which may link to another host than its own.
+        yield from (("", each.name) for each in polled_sources(workspace) if not each.added)
+        for days in periods_of(workspace, name).values():  # One source may link to many domains.
+            yield from (own[1:] for own in census.origins(workspace.database, days))
+
+    return any(is_from(source, *own) for own in origins())
 
 
 def check_model(workspace: Workspace, version: str, period: Period) -> None:

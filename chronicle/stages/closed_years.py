@@ -5,14 +5,16 @@ from contextlib import suppress
 from datetime import date
 
 from chronicle.config.method import ChronicleSettings
-from chronicle.editing.drafts import Draft, Item
+from chronicle.editing.drafts import Draft
 from chronicle.errors import InputError
+from chronicle.fingerprints import article_key
 from chronicle.plurals import counted
-from chronicle.records import Period
+from chronicle.records import Citation, Entry, Period
 from chronicle.stages.periods import periods_of
 from chronicle.stages.versions import code_version
-from chronicle.store import census, drafts, progress
+from chronicle.store import articles, census, drafts, progress
 from chronicle.store.requests import requested
+from chronicle.text.tokens import lemmatizer
 from chronicle.workspace import Workspace
 
 STAGE = "rank"
@@ -31,7 +33,7 @@ def kept(workspace: Workspace, name: str) -> dict[int, Period]:
     for year in drafts.years(database, name):
         if (head := drafts.head(name, year)) in ranked and requested(database)[-1].last >= date(year, 12, 31):
             draft = workspace.objects.record(heads[head], Draft)
-            if draft.version < code_version() and all(_obeys(item, rules) for item in draft.items):
+            if draft.version < code_version() and _obeys(workspace, draft, rules):
                 found[year] = draft.frame.period
     asked = {}
     with suppress(InputError):  # A faulty query is left to its own stages to report.
@@ -59,14 +61,31 @@ def reopen(workspace: Workspace, names: Iterable[str], years: Container[int]) ->
         progress.forget(connection, STAGE, heads)
 
 
-def _obeys(item: Item, rules: ChronicleSettings) -> bool:
-    """No year is closed to a rule on sources."""
-    entry = item.entry
-    others = [each.article for each in (*entry.related, *entry.precedents)]
-    cited = [
+def _obeys(workspace: Workspace, draft: Draft, rules: ChronicleSettings) -> bool:
+    """No year is closed to a rule on sources or words."""
+    cited = [article for item in draft.items for article in _cited(item.entry) if article]
+    if not all(rules.admits(each.source, each.url) for each in cited):
+        return False
+    if not rules.require and not rules.exclude:
+        return True
+    lemmas_of, quoted = lemmatizer(workspace.settings.text), {item.quoted for item in draft.items}
+    required, excluded = (
+        [" ".join(lemmas_of(term)) for term in own] for own in (rules.require, rules.exclude)
+    )
+
+    def has(lead: str, phrases: Iterable[str]) -> bool:
+        return any(f" {each} " in f" {lead} " for each in phrases)
+
+    return not any(
+        has(each.lead, excluded) or (required and each.key in quoted and not has(each.lead, required))
+        for each in articles.analyses_by_key(workspace.database, set(map(article_key, cited)))
+    )
+
+
+def _cited(entry: Entry) -> list[Citation | None]:
+    return [
         *entry.articles,
-        *others,
-        *(e.article for e in entry.developments),
-        *(e.article for e in entry.facts.each),
+        *(each.article for each in (*entry.related, *entry.precedents)),
+        *(each.article for each in entry.developments),
+        *(each.article for each in entry.facts.each),
     ]
-    return all(rules.admits(each.source, each.url) for each in cited if each)

@@ -57,7 +57,7 @@ def _add_editions(
             continue
         parent, draft = current.get(year), read_draft(workspace, version)
         previous = read_edition(objects, parent.version) if parent else None
-        if (edition := revise(draft, log, elsewhere).edition) == previous:
+        if (edition := revise(draft, log, elsewhere, workspace.settings.chronicle(name)).edition) == previous:
             continue
         try:
             _check(workspace, draft, version, previous)

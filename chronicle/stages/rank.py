@@ -1,22 +1,19 @@
 """Rank a chronicle's stories into one draft for each year."""
 
 import logging
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
-from difflib import get_close_matches
 from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
 
 from chronicle.calendars import Calendar
-from chronicle.config.method import domain_and_path, is_from
 from chronicle.editing.drafts import Draft, Item
 from chronicle.editing.log import in_force, subjects
 from chronicle.errors import DamagedError, WorkspaceError
-from chronicle.fingerprints import fingerprint
-from chronicle.formats.text import listed
+from chronicle.fingerprints import article_key, fingerprint
 from chronicle.labels import Labels
 from chronicle.plurals import counted
 from chronicle.ranking import explanation
@@ -29,6 +26,7 @@ from chronicle.records import Edition, Period, Query
 from chronicle.references.files import SITE_FILES
 from chronicle.stages import accounts, answers, closed_years, encode, label, train
 from chronicle.stages.answers import Matching
+from chronicle.stages.checks import check_rules
 from chronicle.stages.periods import periods_of as periods_of
 from chronicle.stages.pools import pool_inputs, read_for, read_offer, read_relatives
 from chronicle.stages.provenance import provenance
@@ -36,7 +34,7 @@ from chronicle.stages.publish import read_draft
 from chronicle.stages.readings import reader_version
 from chronicle.stages.rereading import reread
 from chronicle.stages.versions import code_version, stage_settings
-from chronicle.store import census, drafts, editions, edits, progress
+from chronicle.store import census, drafts, edits, progress
 from chronicle.store.database import advance
 from chronicle.store.requests import requested
 from chronicle.store.stories import Manifest
@@ -49,8 +47,6 @@ STAGE = "rank"
 SETTLED_DAYS = 60
 FEW_FOUND = 5
 RUNNERS_UP = 20
-MISSPELT = 0.85
-"""How alike two names are, if one is a slip for the other."""
 
 
 def lease_name(name: str) -> str:
@@ -73,7 +69,11 @@ def rank(workspace: Workspace, name: str, stories_version: str) -> None:
     """The caller holds the chronicle's lease."""
     database, settings_id = workspace.database, stage_settings(workspace.settings)[STAGE]
     manifest = workspace.objects.record(stories_version, Manifest)
-    _check(workspace, name)
+    if name in SITE_FILES:
+        raise WorkspaceError(
+            f"The site has a file of its own named {name}. Use `chronicle rename` or `chronicle retire`."
+        )
+    check_rules(workspace, name)
     ranker, kept = train.ranker(workspace, name, manifest), closed_years.kept(workspace, name)
     for note, is_missing_news in closed_years.notes(workspace, name) if kept else ():
         if is_missing_news:
@@ -93,44 +93,6 @@ def rank(workspace: Workspace, name: str, stories_version: str) -> None:
             advance(connection, head, parent, version)
             progress.record(connection, STAGE, {head: inputs}, settings_id)
             progress.record(connection, closed_years.LAST_ARTICLE, {head: str(last_article)})
-
-
-def _check(workspace: Workspace, name: str) -> None:
-    """A misspelt rule would publish nothing, or else what it was meant to keep out."""
-    database, tables = workspace.database, workspace.settings.chronicles
-    if name in SITE_FILES:
-        raise WorkspaceError(
-            f"The site has a file of its own named {name}. Use `chronicle rename` or `chronicle retire`."
-        )
-    strays = tables.keys() - {*workspace.chronicles(), *editions.names(database)}
-    if name not in tables and (stray := _nearest(name, strays)):
-        raise WorkspaceError(
-            f"[chronicles.{stray}] in chronicle.toml names no chronicle. Did you mean {name!r}? "
-            "Correct it, or take it out."
-        )
-    rules = workspace.settings.chronicle(name)
-    links = census.sample_links(database) if rules.sources or rules.exclude_sources else {}
-    for key, names in (("sources", rules.sources), ("exclude_sources", rules.exclude_sources)):
-        for each in (each for each in names if not any(is_from(each, *own) for own in links.items())):
-            meant = _nearest(each, [*links, *(domain_and_path(url)[0] for url in links.values())])
-            # One source may link to many domains. And one may be excluded before it has any news.
-            every = (
-                own for days in periods_of(workspace, name).values() for own in census.origins(database, days)
-            )
-            if (meant or key == "sources") and not any(
-                is_from(each, source, url) for _, source, url in every
-            ):
-                hint = f"Did you mean {meant!r}?" if meant else f"It is from: {listed(sorted(links))}."
-                raise WorkspaceError(
-                    f"No news is from {each!r}, which `{key}` names in chronicle.toml. {hint} "
-                    "Correct it, or take it out."
-                )
-
-
-def _nearest(name: str, among: Iterable[str]) -> str | None:
-    """The one that it would be a misspelling of."""
-    written = {each.casefold(): each for each in sorted(among)}
-    return next((written[each] for each in get_close_matches(name.casefold(), written, 1, MISSPELT)), None)
 
 
 def _read_again(workspace: Workspace, name: str, manifest: Manifest, period: Period) -> None:
@@ -155,9 +117,11 @@ def draft_inputs(workspace: Workspace, name: str, manifest: Manifest, period: Pe
 
 
 def _anchors(workspace: Workspace, name: str) -> list[int]:
-    """The articles that the edited entries quoted."""
-    log = in_force(edits.read(workspace.database, name))
-    return sorted({item.quoted for edit in log for item in edit.items if item.quoted})
+    """The articles that the edited entries quoted, or else the first that the rules still admit."""
+    log, rules = in_force(edits.read(workspace.database, name)), workspace.settings.chronicle(name)
+    cited = (item.entry.articles for edit in log for item in edit.items)
+    admitted = ([each for each in own if rules.admits(each.source, each.url)] for own in cited)
+    return sorted({article_key(own[0]) for own in admitted if own})
 
 
 def feedback(workspace: Workspace, name: str) -> Feedback:

@@ -4,11 +4,14 @@ import json
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from datetime import date, timedelta
 from functools import cache, partial
 from typing import NamedTuple
 
+from chronicle.config.method import ChronicleSettings
 from chronicle.editing.log import subjects
-from chronicle.editing.withdrawal import Withdrawn, rolled_back
+from chronicle.editing.removal import barred_by, from_edition
+from chronicle.editing.withdrawal import Withdrawn, first_day, rolled_back
 from chronicle.fingerprints import fingerprint
 from chronicle.locations import remove
 from chronicle.publish import site
@@ -22,6 +25,8 @@ from chronicle.workspace import Workspace
 
 WRITING, LAYOUT, STAMPS = "writing", "layout", "stamps"
 EDITIONS_KEPT = 40
+DRIFT = timedelta(days=90)
+"""How much older the articles of an entry may once have been, before its story was regrouped."""
 
 
 class _Withheld(NamedTuple):
@@ -30,11 +35,12 @@ class _Withheld(NamedTuple):
     withdrawn: Withdrawn
     rollbacks: dict[int, dict[int, int]]
     """By year, as `editions.rolled_back` gives them."""
+    excluded: tuple[str, ...]
+    """Sources. Not those that `sources` leaves out, since a slip in that would blank every edition."""
 
     def __str__(self) -> str:
-        return json.dumps(
-            [sorted(self.withdrawn), [(y, *e) for y, own in self.rollbacks.items() for e in own.items()]]
-        )
+        steps = [(year, *each) for year, own in self.rollbacks.items() for each in own.items()]
+        return json.dumps([sorted(self.withdrawn), steps, *self.excluded])
 
 
 def write_site(workspace: Workspace, name: str, *, whole: bool = False) -> None:
@@ -103,7 +109,9 @@ def _withheld(workspace: Workspace, name: str) -> _Withheld:
     rollbacks = {
         year: editions.rolled_back(database, name, year) for year in editions.current(database, name)
     }
-    return _Withheld(withdrawn(workspace, name), rollbacks)
+    return _Withheld(
+        withdrawn(workspace, name), rollbacks, workspace.settings.chronicle(name).exclude_sources
+    )
 
 
 def _volumes(workspace: Workspace, name: str, withheld: _Withheld) -> dict[int, Volume]:
@@ -114,11 +122,14 @@ def _volumes(workspace: Workspace, name: str, withheld: _Withheld) -> dict[int, 
             edition = stored.read(number)
             if versions[restored] != versions[number]:
                 edition = rolled_back(edition, stored.read(restored))
+            if withheld.excluded:
+                edition = from_edition(
+                    edition, barred_by(ChronicleSettings(exclude_sources=withheld.excluded))
+                )
             return withheld.withdrawn.applied(edition)
 
-        return workspace.memo.get(
-            "shown", (versions[number], versions[restored], withheld.withdrawn), make, EDITIONS_KEPT
-        )
+        key = versions[number], versions[restored], withheld.withdrawn, withheld.excluded
+        return workspace.memo.get("shown", key, make, EDITIONS_KEPT)
 
     found = {}
     for year in withheld.rollbacks:
@@ -131,16 +142,20 @@ def _marked_stale(
     workspace: Workspace, name: str, years: dict[int, Volume], withheld: _Withheld, heeded: str
 ) -> dict[int, Volume]:
     """An edit is published at once, so it rewrites a year only from the first edition that it changes."""
-    marks, steps = json.loads(heeded)
+    marks, steps, *excluded = json.loads(heeded)
     rollbacks = {year: {number: back for own, number, back in steps if own == year} for year in years}
-    before = _volumes(workspace, name, _Withheld(Withdrawn(marks), rollbacks))
-    return {
-        year: replace(
-            now,
-            stale_from=next((n for n in sorted(now.editions) if now.read(n) != before[year].read(n)), None),
-        )
-        for year, now in years.items()
-    }
+    then = _Withheld(Withdrawn(marks), rollbacks, tuple(excluded))
+    before, since = _volumes(workspace, name, then), date.min
+    if (then.rollbacks, then.excluded) == (withheld.rollbacks, withheld.excluded):
+        since = first_day(then.withdrawn ^ withheld.withdrawn, edits.read(workspace.database, name))
+
+    def first_changed(year: int, now: Volume) -> int | None:
+        """An edition that was published long before some news cannot have it, and is not read."""
+        days = {number: date.fromisoformat(each.updated[:10]) for number, each in now.editions.items()}
+        numbers = (number for number in sorted(days) if since - days[number] <= DRIFT)
+        return next((number for number in numbers if now.read(number) != before[year].read(number)), None)
+
+    return {year: replace(now, stale_from=first_changed(year, now)) for year, now in years.items()}
 
 
 def _stored(workspace: Workspace, name: str, year: int) -> Volume:

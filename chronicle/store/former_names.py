@@ -83,5 +83,5 @@ def _drop_checks(connection: Connection, name: str) -> None:
     """No run would overtake a failure under that name."""
     series, prefix = latest_checks.c.series, f"edition of {name} "
     is_edition = series.startswith(prefix, autoescape=True) & (func.length(series) == len(prefix) + 4)
-    is_own = series.in_([f"labels of {name}", f"answers of {name}"])
+    is_own = series.in_([f"{suite} of {name}" for suite in ("labels", "rules", "answers")])
     connection.execute(delete(latest_checks).where(or_(is_own, is_edition)))
