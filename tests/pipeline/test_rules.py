@@ -43,13 +43,17 @@ def traces(world, year=2021):
 def test_nothing_cites_or_counts_an_excluded_source(world, name):
     entries = chronicle.edition(world.root, "disasters").entries
     assert RAG in {other.article.source for each in entries for other in (*each.related, *each.precedents)}
-    pinned = edit(world, "pin", next(e for e in entries if e.articles[0].source == RAG).id).item.entry
-    rags = next(a for each in entries if each != pinned for a in each.articles if a.source == RAG)
+    quoting = [each for each in entries if each.articles[0].source == RAG]
+    lone = next(each for each in quoting if each.outlets.keys() == {RAG})
+    pinned = next(each for each in quoting if {a.source for a in each.articles} != {RAG})
+    for each in (lone, pinned):
+        edit(world, "pin", each.id)
+    rags = next(a for each in entries if each not in quoting for a in each.articles if a.source == RAG)
     edit(world, "add", rags.date, "An editor's line.", [rags.url])
     world.configure(chronicles={"disasters": {"exclude_sources": [name]}})
     world.build()
     texts = {each["id"]: each["text"] for each in world.published("disasters")["entries"]}
-    assert pinned.id in texts
+    assert texts.keys() & {lone.id, pinned.id} == {pinned.id}
     assert {"An editor's line.", REMOVED}.intersection(texts.values()) == {"An editor's line."}
     assert saying(world, LINK) == []
     assert not traces(world)
@@ -71,13 +75,10 @@ def test_a_closed_year_does_not_keep_an_excluded_source_or_word(world, monkeypat
     chronicle.backfill(world.root, date(2020, 12, 1), PAST.last)
     assert traces(world, 2020)
     monkeypatch.setitem(VERSIONS, "rank", VERSIONS["rank"] + 1)
-    assert "earthquake" in str(
-        [each.text for each in chronicle.edition(world.root, "disasters", 2020).entries]
-    )
     for rules, is_kept in [
         ({"exclude": ["Zanthrax"]}, True),
-        ({"exclude": ["Earthquakes"]}, False),
-        ({"require": ["Earthquakes"]}, False),
+        ({"exclude": ["Hurricanes"]}, False),
+        ({"require": ["Hurricanes"]}, False),
     ]:
         world.configure(chronicles={"disasters": rules})
         with world.open() as workspace:

@@ -141,7 +141,7 @@ def test_a_takedown_reaches_every_chronicle_and_those_that_come_later(misled):
 
 
 def test_an_entry_that_only_past_editions_have_can_be_hidden(misled):
-    misled.configure(chronicles={NAME: {"exclude": ["Zanthrax"]}})
+    misled.configure(chronicles={NAME: {"require": ["flood"]}})
     chronicle.update(misled.root, MONDAY)
     assert "Zanthrax" not in str([each["text"] for each in misled.published(NAME)["entries"]])
     edit(misled, "hide", "Zanthrax")
