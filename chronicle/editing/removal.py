@@ -1,10 +1,10 @@
 """Take forgotten articles and editors' words out of entries, wherever those are kept."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from datetime import date
 
-from chronicle.config.method import ChronicleSettings
+from chronicle.config.method import ChronicleSettings, is_from
 from chronicle.editing.citing import Successor, entry_citing, quotes_citing
 from chronicle.editing.corrections import typed
 from chronicle.editing.drafts import Draft, Item
@@ -81,12 +81,18 @@ def retold(item: Item, is_barred: IsForgotten) -> Item:
     return _from_item(Item(entry, item.articles, tuple(others)), is_barred)
 
 
-def barred_by(rules: ChronicleSettings) -> IsForgotten:
-    """A source's name alone, without an article, does not show that it is outside a domain in `sources`."""
-    exclusions = ChronicleSettings(exclude_sources=rules.exclude_sources)
-    return lambda said: (
-        isinstance(said, Citation) and not (rules if said.id else exclusions).admits(said.source, said.url)
-    )
+def barred_by(rules: ChronicleSettings, entries: Iterable[Entry] = ()) -> IsForgotten:
+    """Entries count their articles by the source's name alone. Their links show whose a domain is."""
+    names = {a.source for each in entries for a in each.articles if not rules.admits(a.source, a.url)}
+
+    def is_barred(said: Citation | str) -> bool:
+        if isinstance(said, str):
+            return False
+        if said.id:
+            return not rules.admits(said.source, said.url)
+        return said.source in names or any(is_from(each, said.source, "") for each in rules.exclude_sources)
+
+    return is_barred
 
 
 def _without_words(entry: Entry, is_forgotten: IsForgotten) -> Entry:

@@ -30,10 +30,10 @@ def revise(
 
     `elsewhere` are the takedowns in other chronicles. The draft obeys `rules`, but edits may be older.
     """
-    if lines := Withdrawn.of_lines([*in_force(log), *elsewhere]):
-        draft = from_draft(draft.mapped(lambda item: retold(item, lines.covers)), lines.covers)
-    is_barred = barred_by(rules or ChronicleSettings())
-    obeying = [_obeying(each, lambda said: is_barred(said) or lines.covers(said)) for each in log]
+    if withdrawn := Withdrawn.of_lines([*in_force(log), *elsewhere]):
+        draft = from_draft(draft.mapped(lambda item: retold(item, withdrawn.covers)), withdrawn.covers)
+    is_barred = barred_by(rules or ChronicleSettings(), (item.entry for each in log for item in each.items))
+    obeying = [_obeying(each, lambda said: is_barred(said) or withdrawn.covers(said)) for each in log]
     edited = _with_own_articles(subjects(obeying))
     taken = {key for each in edited.values() if each.is_own for key in each.item.articles}
     takedowns = [*takedowns_in(log), *elsewhere]

@@ -71,7 +71,7 @@ def check_rules(workspace: Workspace, name: str) -> None:
         workspace.settings.chronicles,
         workspace.settings.chronicle(name),
     )
-    doubts = []
+    doubts: list[tuple[str, Check]] = []
     if name not in tables:
         doubts += table_doubts(name, tables.keys() - {*workspace.chronicles(), *editions.names(database)})
     elif rules.sources or rules.exclude_sources:

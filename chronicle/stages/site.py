@@ -123,9 +123,8 @@ def _volumes(workspace: Workspace, name: str, withheld: _Withheld) -> dict[int, 
             if versions[restored] != versions[number]:
                 edition = rolled_back(edition, stored.read(restored))
             if withheld.excluded:
-                edition = from_edition(
-                    edition, barred_by(ChronicleSettings(exclude_sources=withheld.excluded))
-                )
+                rules = ChronicleSettings(exclude_sources=withheld.excluded)
+                edition = from_edition(edition, barred_by(rules, edition.entries))
             return withheld.withdrawn.applied(edition)
 
         key = versions[number], versions[restored], withheld.withdrawn, withheld.excluded
