@@ -8,7 +8,8 @@ from chronicle.blocks import block_of, by_block
 from chronicle.errors import InputError
 from chronicle.fingerprints import article_handle, article_key
 from chronicle.records import Article, Period
-from chronicle.sources.links import clean_url, page_of, without_secrets
+from chronicle.sources.articles import id_of_link
+from chronicle.sources.links import clean_url, masked, page_of, without_secrets
 from chronicle.store import articles, edits, moves, takedowns
 from chronicle.store.takedowns import REACH, Takedown, link_marks, opening_marks, url_mark
 from chronicle.text.duplicates import find_originals
@@ -33,10 +34,13 @@ def of_articles(workspace: Workspace, names: Sequence[str]) -> Request:
     """With their copies in other outlets, which would otherwise take their place."""
     database, found, marks = workspace.database, [], set()
     done = {name for each in takedowns.read(database).values() for name in each.what.split(SEPARATOR)}
-    names = [without_secrets(name.strip()) for name in names]
-    for name in names:
-        named = articles.named(database, name) or articles.named(database, clean_url(name))
-        if is_address := any(each.url in (name, clean_url(name)) for each in named):
+    typed = [name.strip() for name in names]
+    names = [without_secrets(name) or masked(name) for name in typed]
+    for whole, name in zip(typed, names, strict=True):
+        named = articles.named(database, id_of_link(whole)) if name != whole else []
+        named = named or articles.named(database, name) or articles.named(database, clean_url(name))
+        # What is left of an address without its secrets may be that of other articles too.
+        if is_address := name == whole and any(each.url in (name, clean_url(name)) for each in named):
             marks.add(url_mark(clean_url(name)))
         if not named and name not in done:
             raise InputError(f"No article has the id or URL {name!r}. Check it.")
@@ -44,7 +48,8 @@ def of_articles(workspace: Workspace, names: Sequence[str]) -> Request:
             lines = "".join(
                 f"\n  {article_handle(a)}  {a.date}  {a.source}  {a.title}" for a in named[:SHOWN]
             )
-            raise InputError(f"{len(named)} articles have the id {name!r}. Name one of them:{lines}")
+            kind = "id" if name == whole else "link"
+            raise InputError(f"{len(named)} articles have the {kind} {name!r}. Name one of them:{lines}")
         found += named
     found += [copy for copy, _ in _copies(workspace, found)]
     keys = frozenset(map(article_key, found))

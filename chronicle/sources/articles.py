@@ -1,7 +1,7 @@
 """From the fields of a record to an article, whatever the source."""
 
 import math
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from datetime import date, datetime
 from hashlib import blake2b
@@ -18,7 +18,16 @@ from chronicle.formats.records import MAX_RECORD_CHARS, TOO_LARGE, Item, Note, R
 from chronicle.formats.text import one_line, paragraphs
 from chronicle.records import Article, SetAside
 from chronicle.sources.leavings import plain_text, plain_title
-from chronicle.sources.links import ADDRESS, clean_url, outlet_of, page_of, url_identity, without_secrets
+from chronicle.sources.links import (
+    ADDRESS,
+    NO_FEEDS,
+    Secrets,
+    clean_url,
+    outlet_of,
+    page_of,
+    url_identity,
+    without_secrets,
+)
 from chronicle.sources.notices import without_notices
 from chronicle.sources.placeholders import REMOVED, placeholder, stands_in
 
@@ -124,7 +133,7 @@ def make_article(
     )
 
 
-def public(article: Article, known: Collection[str] = ()) -> Article:
+def public(article: Article, known: Secrets = NO_FEEDS) -> Article:
     """Without the secrets in its addresses. `known` are those of its feed."""
 
     def cleaned(text: str) -> str:

@@ -16,7 +16,7 @@ from chronicle.formats.text import paragraphs
 from chronicle.records import SetAside
 from chronicle.sources.articles import Read, public, read_articles
 from chronicle.sources.feed_formats import CUT_SHORT, feed_items, listed_feeds
-from chronicle.sources.links import masked, secrets_of, url_identity
+from chronicle.sources.links import Secrets, masked, url_identity
 from chronicle.sources.notices import without_notices
 from chronicle.sources.pages import page_fields
 from chronicle.sources.politeness import Visitor
@@ -72,7 +72,7 @@ class Feed:
         read = read_articles(
             "it", lambda: fresh, self.settings, poll.zone, poll.today, dated_like=lambda: items
         )
-        secrets = secrets_of(self.url) | secrets_of(response.url)
+        secrets = Secrets([self.url, response.url])
         records = [
             public(each.article, secrets) if isinstance(each, Read) else each
             for each in read

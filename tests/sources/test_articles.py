@@ -97,3 +97,16 @@ def test_no_field_keeps_the_secrets_of_an_address(address, kept):
     read = article(id=address, url=address, source=address, title=f"See {address}", text=f"At {address} now.")
     assert (read.url, "hunter2" in repr(read)) == (kept, False)
     assert read.id != article(id=address.replace("hunter2", "other"), title="Another").id
+
+
+@pytest.mark.parametrize(
+    "query",
+    ["contentKey=8f3a9c1e77", "idkey=k7Qx29fLm4Tz", "key=abc-story", "session=117", "turkey=1", "bypass=1"],
+)
+def test_an_ordinary_link_stays_whole(query):
+    assert article(title="A", url=(url := f"https://a.example/view?{query}")).url == url
+
+
+@pytest.mark.parametrize(("path", "kept"), [("view", ""), ("mill-burns", "https://a.example/mill-burns")])
+def test_a_key_that_may_name_the_article_leaves_no_link_for_all_to_share(path, kept):
+    assert article(title="A", url=f"https://a.example/{path}?key=k7Qx29fLm4Tz").url == kept

@@ -9,6 +9,7 @@ import pytest
 import chronicle
 from chronicle.errors import WorkspaceError
 from chronicle.sources import Batch
+from chronicle.sources.links import masked
 from chronicle.stages.ingest import ingest
 from tests.sources.press import DAY, NOTICE, PARAGRAPHS, in_turn, json_feed, opml, page, rss, story
 
@@ -96,9 +97,15 @@ def test_a_feeds_secrets_are_not_kept_in_its_name(desk, site, caplog, path):
     assert not re.search(f"hunter|{KEY}", caplog.text + str(desk.sources()))
 
 
-@pytest.mark.parametrize(
-    "path", ["/BBCWorldNews/rss20.xml", "/earthquakes2019-2023.csv?lang=en&cat=100003114"]
-)
+@pytest.mark.parametrize("form", ["/feed/{}/rss", "/rss?k={}", "/rss?{}", "/rss;u={}"])
+@pytest.mark.parametrize("secret", ["abcdefghijklmnopqrst", "48151623429", "hunter2"])
+def test_no_possible_secret_is_shown(form, secret):
+    name = masked(f"https://a.example{form.format(secret)}")
+    assert secret not in name
+    assert masked(name) == name
+
+
+@pytest.mark.parametrize("path", ["/BBCWorldNews/rss20.xml", "/earthquakes2019-2023.csv?lang=en&cat=world"])
 def test_a_plain_address_is_shown_whole(desk, site, path):
     desk.configure(feeds=[site.url(path)])
     assert desk.sources()[0].name == site.url(path)
@@ -107,8 +114,19 @@ def test_a_plain_address_is_shown_whole(desk, site, path):
 @pytest.mark.parametrize(
     ("feed", "link", "kept"),
     [
-        ("/rss?key=short", "#z", "{}/rss#z"),
-        ("/rss?u=short", "#z", "{}/rss#z"),
+        ("/rss?key=short", "#z", ""),
+        ("/rss?u=short", "#z", ""),
+        ("/feed/short/rss", "#z", ""),
+        ("/feed/abcdefghijklmnopqrst/rss", "story/1", ""),
+        ("/feed/48151623429/rss", "?story=1", ""),
+        ("/?feed=rss2", "/?p=1", "{}/?p=1"),
+        ("/INTERNATIONAL/rss", "story/1", "{}/INTERNATIONAL/story/1"),
+        ("/formula1/rss", "story/1", "{}/formula1/story/1"),
+        ("/WorldNewsUS/rss.xml", "story/1", "{}/WorldNewsUS/story/1"),
+        ("/feed/@john1985smith2", "/@john1985smith2/1", "{}/@john1985smith2/1"),
+        ("/rss?key=1", "/story?id=1", "{}/story?id=1"),
+        ("/rss?key=short", "/story?id=1&key=short", "{}/story?id=1"),
+        (f"/{KEY}/rss", f"https://a.example/{KEY}/1", ""),
         (f"/{KEY}/rss", "story/1", ""),
         (f"/{KEY}/rss", "/story/1", "{}/story/1"),
         (f"/rss?u={KEY}", f"https://a.example/1?page=2&reader={KEY}", "https://a.example/1?page=2"),
