@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
+from typing import NamedTuple
 
 from chronicle.editing.citing import entry_citing, quotes_citing
 from chronicle.editing.drafts import Draft, Item
@@ -10,7 +12,9 @@ from chronicle.editing.log import Edit
 from chronicle.editing.removal import from_draft
 from chronicle.fingerprints import article_key
 from chronicle.records import CITATIONS, REMOVED, Article, Citation, Entry, Facts, Quote, Relative
-from chronicle.text.sentences import clean_title
+from chronicle.text.sentences import all_sentences, clean_title, dateline
+
+_RETRACTED = re.compile(r"(?i)(^\W*|[(\[]|[-–—:|] )(retract(ed|ion)|withdrawn)( \w+)?\s*([-–—:|.)\]\n]|$)")
 
 
 def cited(entry: Entry) -> set[int]:
@@ -50,19 +54,25 @@ class Corrected:
         return article if is_same else now
 
     def has_replaced(self, article: Citation, words: str) -> bool:
-        """Whether an earlier version had these words, and the current one has not."""
+        """Whether these words came from a title or a sentence that is no longer there unchanged."""
         if words == REMOVED or not (versions := self.versions.get(article_key(article))):
             return False
         *earlier, now = versions
         earlier = [each for each in earlier if not _is_excerpt(now, each)]
         # A fact's quote may have a headline or a dateline before it.
-        parts = filter(None, [words, *re.split(" [|—] ", words)])
-        return any(_fidelity(part, now) < _fidelity(part, each) for part in parts for each in earlier)
+        parts = [words] if _words(words) in _wording(now).sentences else re.split(" [|—] ", words)
+        return any(_is_dropped(_words(e), _wording(each), _wording(now)) for e in parts for each in earlier)
 
     def in_doubt(self, entry: Entry) -> Quote | None:
         """The replaced words that its line is or rests on. An editor's line rests on a headline."""
         own = [Quote(entry.date, entry.text if entry.is_quoted else e.title, e) for e in entry.articles[:1]]
         return next(filter(self._is_outdated, entry.rests_on or own), None)
+
+    def retitled(self, entry: Entry) -> Quote | None:
+        """The former title of a report behind its line. The new one may take back a text that has stayed."""
+        behind = [each.article for each in entry.rests_on] or entry.articles[:1]
+        changed = (each for each in behind if _words(self.now(each).title) != _words(each.title))
+        return next((Quote(entry.date, each.title, each) for each in changed), None)
 
     def entry(self, entry: Entry) -> Entry:
         if self.versions.keys().isdisjoint(cited(entry)):
@@ -120,16 +130,45 @@ def _is_excerpt(later: Article, earlier: Article) -> bool:
     return later.title == earlier.title and earlier.text.startswith(later.text.rstrip("…"))
 
 
-def _fidelity(line: str, article: Article) -> int:
-    """3 if it is the article's title, 2 if that has it word for word, 1 if with gaps, as a shortened line."""
-    wanted = _words(line)
-    if wanted == _words(clean_title(article.title)):
-        return 3
-    paragraphs = list(map(_words, [article.title, *article.text.split("\n")]))
-    if any(f" {' '.join(wanted)} " in f" {' '.join(each)} " for each in paragraphs):
-        return 2
-    return any(all(word in rest for word in wanted) for rest in map(iter, paragraphs))
+class _Wording(NamedTuple):
+    title: str
+    sentences: frozenset[str]
+    """With the dateline, and the title as it was written."""
+    paragraphs: frozenset[str]
+    is_retracted: bool
 
 
-def _words(text: str) -> list[str]:
-    return re.findall(r"\w+", text.casefold())
+@lru_cache(maxsize=1000)
+def _wording(article: Article) -> _Wording:
+    # Both versions are split alike, so one language's rules will do.
+    sentences = [article.title, dateline(article), *all_sentences(article, "en")]
+    return _Wording(
+        _words(clean_title(article.title)),
+        frozenset(map(_words, sentences)),
+        frozenset(map(_words, article.text.split("\n"))),
+        bool(_RETRACTED.search(article.title) or _RETRACTED.match(article.text)),
+    )
+
+
+def _is_dropped(line: str, earlier: _Wording, now: _Wording) -> bool:
+    if not line.strip():
+        return False
+    origins = [each for each in (earlier.title, *earlier.sentences) if line in each]
+    # A line that the rules of its own language split otherwise is traced to its paragraph.
+    origins = origins or [each for each in earlier.paragraphs if _has_with_gaps(each, line)]
+    if now.is_retracted and not earlier.is_retracted:
+        return bool(origins)
+    if line == earlier.title:
+        return line != now.title
+    kept = {now.title, *now.sentences, *now.paragraphs}
+    return line not in kept and not kept.issuperset(origins)
+
+
+def _has_with_gaps(text: str, line: str) -> bool:
+    rest = iter(text.split())
+    return all(word in rest for word in line.split())
+
+
+def _words(text: str) -> str:
+    """With a space at each end, so that one is found in another only by whole words."""
+    return " ".join(["", *re.findall(r"\w+", text.casefold()), ""])

@@ -42,7 +42,7 @@ class Delivery:
         start, marks = len(self.digests), takedowns.marks_in(connection)
         removed = corrections.sole_holders(connection, {e.url for e in records if isinstance(e, Removal)})
         records = [
-            replace(removed[each.url].article, title="", text="")
+            replace(removed[each.url][0].article, title="", text="")
             if isinstance(each, Removal) and each.url in removed
             else each
             for each in records
@@ -72,14 +72,18 @@ class Delivery:
             connection, {*keys.values(), *(each.key for each in forerunners.values())}
         )
         namesakes = _Namesakes(corrections.namesakes(connection, list(fresh.values())))
-        replaced = _replaced(connection, fresh, readings.values())
+        at_links = corrections.sole_holders(connection, {each.url for each in fresh.values()} - {""})
+        replaced = _replaced(at_links, fresh, readings.values())
         changes = []
         for digest, article in fresh.items():
             heir = holders.get(forerunners[digest].key) if digest in forerunners else None
             likely = (heir, *namesakes.of(article), replaced.get(digest))
             earlier = next((each for each in likely if each and each.key not in self._taken), None)
             changes.append((earlier, self._version(Version(keys[digest], digest, article), earlier, holders)))
-        corrections.delete_versions(connection, fresh.keys() & known)  # They are back.
+        echoes = _echoes(at_links, changes)
+        back = fresh.keys() & known | {new.digest for _, new in echoes}
+        corrections.delete_versions(connection, back)
+        changes += echoes
         corrections.write(connection, changes)
         return len(changes)
 
@@ -133,24 +137,41 @@ def own_id(article: Article) -> str:
 
 
 def _replaced(
-    connection: Connection, fresh: dict[int, Article], readings: Iterable[Article]
+    at_links: dict[str, list[Version]], fresh: dict[int, Article], readings: Iterable[Article]
 ) -> dict[int, Version]:
-    """The same id and link are the same article whatever it now says, unless others share the link.
+    """The same id and link are the same article whatever it now says, unless its source shares the link.
 
     Without an id it takes the same day too, as a page may have other news every day.
     """
-    uses = Counter(each.url for each in readings)
-    holders = corrections.sole_holders(
-        connection, {e.url for e in fresh.values() if e.url and uses[e.url] == 1}
-    )
+    uses = Counter((each.source, each.url) for each in readings)
     return {
         digest: old
         for digest, new in fresh.items()
-        if (old := holders.get(new.url))
+        for old in at_links.get(new.url, ())
+        if uses[new.source, new.url] == 1
         and page_of(new.url)
         and _names(old.article) == _names(new)
         and (old.article.date == new.date or new.id != id_of_link(new.url))
     }
+
+
+def _echoes(
+    at_links: dict[str, list[Version]], changes: Sequence[tuple[Version | None, Version]]
+) -> list[tuple[Version, Version]]:
+    """A correction holds for the same page under other sources' names too.
+
+    One with another text, as when it has the whole and this a summary, follows only a retraction.
+    """
+    changed, found = {old.digest for old, _ in changes if old}, {}
+    for old, new in ((old.article, new.article) for old, new in changes if old):
+        for other in at_links.get(new.url, ()):
+            own, echo = other.article, replace(other.article, title=new.title, text=new.text)
+            is_same = own.source != new.source and (own_id(own) == own_id(old) or own.title == old.title)
+            follows = (own.title, own.text) == (old.title, old.text) or not is_much_the_same(old, new)
+            if is_same and follows and echo != own and other.digest not in changed and page_of(new.url):
+                digest = article_digest(replace(echo, id=own_id(own)))
+                found[other.digest] = other, Version(other.key, digest, echo)
+    return list(found.values())
 
 
 def _in_same_places(

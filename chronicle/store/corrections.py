@@ -21,7 +21,7 @@ from chronicle.editing.replacements import Corrected
 from chronicle.fingerprints import article_digest, article_key
 from chronicle.records import Article, Citation, Period, Quote
 from chronicle.sources.articles import public
-from chronicle.sources.links import masked, secrets_of
+from chronicle.sources.links import Secrets, masked
 from chronicle.store import moves, progress, registry
 from chronicle.store.articles import TWIN, record_days
 from chronicle.store.database import Database, in_parts, upsert
@@ -29,7 +29,7 @@ from chronicle.store.tables import articles, cursors, polls, replacements, set_a
 
 NEAR_DAYS = 7
 UNFOLLOWED = "corrected"
-"""Its progress has the years with corrections that past editions have yet to follow."""
+"""Its progress has the keys of the articles with corrections that past editions have yet to follow."""
 
 
 class Version(NamedTuple):
@@ -78,13 +78,15 @@ def namesakes(connection: Connection, readings: Sequence[Article]) -> list[Versi
     ]
 
 
-def sole_holders(connection: Connection, links: Collection[str]) -> dict[str, Version]:
-    """For each link that just one current article has, that article, of whatever day."""
-    c = articles.c
+def sole_holders(connection: Connection, links: Collection[str]) -> dict[str, list[Version]]:
+    """By link, the current articles, of whatever day, that are their source's only one with it."""
+    c, found = articles.c, dict[str, list[Version]]()
     query = select(func.min(c.digest)).where(~c.superseded, c.url != literal_column("''"))
-    query = query.group_by(c.url).having(func.count() == 1)
+    query = query.group_by(c.url, c.source).having(func.count() == 1)
     digests = [each for part in in_parts(links) for each in connection.scalars(query.where(c.url.in_(part)))]
-    return {each.article.url: each for each in with_digests(connection, digests).values()}
+    for each in sorted(with_digests(connection, digests).values(), key=lambda each: each.article.source):
+        found.setdefault(each.article.url, []).append(each)
+    return found
 
 
 def misdated(connection: Connection, zone: tzinfo) -> list[int]:
@@ -115,8 +117,7 @@ def write(connection: Connection, changes: Sequence[tuple[Version | None, Versio
             registry.inherit(connection, _place(old), _place(new))
     record_days(connection, days)
     # Whatever cites them must follow. Each batch leaves another mark, so that none is cleared unseen.
-    years = {str(old.article.date.year) for old, _ in corrections}
-    progress.record(connection, UNFOLLOWED, dict.fromkeys(years, uuid4().hex))
+    progress.record(connection, UNFOLLOWED, dict.fromkeys((str(e.key) for _, e in corrections), uuid4().hex))
 
 
 def corrected(database: Database, keys: Collection[int]) -> Corrected:
@@ -156,9 +157,9 @@ def replaced(database: Database, name: str, since: str) -> list[Replaced]:
 
 def hide_secrets(connection: Connection) -> None:
     """Before format 4, addresses were stored with their secrets. Each such article gets a correction."""
-    c, known = articles.c, set[str]()
-    for name in connection.scalars(select(cursors.c.source)).all():
-        known |= secrets_of(name)
+    c, feeds = articles.c, connection.scalars(select(cursors.c.source)).all()
+    known = Secrets(feeds)
+    for name in feeds:
         for column in (cursors.c.source, polls.c.source, set_aside.c.path) if masked(name) != name else ():
             connection.execute(update(column.table).where(column == name).values({column: masked(name)}))
     for error in set(filter(None, connection.scalars(select(polls.c.error)))):

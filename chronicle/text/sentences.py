@@ -90,6 +90,10 @@ def opening(article: Article, language: str, sentences: int) -> list[str]:
     return list(islice(_sentences(article.text[:OPENING_CHARACTERS], language), sentences))
 
 
+def all_sentences(article: Article, language: str) -> list[str]:
+    return list(_sentences(article.text, language))
+
+
 def dateline(article: Article) -> str:
     """Where the report was filed, as in "LIMA, Peru". That is often not the scene."""
     found = _DATELINE.match(_without_heading(article.text[:OPENING_CHARACTERS]))

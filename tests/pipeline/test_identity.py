@@ -144,3 +144,13 @@ def test_edits_and_takedowns_follow_articles_to_their_new_day(world):
         forget.delete(workspace, forget.of_articles(workspace, [hidden.articles[0].id]), "desk", "")
         purge(workspace)
     assert not any(hidden.articles[0].id.encode() in content for content, _ in world.files("site").values())
+
+
+@pytest.mark.parametrize("names", [["Wire"], ["The Wire"], ["Wire", "The Wire"]])
+@pytest.mark.parametrize("title", ["Retraction", "[Removed]"])
+def test_a_retraction_reaches_an_article_under_each_of_its_sources_names(empty, names, title):
+    false = replace(QUAKE, url="https://wire.example/7")
+    empty.deliver("first", [false, replace(false, source="The Wire")])
+    assert len(read(empty)) == 2
+    empty.deliver("then", [replace(false, source=e, title=title, text="We were wrong.") for e in names])
+    assert [each.title for each in read(empty)] == [title.replace("[Removed]", "")] * 2
