@@ -10,6 +10,7 @@ from chronicle.admin.verify import files_in_use
 from chronicle.errors import InputError, WorkspaceError
 from chronicle.locations import is_vacant, make_folder, remove
 from chronicle.stages import index
+from chronicle.stages.corrections import follow_corrections
 from chronicle.stages.site import write_site
 from chronicle.store import census, dump, editions, progress
 from chronicle.store.archive import MANIFEST
@@ -35,11 +36,15 @@ def rotate(workspace: Workspace) -> list[str]:
     if not (kept := workspace.settings.maintenance.backups):
         return []
     make_folder(folder := workspace.root / FOLDER)
-    path = folder / ROTATED.replace("*", str(workspace.today()))
+    path = days_backup(workspace)
     write_archive(path, workspace.root, workspace.database, workspace.objects, workspace.timestamp())
     for each in sorted(folder.glob(ROTATED))[:-kept]:
         each.unlink(missing_ok=True)
     return [f"Made the backup {FOLDER}/{path.name}."]
+
+
+def days_backup(workspace: Workspace) -> Path:
+    return workspace.root / FOLDER / ROTATED.replace("*", str(workspace.today()))
 
 
 def own_backups(root: Path) -> list[Path]:
@@ -85,6 +90,7 @@ def _unpack(archive: ZipFile, root: Path, found: int) -> None:
             workspace.objects.read(name)
         with database.transaction() as connection:
             progress.forget(connection, index.STAGE)
+        follow_corrections(workspace)
         for name in editions.names(database):
             write_site(workspace, name)
         on_failure.pop_all()

@@ -4,7 +4,7 @@ from collections.abc import Collection
 from contextlib import ExitStack
 from datetime import datetime
 
-from chronicle.admin.backup import own_backups, rotate
+from chronicle.admin.backup import days_backup, own_backups, rotate
 from chronicle.admin.verify import files_in_use
 from chronicle.blocks import stretches
 from chronicle.editing.removal import IsForgotten, from_edit, from_edition
@@ -49,18 +49,25 @@ def purge(workspace: Workspace) -> list[str]:
     journal.wait_for_nights(workspace)
     notes = _remake_models(workspace)
     _delete_unused_files(workspace, datetime.now().astimezone())
-    with lease(database, DELETING):  # A backup that is under way holds it.
-        backups = own_backups(workspace.root)
-        for path in backups:
-            path.unlink(missing_ok=True)
     cache.clear_workspaces()
     lines.clear(database)
     database.compact()
+    notes += _replace_backups(workspace)
     takedowns.finish(database, numbers)
-    if backups:
-        notes += [f"Deleted {counted(len(backups), 'backup')} that had them too.", *rotate(workspace)]
     done = f"Removed the forgotten articles from {rewritten:,} editions, the search index and the models."
     return [done, *notes]
+
+
+def _replace_backups(workspace: Workspace) -> list[str]:
+    """The clean one is written first, so that a failure never leaves the workspace without any."""
+    with lease(workspace.database, DELETING):  # A backup that is under way holds it.
+        if not (backups := own_backups(workspace.root)):
+            return []
+    made = rotate(workspace)
+    with lease(workspace.database, DELETING):
+        for path in set(backups) - ({days_backup(workspace)} if made else set()):
+            path.unlink(missing_ok=True)
+    return [f"Deleted {counted(len(backups), 'backup')} that had them too.", *made]
 
 
 def _clean_chronicle(workspace: Workspace, name: str, is_forgotten: IsForgotten) -> int:

@@ -2,15 +2,17 @@
 
 import logging
 import os
+from contextlib import suppress
 from pathlib import Path
 
 from chronicle.errors import DamagedError, WorkspaceError
-from chronicle.locations import in_bucket, is_vacant, make_folder
+from chronicle.locations import SETTINGS_FILE, in_bucket, is_vacant, make_folder
 from chronicle.store import archive, dump, tables
 from chronicle.store.database import OWNER, Database
 from chronicle.store.leases import lease
 from chronicle.store.objects import Objects
 from chronicle.store.postgresql import VARIABLE
+from chronicle.store.writing import PRIVATE
 
 log = logging.getLogger(__name__)
 
@@ -59,6 +61,9 @@ def _migrate(root: Path, database: Database, objects: Objects, now: str) -> None
     with lease(database, "the upgrade"):
         if (found := database.format()) == tables.FORMAT:
             return
+        for path in () if in_bucket(root) else (root / SETTINGS_FILE, *ways_back(root)):
+            with suppress(OSError):  # The disk has no modes, or the file is another user's.
+                path.chmod(PRIVATE)
         archive.write(way_back(root, found), root, database, objects, now)
         with database.transaction() as connection:
             dump.upgrade(connection)

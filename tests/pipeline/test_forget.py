@@ -12,10 +12,11 @@ from chronicle.admin.edit import Editor
 from chronicle.admin.maintain import maintain, refit
 from chronicle.admin.rollback import rollback
 from chronicle.embeddings.lexicon import Lexicon
-from chronicle.errors import InputError, TransientError
+from chronicle.errors import InputError, TransientError, WorkspaceError
+from chronicle.publish import site
 from chronicle.queries.catalogue import Catalogue
 from chronicle.records import REMOVED, Article, Period
-from chronicle.stages import closed_years, publish
+from chronicle.stages import closed_years, corrections, publish
 from chronicle.stages.corrections import replaced_reports
 from chronicle.stages.events import open_index
 from chronicle.stages.ingest import ingest
@@ -195,6 +196,74 @@ def test_no_page_quotes_what_its_publisher_has_replaced(misled, monkeypatch, is_
     with misled.open() as workspace:
         told = {(each.entry, each.line, each.now.title) for each in replaced_reports(workspace, "disasters")}
     assert (entry.id, entry.text, "Retraction") in told
+
+
+def test_a_correction_costs_what_it_changes_and_leaves_no_gap_in_another_chronicle(misled, monkeypatch):
+    def correct(name, *reports):
+        misled.deliver(name, reports)
+        with misled.open() as workspace:
+            ingest(workspace)
+            publish.publish(workspace, "sports", set())  # As an edit does.
+            return replaced_reports(workspace, "disasters")
+
+    entry, uncited = false_entry(misled), Article("u", MONDAY, "Fair opens", url="https://r.example/u")
+    correct("other", uncited)
+    correct("other", replace(uncited, text="It is small."))
+    reads, redone = [], []
+    read_edition, write_chronicle = corrections.read_edition, site.write_chronicle
+    monkeypatch.setattr(corrections, "read_edition", lambda *a: reads.append(a[1]) or read_edition(*a))
+    monkeypatch.setattr(
+        site, "write_chronicle", lambda *a, redo: redone.append(redo) or write_chronicle(*a, redo=redo)
+    )
+    correct("other", replace(uncited, text="It is large."))
+    assert reads == []
+
+    told = correct("rumours", *(replace(each, title="Retraction", text="We were wrong.") for each in FALSE))
+    assert (len(reads), set(redone)) == (2, {"nothing"})  # Monday's edition and Tuesday's.
+    assert entry.id in {each.entry for each in told}
+    assert REMOVED not in str(misled.published("disasters"))
+    assert [path for path in traces(misled, WORD) if path.startswith("site")] == []
+
+
+def test_the_editor_is_told_of_a_new_title_over_a_line_that_stays(world):
+    entry = next(
+        e for e in chronicle.edition(world.root, "disasters").entries if e.text != e.articles[0].title
+    )
+    [report] = (each for each in news(BUILT) if each.id == entry.articles[0].id)
+    world.deliver("then", [replace(report, title=f"Doubts grow: {report.title}")])
+    with world.open() as workspace:
+        ingest(workspace)
+        publish.publish(workspace, "disasters")
+        told = {(each.entry, each.line) for each in replaced_reports(workspace, "disasters")}
+    assert (entry.id, report.title) in told
+    assert entry.text in {each["text"] for each in world.published("disasters")["entries"]}
+
+
+def test_an_address_without_its_secret_selects_no_other_article(empty):
+    links = [f"https://r.example/view?access_token={each}" for each in "abc"]
+    empty.deliver("all", [replace(e, url=link) for e, link in zip(FALSE, links[:2], strict=False)])
+    with pytest.raises(InputError, match="2 articles have the link"):
+        delete(empty, links[0])
+    empty.deliver("more", [Article("", MONDAY, "Mill burns", url=links[2])])
+    assert delete(empty, links[2]) == {FALSE[0].id, FALSE[1].id}
+
+
+def test_old_backups_stay_until_a_clean_one_is_written(empty, monkeypatch):
+    def fail(*_):
+        raise WorkspaceError("The disk is full.")
+
+    empty.deliver("all", FALSE[:1])
+    read(empty)
+    with empty.open() as workspace:
+        backup.rotate(workspace)
+        old = next(empty.root.glob("backups/*.zip")).rename(empty.root / "backups/maintenance-2020-01-01.zip")
+    with monkeypatch.context() as patch, pytest.raises(WorkspaceError):
+        patch.setattr(backup, "write_archive", fail)
+        take_down(empty, FALSE[0].id)
+    assert old.exists()
+    with empty.open() as workspace:
+        purge.purge(workspace)
+    assert (len(empty.files("backups")), traces(empty, WORD)) == (1, [])
 
 
 def test_an_interrupted_takedown_is_off_the_site_and_maintenance_finishes_it(misled, monkeypatch):

@@ -18,6 +18,7 @@ from chronicle.admin.backup import restore
 from chronicle.admin.verify import verify
 from chronicle.editing.citing import entry_citing
 from chronicle.editing.drafts import Draft
+from chronicle.fingerprints import fingerprint
 from chronicle.records import Period
 from chronicle.sources.links import masked
 from chronicle.stages.publish import publish
@@ -84,3 +85,21 @@ def test_the_secrets_in_addresses_that_it_stored_leave_the_site(tmp_path):
         assert polls.read_place(workspace.database, masked(feed)).cursor == {"seen": {}}
     site = b"".join(path.read_bytes() for path in (tmp_path / "site").rglob("*") if path.is_file()).decode()
     assert ("https://a.example/1" in site, key in f"{site} {stored} {poll}") == (True, False)
+
+
+def test_an_upgrade_spares_ordinary_links_keeps_cursors_and_makes_files_private(tmp_path):
+    shutil.unpack_archive(FIXTURE / "workspace.zip", tmp_path)
+    files = [tmp_path / "chronicle.toml", tmp_path / "state/backup-of-format-1.zip"]
+    for path in files:
+        path.touch()
+        path.chmod(0o644)
+    feed = "https://a.example/INTERNATIONAL/48151623429/rss?page=1&key="
+    link = "https://b.example/INTERNATIONAL/48151623429/story?id=1"
+    with Workspace(tmp_path, migrating=False) as workspace, workspace.database.transaction() as connection:
+        connection.exec_driver_sql("UPDATE articles SET url = ?", (link,))
+        polls.write_place(connection, f"{feed}…{fingerprint('a;b')[:4]}", polls.Place({"seen": {}}))
+
+    with Workspace(tmp_path) as workspace:
+        assert {url for _, _, url in articles.headings(workspace.database)} == {link}
+        assert polls.read_place(workspace.database, masked(f"{feed}a;b")).cursor == {"seen": {}}
+    assert {path.stat().st_mode & 0o777 for path in files} == {0o600}
