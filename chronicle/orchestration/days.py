@@ -2,11 +2,14 @@
 
 import os
 import tomllib
+from contextlib import suppress
 from datetime import date, datetime, timedelta
+from pathlib import Path
+from urllib.parse import quote
 from zoneinfo import ZoneInfo
 
-from chronicle.errors import ChronicleError, WorkspaceError
-from chronicle.locations import locate
+from chronicle.errors import ChronicleError, TransientError, WorkspaceError
+from chronicle.locations import in_bucket, locate
 
 
 def news_day(asked: str | None, dated: datetime, zone: ZoneInfo) -> date:
@@ -26,12 +29,26 @@ def param_day(name: str, text: str) -> date:
 
 
 def schedule_zone(root: str | None) -> str:
-    """The workspace's time zone. A DAG must parse whatever the workspace's state: its tasks report faults."""
+    """The workspace's time zone. A DAG must parse whatever the workspace's state: its tasks report faults.
+
+    A bucket may be out of reach, so the zone that was last read from one is kept in Airflow's folder.
+    """
     folder = root or os.environ.get("CHRONICLE_WORKSPACE")
     if not folder:
         return "UTC"
+    home = Path(os.environ.get("AIRFLOW_HOME", "~/airflow")).expanduser()
+    note, last = home / "chronicle-zones" / quote(folder, safe=""), None
+    with suppress(OSError, ValueError, KeyError):
+        last = ZoneInfo(note.read_text("utf-8")).key
     try:
-        settings = tomllib.loads((locate(folder) / "chronicle.toml").read_text(encoding="utf-8-sig"))
-        return ZoneInfo(settings["timezone"]).key
-    except (ChronicleError, OSError, ValueError, KeyError, TypeError):
-        return "UTC"
+        path = locate(folder) / "chronicle.toml"
+        zone = ZoneInfo(tomllib.loads(path.read_text(encoding="utf-8-sig")).get("timezone", "UTC")).key
+    except (ChronicleError, OSError, ValueError, KeyError, TypeError) as error:
+        if isinstance(error, TransientError) and not last:
+            raise  # Airflow shows it and parses again. A guess would start a night at the wrong hour.
+        return last or "UTC"
+    if zone != last and in_bucket(path):
+        with suppress(OSError):
+            note.parent.mkdir(parents=True, exist_ok=True)
+            note.write_text(zone, "utf-8")
+    return zone

@@ -119,7 +119,8 @@ def test_the_site_has_content_types_and_nothing_outside_it_is_served(bucket):
         assert site.read(page.parent, name) is None
 
 
-def test_the_schedule_follows_the_time_zone_in_the_bucket(bucket):
+def test_the_schedule_follows_the_time_zone_in_the_bucket(bucket, tmp_path, monkeypatch):
+    monkeypatch.setenv("AIRFLOW_HOME", str(tmp_path))
     (locate(bucket) / "chronicle.toml").write_text('timezone = "Asia/Tokyo"')
     assert schedule_zone(bucket) == "Asia/Tokyo"
 

@@ -1,9 +1,11 @@
 from datetime import datetime
+from unittest.mock import MagicMock
 from zoneinfo import ZoneInfo
 
 import pytest
 
-from chronicle.errors import WorkspaceError
+from chronicle.errors import TransientError, WorkspaceError
+from chronicle.orchestration import days
 from chronicle.orchestration.days import news_day, schedule_zone
 
 NOON = datetime.fromisoformat("2024-03-01T12:00Z")
@@ -37,3 +39,14 @@ def test_faulty_settings_do_not_stop_the_parsing(tmp_path, settings):
     (tmp_path / "chronicle.toml").write_bytes(settings)
 
     assert schedule_zone(str(tmp_path)) == "UTC"
+
+
+def test_an_outage_of_the_storage_does_not_move_the_schedule(tmp_path, monkeypatch):
+    bucket, outage = MagicMock(), TransientError("The storage did not answer.")
+    (bucket / "chronicle.toml").read_text.side_effect = [outage, 'timezone = "Asia/Tokyo"', outage]
+    monkeypatch.setattr(days, "locate", lambda _: bucket)
+    monkeypatch.setenv("AIRFLOW_HOME", str(tmp_path))
+
+    with pytest.raises(TransientError):
+        schedule_zone("s3://b/news")
+    assert [schedule_zone("s3://b/news") for _ in range(2)] == ["Asia/Tokyo"] * 2

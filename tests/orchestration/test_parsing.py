@@ -48,3 +48,7 @@ def test_the_manuals_dag_file_has_every_dag_and_the_hourly_ones_have_their_own_p
     assert set(dags) == {name.replace("chronicle", "news") for name in parse()[0]}
     apart = {name for name, dag in dags.items() if dag["places"] == {("quick", "brief")}}
     assert apart == {"news_collect", "news_watch"}
+
+    dags, _, _ = parse(tmp_path)
+    pools = {name: {pool for _, pool in dag["places"]} for name, dag in dags.items()}
+    assert pools["news_collect"].isdisjoint(pools["news_nightly"] | pools["news_backfill"])
