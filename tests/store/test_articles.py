@@ -25,8 +25,9 @@ def test_an_article_is_stored_once(database):
     assert current(database) == {FIRST}
 
 
-def test_one_id_with_another_text_or_from_another_source_is_another_article(database):
-    others = replace(NEXT_DAY, title="Port reopens", text="Ships sail"), replace(FIRST, source="Herald")
+def test_one_id_with_another_text_and_link_or_from_another_source_is_another_article(database):
+    port = replace(NEXT_DAY, title="Port reopens", text="Ships sail", url="https://news.example/2")
+    others = port, replace(FIRST, source="Herald")
     for article in (FIRST, *others):
         add(database, article)
     assert current(database) == {FIRST, *others}
