@@ -2,7 +2,6 @@
 
 import io
 import json
-import math
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -17,8 +16,8 @@ from chronicle.formats.text import without_junk
 
 UNDECODABLE = "not text in the file's encoding"
 SAMPLE_BYTES = 8_000_000
-MAX_CHAOS = 0.6
-"""How odd a text may look as Windows-1252. Western text scores near 0, and other alphabets near 2."""
+WESTERN_WEIGHT = 1.2
+"""In a few words the code pages score much alike, and Windows-1252 is by far the commonest."""
 MOST_DAMAGE = 0.9
 
 _REMEDY = (
@@ -31,31 +30,29 @@ Line = tuple[int, str]
 
 
 def text_encoding(path: Path, settings: InputSettings) -> tuple[str, list[Note]]:
-    """Unicode, or else the encoding in the settings. A choice that nobody made comes with a note."""
-    from charset_normalizer import from_bytes
+    """Unicode, or else the encoding in the settings, or else the likeliest, which comes with a note."""
+    import chardet
 
-    sample = read_start(path, SAMPLE_BYTES)
-    if len(sample) == SAMPLE_BYTES:
-        sample = sample.rpartition(b"\n")[0]
-    candidates = ["utf_8", "utf_16", settings.encoding or "cp1252"]
-    # Every candidate that decodes, to be taken in our order: by its own scores, good UTF-8 can lose.
-    fitting = from_bytes(sample, cp_isolation=candidates, threshold=math.inf, preemptive_behaviour=False)
-    found = min(fitting, key=lambda match: not match.encoding.startswith("utf"), default=None)
-    if found and found.encoding.startswith("utf"):
-        return found.encoding, []
-    if _is_damaged_utf8(sample):
-        return "utf_8", []
+    sample = read_start(path, SAMPLE_BYTES + 1)
+    guesses = chardet.detect_all(
+        sample, max_bytes=SAMPLE_BYTES, encoding_era=chardet.EncodingEra.MODERN_WEB, ignore_threshold=True
+    )
+    best = max(guesses, key=lambda e: e["confidence"] * WESTERN_WEIGHT ** (e["encoding"] == "Windows-1252"))
+    if (found := best["encoding"] or "").lower().startswith("utf"):
+        return found, []
+    if _is_mostly_utf8(sample):
+        return "utf-8", []
     if settings.encoding:
         return settings.encoding, []
-    if not found or found.chaos > MAX_CHAOS:
-        raise InputError(f"{path} is not UTF-8, UTF-16 or Windows-1252 text. To read it, {_REMEDY}.")
-    return found.encoding, [Note(f"It was read as Windows-1252. If accented letters look wrong, {_REMEDY}.")]
+    if not found:
+        raise InputError(f"{path} is not text in any usual encoding. To read it, {_REMEDY}.")
+    return found, [Note(f"It was read as {found}. If its letters look wrong, {_REMEDY}.")]
 
 
-def _is_damaged_utf8(sample: bytes) -> bool:
-    """In another encoding, a line beyond ASCII is hardly ever valid UTF-8."""
+def _is_mostly_utf8(sample: bytes) -> bool:
+    """chardet rules UTF-8 out at one stray byte, which would garble every other line of the file."""
     lines = [line for line in sample.decode(errors="surrogateescape").split("\n") if not line.isascii()]
-    return sum(map(is_undecodable, lines)) < MOST_DAMAGE * len(lines)
+    return sum(map(is_undecodable, lines)) <= MOST_DAMAGE * len(lines)
 
 
 def json_encoding(path: Path) -> str:

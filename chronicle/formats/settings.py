@@ -37,7 +37,7 @@ class InputSettings(BaseModel):
 
     encoding: str | None = None
     """The encoding of tables and lists that are neither UTF-8 nor UTF-16, such as "cp1251" or "shift_jis".
-    If unset, "cp1252" is tried, which is Excel's in Western languages."""
+    If unset, it is detected, and a note names it."""
     date_order: DateOrder | None = None
     """How to read 01/02/2024 where the other dates of its file do not tell: "day-first" or "month-first".
     If unset, such a file is refused."""

@@ -48,25 +48,57 @@ def test_tables_as_people_save_them(read, content):
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "cp1252", "utf-16"])
-@pytest.mark.parametrize("text", ["café", "“Überflutung” – 5 € für São Tomé", "£3 ±½ °C §2 ©®"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "café",
+        "“Überflutung” – 5 € für São Tomé",
+        "£3 ±½ °C §2 ©®",
+        "It’s a fire",
+        "Séisme à Nîmes",
+        "Tempête Xynthia: 47 morts",
+        "Londra è una grande città",
+    ],
+)
 def test_excels_usual_encodings_need_no_setting(read, encoding, text):
     assert read(f"date,text\n1,{text}\n", encoding) == [text]
 
 
-def test_an_encoding_that_nobody_named_comes_with_a_note(tmp_path):
-    (tmp_path / "a.csv").write_bytes("date,text\n1,café\n".encode("cp1252"))
-    note, _ = parse_delimited(tmp_path / "a.csv", COLUMNS, InputSettings())
-    assert "Windows-1252" in note.text
+@pytest.mark.parametrize(
+    ("encoding", "text"),
+    [
+        ("Windows-1252", "café"),
+        ("Windows-1250", "Powódź w Łodzi"),
+        ("Windows-1250", "Pożar w Gdańsku, zginęło pięć osób"),
+        ("Windows-1251", "Землетрясение разрушило город"),
+        ("CP932", "地震で家が倒れた"),
+    ],
+)
+def test_an_encoding_that_nobody_named_is_found_and_comes_with_a_note(tmp_path, encoding, text):
+    (tmp_path / "a.csv").write_bytes(f"date;text\n1;{text}\n".encode(encoding))
+    note, record = parse_delimited(tmp_path / "a.csv", COLUMNS, InputSettings())
+    assert record.fields["text"] == text
+    assert f"read as {encoding}." in note.text
 
 
 @pytest.mark.parametrize(
-    ("encoding", "text"), [("cp1251", "Землетрясение разрушило город"), ("cp932", "地震で家が倒れた")]
+    ("encoding", "text"),
+    [("cp1251", "Землетрясение разрушило город"), ("cp932", "地震で家が倒れた"), ("mac_roman", "Nîmes")],
 )
-def test_another_encoding_needs_the_setting_which_leaves_unicode_alone(read, encoding, text):
-    with pytest.raises(InputError, match=r"table\.csv is not UTF-8.*encoding = "):
-        read(f"date,text\n1,{text}\n", encoding)
+def test_the_setting_holds_but_leaves_unicode_alone(read, encoding, text):
     for saved_as in (encoding, "utf-8", "utf-16"):
         assert read(f"date,text\n1,{text}\n", saved_as, encoding=encoding) == [text]
+
+
+def test_what_is_no_text_is_refused(read):
+    with pytest.raises(InputError, match=r"table\.csv is not text.*encoding = "):
+        read("".join(map(chr, range(256))), "latin-1")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+def test_an_accent_far_down_a_file_is_read(read, encoding):
+    rows = f"1,{'The river rose. ' * 1000}\n" * 30
+    assert read(f"date,text\n{rows}2,café", encoding)[-1] == "café"
 
 
 @settings(derandomize=True, deadline=None, database=None)
