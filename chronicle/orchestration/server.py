@@ -2,14 +2,14 @@
 
 import errno
 import fcntl
-import json
 import socket
 import time
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
-from http.client import HTTPException
 from typing import Any, Self
-from urllib.request import ProxyHandler, Request, build_opener
+
+import urllib3
+from urllib3.exceptions import HTTPError
 
 from chronicle.errors import WorkspaceError
 from chronicle.orchestration import NIGHTLY, WATCH_POOL
@@ -86,7 +86,7 @@ class Server:
         deadline = time.monotonic() + START_SECONDS
         while time.monotonic() < deadline:
             self._require_alive()
-            with suppress(OSError, HTTPException):
+            with suppress(OSError, HTTPError):
                 if is_ready():
                     return
             time.sleep(0.5)
@@ -115,15 +115,13 @@ class Server:
     def _is_scheduling(self) -> bool:
         return bool(self._ask("/api/v2/monitor/health")["scheduler"]["status"] == "healthy")
 
-    def _ask(self, path: str, body: object = None, token: str = "", method: str | None = None) -> Any:
-        headers = {"Content-Type": "application/json"} | (
-            {"Authorization": f"Bearer {token}"} if token else {}
-        )
-        request = Request(
-            self.url + path, json.dumps(body).encode() if body else None, headers, method=method
-        )
-        with build_opener(ProxyHandler({})).open(request, timeout=10) as response:
-            return json.load(response)
+    def _ask(self, path: str, body: object = None, token: str = "", method: str = "") -> Any:
+        headers = {"Authorization": f"Bearer {token}"} if token else {}
+        method = method or ("POST" if body else "GET")
+        answer = urllib3.request(method, self.url + path, json=body, headers=headers, timeout=10, retries=0)
+        if answer.status >= 300:
+            raise HTTPError(f"status {answer.status}")
+        return answer.json()
 
 
 def _require_free(port: int) -> None:

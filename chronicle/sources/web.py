@@ -1,4 +1,8 @@
-"""Fetching within limits of time and size, and never from a private address on a stranger's word."""
+"""Fetching within limits of time and size, and never from a private address on a stranger's word.
+
+Redirects and retries are not left to urllib3. Each request must first pass the check of its address and
+take its turn at the host, and a long Retry-After must be reported rather than slept through.
+"""
 
 import string
 import time
@@ -135,7 +139,7 @@ class Web:
         try:
             return self._resolve(host)
         except OSError as error:
-            if not _proxy(target):
+            if proxy_for(target) is None:
                 raise FetchError(f"the host {host} was not found", may_pass=True) from error
         if not (may_be_private or self._settings.trust_proxy):
             raise FetchError(
@@ -201,26 +205,23 @@ def _by(end: float, work: Callable[..., Result], *arguments: object) -> Result |
     return None
 
 
-def _proxy(target: Url) -> str | None:
-    """As curl does, this takes one without a scheme for http."""
+def proxy_for(target: Url) -> urllib3.PoolManager | None:
+    """The one that the environment names. As curl does, this takes one without a scheme for http."""
     proxy = getproxies().get(str(target.scheme))
     if not proxy or proxy_bypass(str(target.host).strip("[]")):
         return None
-    return proxy if "://" in proxy else f"http://{proxy}"
+    url = parse_url(proxy if "://" in proxy else f"http://{proxy}")
+    login = urllib3.make_headers(proxy_basic_auth=url.auth and unquote(url.auth))
+    return urllib3.ProxyManager(url.url, proxy_headers=login)
 
 
 def _send(
     target: Url, address: str, headers: dict[str, str], timeout: urllib3.Timeout
 ) -> urllib3.BaseHTTPResponse:
     """To the very address that was checked, so that a second look-up cannot give another."""
-    host, proxy = str(target.host).strip("[]"), _proxy(target)
-    if proxy and not (address and ip_address(address).is_loopback):
-        login = parse_url(proxy).auth
-        manager: urllib3.PoolManager = urllib3.ProxyManager(
-            proxy, proxy_headers=urllib3.make_headers(proxy_basic_auth=login and unquote(login))
-        )
-    else:
-        manager = urllib3.PoolManager(server_hostname=host)
+    is_local = address and ip_address(address).is_loopback
+    if is_local or (manager := proxy_for(target)) is None:
+        manager = urllib3.PoolManager(server_hostname=str(target.host).strip("[]"))
         target = target._replace(host=f"[{address}]" if ":" in address else address)
     url = target._replace(auth=None, fragment=None).url
     return manager.request(

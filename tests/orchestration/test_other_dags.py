@@ -9,6 +9,7 @@ from chronicle.store import runs
 from chronicle.workspace import Workspace
 from tests import small_workspace
 from tests.orchestration import driver
+from tests.receivers import webhook
 from tests.small_workspace import published, site_but_feeds, site_files
 
 pytestmark = pytest.mark.services
@@ -64,6 +65,15 @@ def test_an_alert_that_is_redirected_is_not_delivered(in_airflow, hook):
     hook.status = 302
     with pytest.raises(TransientError, match="status 302"):
         in_airflow(driver.post_alert, hook.url)
+
+
+def test_a_webhook_that_is_down_is_reported_without_its_address(in_airflow):
+    with webhook() as hook:
+        in_airflow(driver.post_alert, hook.url)
+    assert [alert["text"] for alert in hook.posts] == ["[news] Late. Very."]
+    with pytest.raises(TransientError, match="did not take the alert") as raised:
+        in_airflow(driver.post_alert, hook.url)
+    assert "secret-token" not in str(raised.value)
 
 
 def test_a_teams_workspace_is_closed_to_other_teams(in_airflow):
