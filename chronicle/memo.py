@@ -7,6 +7,8 @@ Value = TypeVar("Value")
 
 
 class Memo:
+    """`functools.lru_cache` and cachetools evict only after a value is made, which raises peak memory."""
+
     def __init__(self) -> None:
         self._kinds: dict[str, dict[Hashable, Any]] = {}
 
@@ -14,7 +16,7 @@ class Memo:
         """Of each kind, the `kept` that were last asked for stay."""
         values = self._kinds.setdefault(kind, {})
         if key not in values:
-            while len(values) >= kept:  # Before the next is made, so that memory never holds one more.
+            while len(values) >= kept:
                 del values[next(iter(values))]
             values[key] = make()
         value: Value = values.pop(key)

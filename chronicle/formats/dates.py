@@ -26,6 +26,7 @@ INCOMPLETE = "incomplete date"
 IMPLAUSIBLE = "implausible year"
 _SPREADSHEET_EPOCH = datetime.combine(date(1899, 12, 30), time())
 _UNIX_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
+# dateutil has no such table, and dateparser's guesses at ambiguous names: its IST is Israel's, never India's.
 _ZONE_HOURS = {
     "UT": 0, "EST": -5, "EDT": -4, "CST": -6, "CDT": -5, "MST": -7, "MDT": -6, "PST": -8, "PDT": -7,
     "BST": 1, "CET": 1, "CEST": 2, "EET": 2, "EEST": 3, "MSK": 3, "HKT": 8, "SGT": 8, "JST": 9, "KST": 9,

@@ -8,8 +8,7 @@ from pathlib import Path
 
 from chronicle.errors import InputError
 from chronicle.formats.columns import Columns
-from chronicle.formats.json_lines import parse_json_lines
-from chronicle.formats.json_objects import decode, flattened, text_record, with_needed_keys
+from chronicle.formats.json_objects import decode, flattened, parse_json_lines, text_record, with_needed_keys
 from chronicle.formats.json_scanner import Scanner
 from chronicle.formats.lines import json_encoding, open_text
 from chronicle.formats.records import MAX_RECORD_CHARS, Item, UnusableRecordError

@@ -1,16 +1,18 @@
-"""From a JSON value to a record."""
+"""From JSON values, and from files with one on each line, to records."""
 
 import json
 import re
 from ast import literal_eval
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
+from pathlib import Path
 from warnings import catch_warnings
 
 from chronicle.errors import InputError
 from chronicle.formats.columns import Columns
-from chronicle.formats.lines import UNDECODABLE, is_undecodable
-from chronicle.formats.records import MAX_RECORD_CHARS, TOO_DEEP, TOO_LARGE, Record, UnusableRecordError
+from chronicle.formats.lines import UNDECODABLE, is_undecodable, json_encoding, read_lines
+from chronicle.formats.records import MAX_RECORD_CHARS, TOO_DEEP, TOO_LARGE, Item, Record, UnusableRecordError
+from chronicle.formats.settings import InputSettings
 from chronicle.formats.text import excerpt, listed
 from chronicle.records import SetAside
 
@@ -103,3 +105,13 @@ def with_needed_keys(
             f"{origin} has no JSON object with {columns.needed}. {found}. Name your own keys under "
             '[input.columns] in chronicle.toml, as in date = "meta.issued".'
         )
+
+
+def parse_json_lines(path: Path, columns: Columns, settings: InputSettings) -> Iterator[Item]:
+    """One object a line."""
+    records = (
+        text_record(row, line, columns)
+        for row, line in read_lines(path, json_encoding(path))
+        if line.strip() or len(line) > MAX_RECORD_CHARS
+    )
+    return with_needed_keys(path, records, columns)

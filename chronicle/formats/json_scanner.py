@@ -1,6 +1,6 @@
 """Cuts a stream of JSON into the texts of its values, so that each can be decoded, or fail, alone.
 
-Streaming parsers give up on the whole file at the first NaN or raw tab, and real exports have both.
+Streaming parsers such as ijson give up on the whole file at the first NaN or raw tab. Real exports have both.
 """
 
 import re

@@ -31,7 +31,7 @@ _PRESS = (
     rb"|ProQuest document ID:|class=.article \w\wArticle|>\d+ of \d+ DOCUMENTS?<"
 )
 _WIKITEXT = rb"(?m)^\{\||\[\[[^\[\]\n]{1,200}\]\]|\{\{[Dd]ts\|"
-_DELIMITED, _WORKBOOK = "formats.delimited:parse_delimited", "formats.workbook:parse_workbook"
+_DELIMITED, _WORKBOOK = "formats.delimited:parse_delimited", "formats.office:parse_workbook"
 _JSON, _FEED = "formats.json_document:parse_json", "sources.feed_formats:parse_feed"
 
 # The first that fits is taken.
@@ -40,12 +40,12 @@ FORMATS = (
     Format("", "sources.gigaword:parse_gigaword", roots=("doc",)),
     Format(".xml .rss .atom", _FEED, roots=("rss", "feed", "rdf", "urlset")),
     Format(".jsonl .ndjson", _JSON, sign=rb"\A(?:\[\s*\{|\{\s*\n)"),
-    Format(".jsonl .ndjson", "formats.json_lines:parse_json_lines", "references.nested:parse_nested_json"),
+    Format(".jsonl .ndjson", "formats.json_objects:parse_json_lines", "references.nested:parse_nested_json"),
     Format(".json", _JSON, "references.nested:parse_nested_json"),
     Format(".yaml .yml", reference="references.yaml_file:parse_yaml"),
     Format(".csv .tsv", _DELIMITED, _DELIMITED),
     Format(".xlsx .xlsm", _WORKBOOK, _WORKBOOK),
-    Format(".ods", "formats.ods:parse_ods", "formats.ods:parse_ods"),
+    Format(".ods", "formats.office:parse_ods", "formats.office:parse_ods"),
     Format(".parquet", "formats.parquet:parse_parquet"),
     Format(".sgml", "sources.gigaword:parse_gigaword"),
     Format(".warc", "sources.warc:parse_warc"),

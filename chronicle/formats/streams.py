@@ -1,4 +1,7 @@
-"""The bytes of a file, compressed or not, within limits."""
+"""The bytes of a file, compressed or not, within limits.
+
+Openers such as fsspec's set no limit on how far a file unpacks, so the decompressors are called directly.
+"""
 
 import bz2
 import gzip

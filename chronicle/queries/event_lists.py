@@ -10,7 +10,7 @@ from chronicle.formats import InputSettings
 from chronicle.formats.columns import DATE_COLUMNS, Columns
 from chronicle.formats.dates import parse_day
 from chronicle.formats.file_dates import FileDates
-from chronicle.formats.json_lines import parse_json_lines
+from chronicle.formats.json_objects import parse_json_lines
 from chronicle.formats.lines import read_lines, text_encoding
 from chronicle.formats.records import Note, Record, UnusableRecordError
 from chronicle.formats.text import one_line, paragraphs

@@ -10,8 +10,7 @@ from chronicle.formats import InputSettings
 from chronicle.formats.columns import Columns
 from chronicle.formats.dates import date_text
 from chronicle.formats.json_document import WRAPPERS, json_values, parse_json
-from chronicle.formats.json_lines import parse_json_lines
-from chronicle.formats.json_objects import flattened
+from chronicle.formats.json_objects import flattened, parse_json_lines
 from chronicle.formats.records import Item, Record
 from chronicle.formats.streams import inner_suffix
 from chronicle.records import SetAside

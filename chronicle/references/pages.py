@@ -12,10 +12,10 @@ from chronicle.formats.columns import DATE_COLUMNS, Columns
 from chronicle.formats.dates import date_text
 from chronicle.formats.lines import read_text
 from chronicle.formats.markup import decode_page, element_text, parse_html
+from chronicle.formats.office import word_html
 from chronicle.formats.records import Item, UnusableRecordError
 from chronicle.formats.streams import read_document
 from chronicle.formats.table import header_position
-from chronicle.formats.word import word_html
 from chronicle.references.entries import entry_text
 from chronicle.references.lists import escape_day_numbers, paragraph_blocks
 from chronicle.references.outline import UNMARKED, Block, Heading, Line, clean, outline_records

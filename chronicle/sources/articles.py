@@ -28,8 +28,7 @@ from chronicle.sources.links import (
     url_identity,
     without_secrets,
 )
-from chronicle.sources.notices import without_notices
-from chronicle.sources.placeholders import REMOVED, placeholder, stands_in
+from chronicle.sources.notices import REMOVED, placeholder, stands_in, without_notices
 
 MAX_DAYS_AHEAD = 7
 ONLY_A_NOTICE = "a cookie or browser notice, not an article"

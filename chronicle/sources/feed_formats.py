@@ -14,14 +14,13 @@ from chronicle.errors import InputError
 from chronicle.formats import InputSettings
 from chronicle.formats.columns import Columns
 from chronicle.formats.json_objects import DECODER
-from chronicle.formats.markup import html_text, root_element
+from chronicle.formats.markup import check_tags, html_text, root_element
 from chronicle.formats.records import Item, Note, Record, UnusableRecordError
 from chronicle.formats.streams import read_document
 from chronicle.formats.text import excerpt
 from chronicle.records import SetAside
 from chronicle.sources.leavings import is_list_of_headlines
 from chronicle.sources.links import clean_url, outlet_of
-from chronicle.sources.sitemap import sitemap_fields
 
 Fields = dict[str, object]
 FEED_ROOTS = ("rss", "feed", "rdf")
@@ -30,6 +29,13 @@ _ITEM_END = re.compile(rb"</(?:\w+:)?(?:item|entry)\s*>")
 _BARE_AMPERSAND = re.compile(rb"(?s)(<!\[CDATA\[.*?(?:\]\]>|$))|&(?!#?\w+;)")
 # An entity of a few characters, such as a no-break space, is in old feeds. Others only multiply text.
 _GROWING_ENTITY = re.compile(rb"""<!ENTITY\s+\S+\s+["'](?![^"'&]{0,40}["']|&#\w+;["'])""")
+MAX_SITEMAP_PAGES = 50_000
+_SITEMAP_PATHS = {
+    "date": "{*}news/{*}publication_date",
+    "title": "{*}news/{*}title",
+    "source": "{*}news/{*}publication/{*}name",
+    "url": "{*}loc",
+}
 
 
 def parse_feed(path: Path, columns: Columns, settings: InputSettings) -> Iterator[Item]:
@@ -42,7 +48,7 @@ def feed_items(origin: object, data: bytes, url: str = "", content_type: str = "
     if data.lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"{"):
         return _json_feed(origin, data, url)
     if (root := root_element(data)) == "urlset":
-        return _records(sitemap_fields(origin, data), lambda fields: fields, url)
+        return _records(_sitemap_fields(origin, data), lambda fields: fields, url)
     # Some servers print blank lines or warnings before the declaration.
     declared_at = data.find(b"<?xml ", 0, 5000) if root not in (*FEED_ROOTS, "html") else -1
     return _xml_feed(origin, data[max(declared_at, 0) :].lstrip(), url, content_type)
@@ -169,3 +175,25 @@ def listed_feeds(origin: object, data: bytes) -> list[str]:
         if name.lower() == "xmlurl" and value.strip()
     )
     return list(dict.fromkeys(urls))
+
+
+def _sitemap_fields(origin: object, data: bytes) -> list[Fields]:
+    """A news sitemap lists an outlet's latest headlines, for search engines."""
+    found: list[Fields] = []
+    check_tags(origin, [data])
+    try:
+        for _, page in etree.iterparse(io.BytesIO(data.lstrip()), tag="{*}url", resolve_entities=False):
+            own = {key: page.findtext(path) for key, path in _SITEMAP_PATHS.items()}
+            found.append({**own, "id": None, "text": "", "date_from": "publication_date"})
+            page.clear()
+            if len(found) > MAX_SITEMAP_PAGES:
+                raise InputError(
+                    f"{origin} lists more than {MAX_SITEMAP_PAGES:,} pages, as no sitemap may. Split it."
+                )
+    except etree.XMLSyntaxError as error:
+        raise InputError(f"{origin} is cut short or damaged ({error.msg}). Fetch it again.") from error
+    if found and not any(each["title"] for each in found):
+        raise InputError(
+            f"{origin} is a sitemap without headlines. Use the outlet's news sitemap, or its feed."
+        )
+    return found

@@ -1,4 +1,7 @@
-"""The user's cache folder: models that can be trained again from what names them."""
+"""The user's cache folder: models that can be trained again from what names them.
+
+joblib and diskcache would store them as pickles, which can run code when they are read.
+"""
 
 import logging
 import os

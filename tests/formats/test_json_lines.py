@@ -3,7 +3,7 @@ import pytest
 from chronicle.errors import InputError
 from chronicle.formats import InputSettings
 from chronicle.formats.columns import Columns
-from chronicle.formats.json_lines import parse_json_lines
+from chronicle.formats.json_objects import parse_json_lines
 from chronicle.formats.records import MAX_RECORD_CHARS, TOO_LARGE
 
 COLUMNS = Columns({"date": ("date",), "text": ("text",)}, content=("text",))

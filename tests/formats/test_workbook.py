@@ -6,7 +6,7 @@ import pytest
 from chronicle.errors import InputError
 from chronicle.formats import InputSettings
 from chronicle.formats.columns import Columns
-from chronicle.formats.workbook import parse_workbook
+from chronicle.formats.office import parse_workbook
 
 COLUMNS = Columns({"date": ("date",), "text": ("text",)}, content=("text",))
 

@@ -7,7 +7,7 @@ from io import StringIO
 import pytest
 
 from chronicle.records import SetAside
-from chronicle.sources.placeholders import BARRED, REMOVED
+from chronicle.sources.notices import BARRED, REMOVED
 from tests.sources.press import DAY, PARAGRAPHS, read_file, rss, story
 
 TITLE, TEXT = "Ferry sinks off Port Varn", PARAGRAPHS[0]

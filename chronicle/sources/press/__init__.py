@@ -8,10 +8,10 @@ from chronicle.formats import InputSettings
 from chronicle.formats.columns import Columns
 from chronicle.formats.lines import read_text
 from chronicle.formats.markup import decode_page, element_text, parse_html
+from chronicle.formats.office import word_html
 from chronicle.formats.records import TOO_DEEP, Item, Note, Record, UnusableRecordError
 from chronicle.formats.streams import MAX_DOCUMENT_BYTES, inner_suffix, read_document
 from chronicle.formats.text import one_line
-from chronicle.formats.word import word_html
 from chronicle.sources.press import factiva, nexis, proquest
 
 MAX_RTF_BYTES, MAX_RTF_GROUPS = 20_000_000, 2_000_000
