@@ -10,7 +10,7 @@ from chronicle.admin import batch, names
 from chronicle.admin.batch import Estimate, Imported
 from chronicle.admin.create import FOLDERS, create
 from chronicle.admin.edit import Editor
-from chronicle.admin.save import save_query
+from chronicle.admin.names import save_query
 from chronicle.config import Settings
 from chronicle.errors import InputError, WorkspaceError
 from chronicle.locations import locate, remove
@@ -21,8 +21,7 @@ from chronicle.queries.ask import answer
 from chronicle.queries.status import Status
 from chronicle.queries.status import status as read_status
 from chronicle.queries.upgrade import Upgrade, plan_upgrade
-from chronicle.reader.base import fetch
-from chronicle.reader.bundle import SHIPPED, read_bundle
+from chronicle.reader.bundle import SHIPPED, fetch, read_bundle
 from chronicle.records import Article, Edition, Period, Query
 from chronicle.references.files import read_examples
 from chronicle.references.queries import checked_query

@@ -13,7 +13,7 @@ import numpy as np
 import shapefile
 
 from chronicle import publish
-from chronicle.publish.maps import WORLD, projected
+from chronicle.publish.charts import WORLD, projected
 
 STEPS = 5
 """To a degree."""

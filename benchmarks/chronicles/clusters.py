@@ -10,7 +10,7 @@ from tempfile import TemporaryDirectory
 import chronicle
 from benchmarks.sampling import without_sampling
 from benchmarks.speed import corpora
-from chronicle.evaluation.metrics import b_cubed
+from chronicle.evaluation import b_cubed
 from chronicle.fingerprints import hash_text
 from chronicle.records import Period
 from chronicle.runs import run

@@ -1,6 +1,6 @@
 """A built workspace's news of one period, with the articles' words that a pool leaves in the store."""
 
-from chronicle.evaluation.matching import compare
+from chronicle.evaluation import compare
 from chronicle.stages import rank, train
 from chronicle.stages.pools import read_offer, surroundings
 from chronicle.stages.stories import update_stories

@@ -8,7 +8,7 @@ from datetime import date, timedelta
 from pathlib import Path
 
 import chronicle
-from chronicle.evaluation.metrics import b_cubed
+from chronicle.evaluation import b_cubed
 from chronicle.fingerprints import article_key
 from chronicle.records import Period
 from chronicle.stages.stories import update_stories

@@ -9,7 +9,7 @@ import numpy as np
 from benchmarks.embeddings.tasks import HALVES, mean, print_header, print_row, read
 from chronicle.embeddings.focus import focus_time
 from chronicle.queries.catalogue import Catalogue
-from chronicle.queries.dating import MIN_CERTAINTY
+from chronicle.queries.status import MIN_CERTAINTY
 from chronicle.workspace import Workspace
 
 

@@ -15,7 +15,7 @@ import psycopg
 
 import chronicle
 from chronicle.locations import locate, remove
-from chronicle.orchestration.processes import stop
+from chronicle.orchestration.home import stop
 from tests import servers
 from tests.cluster.stack import Compose, Stack
 

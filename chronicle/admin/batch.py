@@ -11,7 +11,7 @@ from chronicle.stages import answers, subedit
 from chronicle.stages.embed import embed
 from chronicle.store import questions
 from chronicle.store.requests import requested
-from chronicle.subediting import batches, prompts
+from chronicle.subediting import prompts
 from chronicle.subediting.answers import Answer, Exchange, read_reply
 from chronicle.subediting.questions import Brief, Question, said
 from chronicle.workspace import Workspace
@@ -62,12 +62,12 @@ def export(workspace: Workspace, path: Path) -> Estimate:
     with path.open("w", encoding="utf-8") as file:
         for name, (brief, each) in asked.items():
             body = prompts.body(brief, each, settings.model or UNNAMED, settings.answer_tokens)
-            file.write(batches.request(name, body))
+            file.write(prompts.request(name, body))
     return Estimate(len(asked), sum(prompts.estimated_tokens(*each) for each in asked.values()))
 
 
 def import_results(workspace: Workspace, path: Path) -> Imported:
-    results = batches.read_results(path)
+    results = prompts.read_results(path)
     known = questions.by_id(workspace.database, {each.custom_id for each in results if each})
     exported = [question for question, is_answered in known.values() if not is_answered]
     now: dict[tuple[int, str], list[Question]] = {}

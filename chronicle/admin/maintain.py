@@ -1,23 +1,55 @@
-"""The weekly upkeep, and the refit that redoes everything."""
+"""The weekly upkeep, which also deletes what is past its retention, and the refit that redoes everything."""
 
 from contextlib import suppress
-from datetime import timedelta
+from datetime import UTC, timedelta
 
 from chronicle.admin.backup import rotate
-from chronicle.admin.prune import prune
 from chronicle.admin.purge import purge
-from chronicle.admin.verify import verify
+from chronicle.admin.verify import files_in_use, verify
 from chronicle.errors import DamagedError, InputError, WorkspaceError
 from chronicle.records import Period
 from chronicle.runs import journal, run
 from chronicle.stages import analyse, sample, site
 from chronicle.stages.readings import require_reader
-from chronicle.store import articles, corrections, progress, registry, snapshots
+from chronicle.store import articles, corrections, progress, registry, runs, snapshots
 from chronicle.store.database import advance
 from chronicle.store.leases import lease
+from chronicle.store.objects import DELETING
+from chronicle.store.opening import ways_back
 from chronicle.store.requests import requested
 from chronicle.store.snapshots import Snapshot
 from chronicle.workspace import Workspace
+
+
+def prune(workspace: Workspace, *, dry_run: bool = False) -> list[str]:
+    """Returns what was deleted, and what never is."""
+    days, database = workspace.settings.maintenance.retention_days, workspace.database
+    limit = workspace.clock().astimezone(UTC) - timedelta(days)
+    with lease(database, DELETING):
+        in_use = files_in_use(workspace)
+        files = {name: size for name, size in workspace.objects.written_before(limit) if name not in in_use}
+        reports = runs.started_before(database, limit.isoformat(timespec="seconds"))
+        backups = [path for path in ways_back(workspace.root) if path.stat().st_mtime < limit.timestamp()]
+        logs = [
+            path
+            for path in (workspace.state / "airflow" / "logs").glob("*/**/*.log")
+            if path.stat().st_mtime < limit.timestamp()
+        ]
+        if not dry_run:
+            for name in files:
+                workspace.objects.delete(name)
+            for each in reports:
+                runs.forget(database, each)
+            for path in (*logs, *backups):
+                path.unlink(missing_ok=True)
+    verb = "Would delete" if dry_run else "Deleted"
+    return [
+        f"{verb}, as older than {days} days: {len(files):,} superseded "
+        f"model files and drafts ({sum(files.values()) / 1e6:.1f} MB), {len(reports):,} run reports and "
+        f"{len(logs):,} task logs.",
+        *(f"{verb} the backup from before an upgrade, {path.name}." for path in backups),
+        "Articles, editions, edits, event ids and accepted checks are never deleted.",
+    ]
 
 
 def maintain(workspace: Workspace) -> list[str]:

@@ -1,8 +1,9 @@
-"""Rename a chronicle, or retire it. Either can be run again after an interruption."""
+"""Save a query as a chronicle, rename one, or retire one. Each can be run again if it is stopped."""
 
 from collections.abc import Collection
 from contextlib import ExitStack
 from dataclasses import replace
+from datetime import date
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -13,10 +14,12 @@ from chronicle.config import parse_settings
 from chronicle.editing.drafts import Draft
 from chronicle.errors import InputError, WorkspaceError
 from chronicle.locations import in_bucket, make_folder
-from chronicle.references import read_reference
+from chronicle.records import Edition, Period, Query
+from chronicle.references import queries, read_reference
 from chronicle.references.files import check_name
-from chronicle.runs import journal
+from chronicle.runs import journal, run
 from chronicle.stages import label, publish, rank, train
+from chronicle.stages.periods import by_year, covered
 from chronicle.stages.site import write_site
 from chronicle.store import drafts, editions, edits, former_names
 from chronicle.store.contents import read_edition, write_edition
@@ -124,3 +127,25 @@ def _move(file: Path, target: Path) -> None:
         file.unlink()
     else:
         file.rename(target)
+
+
+def save_query(workspace: Workspace, name: str, query: Query, found: Edition) -> None:
+    """Its chronicle begins as the answer that was `found`."""
+    content = queries.as_file(_as_answered(workspace, query, found))
+    journal.wait_for_nights(workspace)
+    with lease(workspace.database, publish.LEASE):
+        check_new_name(workspace, name)
+        workspace.add_reference(name + queries.SUFFIX, content)
+    run.write_chronicles(workspace, [name], asking=True)
+
+
+def _as_answered(workspace: Workspace, query: Query, found: Edition) -> Query:
+    """It keeps the answer's days. One that reaches the latest news goes on from there."""
+    first = found.period.first if query.days.first == date.min else query.days.first
+    query = replace(query, days=Period(first, query.days.last))
+    if covered(workspace, query) != found.period:
+        query = replace(query, days=Period(first, found.period.last))
+    years = by_year(workspace, found.period).values()
+    if len(years) == 1 or len(found.entries) != query.top:
+        return query
+    return replace(query, shares=tuple((y.last, sum(e.date in y for e in found.entries)) for y in years))

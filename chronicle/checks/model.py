@@ -1,15 +1,15 @@
-"""Checks on the labels and on the event model."""
+"""Checks on the labels, on the event model, and on what a language model answered."""
 
 from collections import Counter
 from collections.abc import Mapping
 from datetime import date
 
 from chronicle.blocks import blocks_in
-from chronicle.checks.expect import error, warning
-from chronicle.checks.validation import Check
+from chronicle.checks.validation import Check, error, warning
 from chronicle.config.operations import CheckSettings
 from chronicle.labels import Labels
 from chronicle.records import Period
+from chronicle.subediting.usage import Usage
 from chronicle.tahbm import Assignments, SharedCounts
 
 LEAST_FOR_SHARES = 100
@@ -69,4 +69,19 @@ def model_checks(
             f"no event to hold over {settings.max_event_share:.0%} of the articles",
             "See whether a source floods the news with one text, or whether [model] is set too loosely.",
         ).between(largest, most=settings.max_event_share),
+    ]
+
+
+def answer_checks(usage: Usage, most: float) -> list[Check]:
+    causes = ", ".join(f"{count} {cause}" for cause, count in sorted(usage.failures.items()))
+    failed = (
+        [(f"{causes or 'none'} of {usage.requests}", usage.failed / usage.requests)] if usage.requests else []
+    )
+    return [
+        warning(
+            "answers",
+            f"at most {most:.0%} of the requests to the language model to fail",
+            "Their stories were ranked without it, and the next run asks again. Check the service, its key, "
+            "and the settings under [subeditor].",
+        ).between(failed, most=most)
     ]

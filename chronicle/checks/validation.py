@@ -1,8 +1,8 @@
-"""Run checks with Great Expectations."""
+"""Declare checks on rows, each a description and a value, and run them with Great Expectations."""
 
 import logging
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from typing import Any, Literal
@@ -89,3 +89,39 @@ def _faults(check: Check) -> list[int]:
     if "unexpected_index_list" not in result.result:
         raise RuntimeError(f"Great Expectations could not run {check.name}: {result.exception_info}")
     return list(result.result["unexpected_index_list"])
+
+
+Rows = Iterable[tuple[str, object]]
+
+
+@dataclass(frozen=True)
+class Expect:
+    name: str
+    severity: Severity
+    expected: str
+    remedy: str
+
+    def between(self, rows: Rows, least: float | None = None, most: float | None = None) -> Check:
+        return self._check(rows, "ExpectColumnValuesToBeBetween", min_value=least, max_value=most)
+
+    def true(self, rows: Rows) -> Check:
+        return self._check(rows, "ExpectColumnValuesToBeInSet", value_set=[True])
+
+    def unique(self, rows: Rows) -> Check:
+        return self._check(rows, "ExpectColumnValuesToBeUnique")
+
+    def _check(self, rows: Rows, expectation: str, **arguments: object) -> Check:
+        pairs = list(rows)
+        subjects, values = [subject for subject, _ in pairs], [value for _, value in pairs]
+        return Check(
+            self.name, self.severity, self.expected, self.remedy, subjects, values, expectation, arguments
+        )
+
+
+def error(name: str, expected: str, remedy: str) -> Expect:
+    """A broken invariant, which stops the publication."""
+    return Expect(name, "error", expected, remedy)
+
+
+def warning(name: str, expected: str, remedy: str) -> Expect:
+    return Expect(name, "warning", expected, remedy)

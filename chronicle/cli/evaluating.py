@@ -8,7 +8,7 @@ import typer
 
 from chronicle.cli.options import HERE, AsJson, Name, WorkspaceFolder, Year
 from chronicle.cli.terminal import say, say_json, say_rows, tell
-from chronicle.evaluation.metrics import CUTOFFS
+from chronicle.evaluation import CUTOFFS
 from chronicle.plurals import counted
 
 

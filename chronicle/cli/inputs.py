@@ -167,7 +167,7 @@ def matches(
 
     --json prints a list of `date`, `text`, `found`, `has_news` and up to three `articles`.
     """
-    from chronicle.queries.matches import entry_matches
+    from chronicle.queries.inspection import entry_matches
     from chronicle.workspace import Workspace
 
     with Workspace(workspace) as opened:

@@ -24,8 +24,7 @@ def maintain(
     together, so that topics follow the news, and publishes. It never deletes articles, editions, edits or
     your files.
     """
-    from chronicle.admin.maintain import maintain
-    from chronicle.admin.prune import prune
+    from chronicle.admin.maintain import maintain, prune
     from chronicle.workspace import Workspace
 
     with progress() as track, Workspace(workspace, track=track) as opened:

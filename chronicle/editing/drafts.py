@@ -5,9 +5,8 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
 from heapq import merge
-from typing import Self
+from typing import Self, TypeVar
 
-from chronicle.editing.citing import Successor, entry_citing, quotes_citing
 from chronicle.fingerprints import article_key
 from chronicle.records import (
     CITATIONS,
@@ -22,6 +21,43 @@ from chronicle.records import (
     Place,
     Quote,
 )
+
+Fact = TypeVar("Fact", Place, Figure, Day)
+Successor = Callable[[Citation], Citation | None]
+"""What an article has become. None if it is gone."""
+
+
+def quotes_citing(quotes: Sequence[Quote], successor: Successor) -> tuple[Quote, ...]:
+    return tuple(replace(each, article=now) for each in quotes if (now := successor(each.article)))
+
+
+def entry_citing(entry: Entry, successor: Successor) -> Entry:
+    """A fact or a development goes with its article. A written line keeps all that it rests on."""
+    facts = Facts(
+        tuple(filter(None, (_citing(each, successor) for each in entry.facts.places))),
+        {kind: now for kind, each in entry.facts.figures.items() if (now := _figure_citing(each, successor))},
+        entry.facts.day and _citing(entry.facts.day, successor),
+    )
+    return replace(
+        entry,
+        articles=tuple(filter(None, map(successor, entry.articles))),
+        facts=facts,
+        developments=quotes_citing(entry.developments, successor),
+        rests_on=quotes_citing(entry.rests_on, lambda each: successor(each) or each),
+    )
+
+
+def _figure_citing(figure: Figure, successor: Successor) -> Figure | None:
+    """Without its latest report, it is what the one before said."""
+    course = tuple(filter(None, (_citing(each, successor) for each in figure.course)))
+    return replace(course[-1], earlier=course[:-1] or None) if course else None
+
+
+def _citing(fact: Fact, successor: Successor) -> Fact | None:
+    if not fact.article:
+        return fact
+    return replace(fact, article=now) if (now := successor(fact.article)) else None
+
 
 Articles = Mapping[int, tuple[date, str]]
 """The day and source of each, by key."""

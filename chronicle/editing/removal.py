@@ -5,9 +5,8 @@ from dataclasses import replace
 from datetime import date
 
 from chronicle.config.method import ChronicleSettings, is_from
-from chronicle.editing.citing import Successor, entry_citing, quotes_citing
 from chronicle.editing.corrections import typed
-from chronicle.editing.drafts import Draft, Item
+from chronicle.editing.drafts import Draft, Item, Successor, entry_citing, quotes_citing
 from chronicle.editing.log import Edit
 from chronicle.records import CITATIONS, REMOVED, Citation, Edition, Entry, Facts, Quote
 

@@ -6,8 +6,7 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import NamedTuple
 
-from chronicle.editing.citing import entry_citing, quotes_citing
-from chronicle.editing.drafts import Draft, Item
+from chronicle.editing.drafts import Draft, Item, entry_citing, quotes_citing
 from chronicle.editing.log import Edit
 from chronicle.editing.removal import from_draft
 from chronicle.fingerprints import article_key

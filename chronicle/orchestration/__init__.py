@@ -15,8 +15,7 @@ def dags_folder() -> Path:
 
 
 def __getattr__(name: str) -> object:
-    """`JOB_dag` is loaded from the module JOB on first use, because importing Airflow is slow."""
-    job = name.removesuffix("_dag")
-    if name.endswith("_dag") and Path(__file__).with_name(f"{job}.py").exists():
-        return getattr(import_module(f"{__name__}.{job}"), name)
+    """The DAG factories are loaded on first use, because importing Airflow is slow."""
+    if name.endswith("_dag"):
+        return getattr(import_module(f"{__name__}.factories"), name)
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -3,21 +3,75 @@
 import json
 import os
 import secrets
+import signal
+import subprocess
 import sys
+import time
 from base64 import urlsafe_b64encode
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from configparser import ConfigParser
 from configparser import Error as ConfigError
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from datetime import date
 from pathlib import Path
+
+import psutil
 
 from chronicle.errors import WorkspaceError
 from chronicle.locations import in_bucket
 from chronicle.orchestration import NIGHTLY, dags_folder
-from chronicle.orchestration.processes import Child, stop
 from chronicle.reader import bundle
 from chronicle.workspace import Workspace
+
+GRACE_SECONDS = 15
+
+
+class Child(subprocess.Popen[bytes]):
+    """A process in a session of its own, by which its descendants can be found even as orphans."""
+
+    def __init__(self, command: Sequence[str], environment: Mapping[str, str], log: Path) -> None:
+        self.log = log
+        with log.open("wb") as output:
+            super().__init__(
+                command,
+                cwd=log.parent,
+                env=environment,
+                stdin=subprocess.DEVNULL,
+                stdout=output,
+                stderr=subprocess.STDOUT,
+                start_new_session=True,
+            )
+
+
+def stop(children: Sequence[Child]) -> None:
+    """Ask the children and their descendants to end. Kill those that linger, or all at a second Ctrl-C."""
+    deadline = time.monotonic() + GRACE_SECONDS
+    try:
+        _send(signal.SIGTERM, children)
+        while _running(children) and time.monotonic() < deadline:
+            time.sleep(0.2)
+    finally:
+        while _running(children):
+            _send(signal.SIGKILL, children)
+            time.sleep(0.05)
+        for child in children:
+            child.wait()
+
+
+def _send(number: signal.Signals, children: Sequence[Child]) -> None:
+    for process in _running(children):
+        with suppress(psutil.NoSuchProcess):
+            process.send_signal(number)
+
+
+def _running(children: Sequence[Child]) -> list[psutil.Process]:
+    sessions, found = {child.pid for child in children}, []
+    for process in psutil.process_iter():
+        with suppress(OSError, psutil.Error):
+            if os.getsid(process.pid) in sessions and process.status() != psutil.STATUS_ZOMBIE:
+                found.append(process)
+    return found
+
 
 USER = "admin"
 SLOTS = 2

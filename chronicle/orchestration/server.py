@@ -13,8 +13,7 @@ from urllib3.exceptions import HTTPError
 
 from chronicle.errors import WorkspaceError
 from chronicle.orchestration import NIGHTLY, WATCH_POOL
-from chronicle.orchestration.home import USER, AirflowHome
-from chronicle.orchestration.processes import Child, stop
+from chronicle.orchestration.home import USER, AirflowHome, Child, stop
 
 HOST = "127.0.0.1"
 START_SECONDS = 300

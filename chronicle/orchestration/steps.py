@@ -140,9 +140,9 @@ def verify(workspace: "Workspace", call: Call) -> None:
 
 def prune(workspace: "Workspace", call: Call) -> None:
     """Make a backup. Delete superseded model files, reports and logs that are past `retention_days`."""
-    from chronicle.admin import backup, prune
+    from chronicle.admin import backup, maintain
 
-    _note(workspace, call, [*backup.rotate(workspace), *prune.prune(workspace)])
+    _note(workspace, call, [*backup.rotate(workspace), *maintain.prune(workspace)])
 
 
 def refresh_topics(workspace: "Workspace", call: Call) -> list[str]:

@@ -10,8 +10,8 @@ from urllib.parse import quote
 
 from chronicle.plurals import counted
 from chronicle.publish.changes import Change
-from chronicle.publish.imprint import Imprint
 from chronicle.publish.templating import fill, is_web_address
+from chronicle.publish.volumes import SiteInfo
 from chronicle.records import REMOVED, Edition, Entry, Period
 
 KINDS = ("new", "added", "updated", "withdrawn")
@@ -85,7 +85,7 @@ def inert(text: str) -> str:
     return _MENTION.sub("\\g<0>\u200b", " ".join(text.split()))
 
 
-def notices(name: str, changes: Sequence[Change], days: Period, imprint: Imprint) -> list[Notice]:
+def notices(name: str, changes: Sequence[Change], days: Period, site_info: SiteInfo) -> list[Notice]:
     found = []
     for change in changes:
         before, entry, kind = change.before, change.after or change.before, _kind(change, days)
@@ -94,7 +94,7 @@ def notices(name: str, changes: Sequence[Change], days: Period, imprint: Imprint
         if entry.text == REMOVED:
             before = entry = Entry(entry.id, entry.rank, entry.date, UNTOLD, 0, (), 0, ())
         remarks = [f"It read: {before.text}"] if before and before.text not in (entry.text, REMOVED) else []
-        page = (home := imprint.home(name)) and f"{home}{entry.date.year}/events/{quote(entry.id)}.html"
+        page = (home := site_info.home(name)) and f"{home}{entry.date.year}/events/{quote(entry.id)}.html"
         report = next((each.url for each in entry.articles[:1] if is_web_address(each.url)), "")
         found.append(Notice(kind, entry, remarks + change.differences, page or report))
     return sorted(found, key=lambda each: (KINDS.index(each.kind), each.entry.rank))

@@ -1,15 +1,17 @@
-"""An edition for other programs: Markdown, CSV, GeoJSON, TimelineJS and the front page's search."""
+"""An edition for other programs: Markdown, CSV, GeoJSON, TimelineJS and the feeds."""
 
 import csv
 import json
 from collections.abc import Sequence
 from html import escape
 from io import StringIO
+from uuid import UUID, uuid5
 
 from chronicle.publish import facts
-from chronicle.publish.maps import scene
+from chronicle.publish.charts import scene
 from chronicle.publish.render import json_text
 from chronicle.publish.templating import fill, heading, is_web_address
+from chronicle.publish.volumes import Issue, SiteInfo, Volume
 from chronicle.records import KINDS, Citation, Edition, Entry
 
 FORMULA_SIGNS = ("=", "+", "-", "@")
@@ -113,3 +115,32 @@ def _cite(article: Citation) -> str:
     title = escape(article.title or "Untitled")
     link = f'<a href="{escape(article.url)}">{title}</a>' if is_web_address(article.url) else title
     return f"<p>{link} ({escape(article.source)})</p>" if article.source else f"<p>{link}</p>"
+
+
+def chronicle_id(volumes: Sequence[Volume]) -> UUID:
+    """It comes from the first edition ever published, so that no later year, backfill or name changes it."""
+    return UUID(min((each.editions[1] for each in volumes), key=lambda stamp: stamp.updated).feed)
+
+
+def as_atom(issue: Issue, site_info: SiteInfo, chronicle: UUID | None = None) -> str:
+    """The year's own feed or, given the chronicle's id, the one that goes on through the years."""
+    edition, volume = issue.edition, issue.volume
+    entries = []
+    for entry in reversed(edition.entries):
+        feed, changed = volume.entries[entry.id]
+        reported = f"{max([str(entry.date), *entry.coverage])}T00:00:00Z"
+        entries.append(
+            (entry, uuid5(UUID(feed), entry.id).urn, max(reported, changed.replace("+00:00", "Z")))
+        )
+    home, year = site_info.home(edition.name), f"{issue.year}/"
+    return fill(
+        "feed.xml",
+        edition=edition,
+        id=(chronicle or uuid5(UUID(volume.editions[1].feed), str(issue.year))).urn,
+        updated=max([f"{edition.as_of}T00:00:00Z", *(updated for _, _, updated in entries)]),
+        entries=entries,
+        notice=site_info.notice,
+        is_of_year=not chronicle,
+        here=home if chronicle else home and home + year,
+        to_year=home + year if chronicle or home else "",
+    )

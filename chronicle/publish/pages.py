@@ -4,9 +4,8 @@ from collections.abc import Container, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from urllib.parse import quote
 
-from chronicle.publish.imprint import Imprint
 from chronicle.publish.templating import fill
-from chronicle.publish.volumes import Issue
+from chronicle.publish.volumes import Issue, SiteInfo
 from chronicle.records import Citation, Edition, Entry, Period, Relative
 
 NEAR_DAYS = 180
@@ -14,10 +13,10 @@ Shelves = Sequence[tuple[Edition, Sequence[int]]]
 """The edition that each chronicle has on show, and its years."""
 
 
-def front(shelves: Shelves, retired: Container[str], imprint: Imprint) -> str:
+def front(shelves: Shelves, retired: Container[str], site_info: SiteInfo) -> str:
     running = [shelf for shelf in shelves if shelf[0].name not in retired]
     archive = [shelf for shelf in shelves if shelf[0].name in retired]
-    return fill("front.html", root="", shelves=running, archive=archive, imprint=imprint)
+    return fill("front.html", root="", shelves=running, archive=archive, site_info=site_info)
 
 
 def redirect(name: str, path: str) -> str:
@@ -32,7 +31,7 @@ class Pages:
     issues: Sequence[Issue]
     """The current edition of each year, in order."""
     periods: Mapping[str, Period]
-    imprint: Imprint
+    site_info: SiteInfo
 
     @property
     def subject(self) -> object:
@@ -89,7 +88,7 @@ class Pages:
 
     def _fill(self, template: str, home: str, **content: object) -> str:
         """`home` leads from the page to its chronicle's folder."""
-        own = {"name": self.issues[-1].edition.name, "subject": self.subject, "imprint": self.imprint}
+        own = {"name": self.issues[-1].edition.name, "subject": self.subject, "site_info": self.site_info}
         return fill(template, root=f"{home}../", home=home, **own, **content)
 
 

@@ -11,10 +11,9 @@ from typing import Literal
 from chronicle.calendars import Calendar
 from chronicle.editing.drafts import excerpt
 from chronicle.errors import WorkspaceError
-from chronicle.publish import exports, feed, pages, render
-from chronicle.publish.imprint import Imprint
+from chronicle.publish import exports, pages, render
 from chronicle.publish.pages import Pages, Shelves
-from chronicle.publish.volumes import Issue, Volume, on_show
+from chronicle.publish.volumes import Issue, SiteInfo, Volume, on_show
 from chronicle.records import Edition, Entry, Period
 from chronicle.store.writing import PARTIAL_FILES, write_whole
 
@@ -71,7 +70,7 @@ class _Shelf:
 def write_chronicle(
     site: Path,
     volumes: Sequence[Volume],
-    imprint: Imprint,
+    site_info: SiteInfo,
     aliases: Sequence[str] = (),
     calendar: Calendar | None = None,
     *,
@@ -83,13 +82,13 @@ def write_chronicle(
     issues = [volume.issue(volume.latest) for volume in volumes]
     latest, shown = issues[-1], on_show(issues)
     shelf = _Shelf(site, latest.edition.name, aliases)
-    own = Pages(issues, periods := _periods(issues, calendar or Calendar()), imprint)
+    own = Pages(issues, periods := _periods(issues, calendar or Calendar()), site_info)
     for volume, issue in zip(volumes, issues, strict=True):
         written = 0 if redo == "all" else shelf.last_written(issue.year, volume.latest)
         written = min(written, volume.stale_from - 1) if volume.stale_from else written
         # Going over the newest edition in any case repairs what readers visit most.
         written = min(written, volume.latest - 1) if issue is latest else written
-        for number in range(imprint.last_brief(volume.latest) + 1, volume.latest + 1):
+        for number in range(site_info.last_brief(volume.latest) + 1, volume.latest + 1):
             file = f"{issue.year}/editions/{number}.json"
             if number > written or (redo != "nothing" and not shelf.has(file)):
                 shelf.write("", {file: render.as_json(volume.read(number))})
@@ -100,19 +99,19 @@ def write_chronicle(
         edition = excerpt([each.edition for each in issues if each.edition.period.overlaps(period)], period)
         shelf.write(f"{name}/", {"index.html": own.period(name, edition)} | _exports(edition))
     for issue in issues:
-        entrance = {"feed.xml": feed.as_atom(issue, imprint), "index.html": own.year(issue)}
+        entrance = {"feed.xml": exports.as_atom(issue, site_info), "index.html": own.year(issue)}
         shelf.write(f"{issue.year}/", entrance | _exports(issue.edition))
     entrance = {
         "years.html": own.all_years(),
         "search.js": exports.as_search_index([each.edition for each in issues]),
-        "feed.xml": feed.as_atom(shown, imprint, feed.chronicle_id(volumes)),
+        "feed.xml": exports.as_atom(shown, site_info, exports.chronicle_id(volumes)),
         "index.html": own.year(shown, f"{shown.year}/"),
     }
     shelf.write("", entrance | _exports(shown.edition))
 
 
-def write_front_page(site: Path, shelves: Shelves, imprint: Imprint, retired: Container[str] = ()) -> None:
-    _write(site, {"index.html": pages.front(shelves, retired, imprint)})
+def write_front_page(site: Path, shelves: Shelves, site_info: SiteInfo, retired: Container[str] = ()) -> None:
+    _write(site, {"index.html": pages.front(shelves, retired, site_info)})
 
 
 def read(site: Path, name: str) -> bytes | None:
@@ -146,8 +145,8 @@ def _write_history(shelf: _Shelf, own: Pages, volume: Volume, written: int) -> N
         events |= {entry.id: (issue, entry) for entry in (*earlier, *issue.edition.entries)}
     for issue, entry in events.values():
         shelf.write(f"{issue.year}/", {f"events/{_plain(entry.id)}.html": own.event(issue, entry)})
-    last_brief = own.imprint.last_brief(volume.latest)
-    shortened = range(max(own.imprint.last_brief(written), 0) + 1, min(last_brief, written) + 1)
+    last_brief = own.site_info.last_brief(volume.latest)
+    shortened = range(max(own.site_info.last_brief(written), 0) + 1, min(last_brief, written) + 1)
     for issue in map(volume.issue, (*shortened, *numbers)):
         if is_brief := issue.number <= last_brief:
             shelf.remove(f"{issue.year}/editions/{issue.number}.json")

@@ -9,7 +9,7 @@ from urllib.parse import quote
 from jinja2 import Environment, PackageLoader, StrictUndefined, select_autoescape
 
 from chronicle.plurals import counted
-from chronicle.publish import charts, facts, maps
+from chronicle.publish import charts, facts
 
 NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
@@ -57,8 +57,8 @@ def _templates() -> Environment:
         across_year=charts.across_year,
         coverage=charts.coverage,
         course=charts.course,
-        map_of=maps.map_of,
+        map_of=charts.map_of,
     )
-    templates.globals.update(facts=facts, WORLD=maps.WORLD)
+    templates.globals.update(facts=facts, WORLD=charts.WORLD)
     templates.tests["web_address"] = is_web_address
     return templates

@@ -1,9 +1,11 @@
-"""A year's editions, and each one in its place among them."""
+"""What the site is made from: each year's editions, and what else it must know of its workspace."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Container, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from datetime import date
 from functools import cached_property, partial
 from typing import NamedTuple
+from urllib.parse import quote
 
 from chronicle.publish.changes import Change, compare
 from chronicle.records import Edition, Entry
@@ -89,3 +91,20 @@ class Issue:
 def on_show(issues: Sequence[Issue]) -> Issue:
     """Of a chronicle's years, in order. A new year takes over when it has an entry."""
     return next((each for each in reversed(issues[-2:]) if each.edition.entries), issues[-1])
+
+
+@dataclass(frozen=True)
+class SiteInfo:
+    collected: Container[date]
+    """The days that have news."""
+    address: str = ""
+    notice: str = ""
+    whole_editions: int | None = None
+
+    def last_brief(self, latest: int) -> int:
+        """Of a year with so many editions: the number up to which the site has only their changes."""
+        return latest - (self.whole_editions or latest)
+
+    def home(self, name: str) -> str:
+        """The address of a chronicle's folder. Empty if the site has none."""
+        return self.address and f"{self.address.rstrip('/')}/{quote(name)}/"

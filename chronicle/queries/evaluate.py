@@ -5,8 +5,7 @@ from dataclasses import replace
 from datetime import date, timedelta
 
 from chronicle.errors import WorkspaceError
-from chronicle.evaluation.matching import compare
-from chronicle.evaluation.metrics import Evaluation
+from chronicle.evaluation import Evaluation, compare
 from chronicle.labels import Labels
 from chronicle.ranking.feedback import Feedback
 from chronicle.records import Example, Period, Reference

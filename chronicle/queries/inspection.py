@@ -1,7 +1,9 @@
 """Read a file or an address as a run would, and store nothing."""
 
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from dataclasses import dataclass
 from datetime import date
 from itertools import islice
 from pathlib import Path
@@ -9,7 +11,7 @@ from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 from chronicle.config import Settings
-from chronicle.errors import InputError
+from chronicle.errors import InputError, WorkspaceError
 from chronicle.fingerprints import article_digest, article_key
 from chronicle.formats.files import find_files
 from chronicle.formats.records import Note, Record
@@ -17,7 +19,7 @@ from chronicle.formats.registry import Kind as Kind
 from chronicle.formats.registry import format_of, parser_of, suffixes
 from chronicle.formats.streams import inner_suffix, read_document, read_start
 from chronicle.queries.alone import Alone, read_alone
-from chronicle.records import SetAside
+from chronicle.records import Citation, Period, SetAside
 from chronicle.references import files as references
 from chronicle.references.download import download_reference
 from chronicle.references.entries import ENTRY_COLUMNS
@@ -26,7 +28,11 @@ from chronicle.sources import files as news
 from chronicle.sources.articles import ARTICLE_COLUMNS, Read
 from chronicle.sources.feed_formats import listed_feeds
 from chronicle.sources.links import web_address
+from chronicle.stages import label
 from chronicle.stages.delivery import as_twin
+from chronicle.stages.scope import analysed_days
+from chronicle.store import articles
+from chronicle.workspace import Workspace
 
 LONGEST_ENTRY = 1000
 RECORDS_JUDGED = 20
@@ -123,3 +129,40 @@ def _told_apart(rows: Iterator[Read | SetAside | Note]) -> Iterator[Read | SetAs
             if first.setdefault(article_key(row.article), digest) != digest:
                 row = row._replace(article=as_twin(row.article, digest))
         yield row
+
+
+ARTICLES_SHOWN = 3
+
+
+@dataclass(frozen=True)
+class EntryMatches:
+    date: date
+    text: str
+    found: int
+    has_news: bool
+    """Whether there is any news of the days around it."""
+    articles: list[Citation]
+    """The closest of those found."""
+
+
+def entry_matches(workspace: Workspace, name: str) -> list[EntryMatches]:
+    reference, settings = workspace.dated_reference(name), workspace.settings.labels
+    if not label.is_current(workspace, name):
+        raise WorkspaceError(
+            f"The news has not been labelled for {name} as it is now. "
+            "Run `chronicle update` or `chronicle backfill` first."
+        )
+    labels = label.read_labels(workspace, name)
+    counts, keys = Counter(match.example for match in labels.matches), labels.best_keys(ARTICLES_SHOWN)
+    shown = {key for each in keys.values() for key in each}
+    cited = articles.read_citations(workspace.database, label.labelled_period(workspace, reference), shown)
+    days, rows = analysed_days(workspace), []
+    for number, example in enumerate(reference.examples):
+        near = Period(example.date, example.date).widened(settings.days_before, settings.days_after)
+        closest = [cited[key] for key in keys.get(number, ()) if key in cited]
+        rows.append(
+            EntryMatches(
+                example.date, example.text, counts[number], any(day in days for day in near), closest
+            )
+        )
+    return rows

@@ -4,22 +4,42 @@ from dataclasses import dataclass
 from datetime import date
 
 from chronicle.checks import Outcome
+from chronicle.embeddings.focus import focus_time
 from chronicle.errors import InputError
 from chronicle.formats.records import NO_DATE
 from chronicle.labels import Labels
-from chronicle.queries.dating import suggest_date
 from chronicle.queries.operations import failed_runs, latest_runs
-from chronicle.records import Edition, SetAside
+from chronicle.records import Citation, Edition, SetAside
 from chronicle.runs import alerts
 from chronicle.stages import analyse, closed_years, label, sample
+from chronicle.stages.events import open_index
 from chronicle.stages.scope import scope
 from chronicle.stages.source_status import unread_sources
 from chronicle.stages.versions import stage_settings
-from chronicle.store import census, checks, drafts, editions, former_names, progress, takedowns
+from chronicle.store import census, checks, drafts, editions, event_index, former_names, progress, takedowns
 from chronicle.store.census import Census
 from chronicle.store.contents import read_edition
 from chronicle.store.requests import requested
 from chronicle.workspace import Workspace
+
+SHOWN = 3
+MIN_CERTAINTY = 0.5
+
+
+@dataclass(frozen=True)
+class Suggestion:
+    date: date
+    articles: tuple[Citation, ...]
+
+
+def suggest_date(workspace: Workspace, text: str) -> Suggestion | None:
+    """The day on which the news says this happened, unless it is unsure."""
+    if index := open_index(workspace):
+        for focus in focus_time(index, text, 1):
+            if focus.day and focus.certainty >= MIN_CERTAINTY:
+                cited = event_index.cite(workspace.database, index.reports, focus.rows[:SHOWN])
+                return Suggestion(focus.day, tuple(cited))
+    return None
 
 
 @dataclass(frozen=True)

@@ -18,8 +18,8 @@ from chronicle.ranking.storylines import BACKGROUND_DAYS, ECHO_DAYS, Storylines
 from chronicle.stories.records import AFTERMATH_DAYS
 from chronicle.telling.best_line import BestLine
 from chronicle.telling.lines import Line
+from chronicle.telling.options import apparent_toll
 from chronicle.telling.protocol import Report, Told
-from chronicle.telling.tolls import apparent_toll
 from chronicle.text.gazetteer import gazetteer
 
 LINES = 4

@@ -13,8 +13,7 @@ from scipy.special import expit, logit, softmax
 
 from chronicle.errors import ReaderError
 from chronicle.process import release_memory, side_by_side, threads
-from chronicle.reader.base import TOKENIZER, WEIGHTS, base_files
-from chronicle.reader.bundle import Bundle, bundle, named_folder
+from chronicle.reader.bundle import TOKENIZER, WEIGHTS, Bundle, base_files, bundle, named_folder
 from chronicle.reader.protocol import GENRES, ROLES, Mark, Pair, Reading, Relation
 from chronicle.reader.tokens import Tokenizer, Tokens
 

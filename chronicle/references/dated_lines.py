@@ -2,8 +2,7 @@
 
 import re
 
-from chronicle.formats.calendar_words import is_english_month, month_number
-from chronicle.formats.dates import PLAUSIBLE_YEARS, date_text
+from chronicle.formats.dates import PLAUSIBLE_YEARS, date_text, is_english_month, month_number
 from chronicle.references.spans import NOTHING, Partial, as_date
 
 MAX_DATE_LENGTH = 60

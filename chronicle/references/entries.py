@@ -3,9 +3,8 @@
 import re
 from collections.abc import Mapping
 
-from chronicle.formats.calendar_words import month_number
 from chronicle.formats.columns import DATE_COLUMNS, Columns
-from chronicle.formats.dates import IMPLAUSIBLE, PLAUSIBLE_YEARS, UNREADABLE, date_text, in_year
+from chronicle.formats.dates import IMPLAUSIBLE, PLAUSIBLE_YEARS, UNREADABLE, date_text, in_year, month_number
 from chronicle.formats.markup import html_text, is_html, without_entities
 from chronicle.formats.records import Record, UnusableRecordError
 from chronicle.formats.text import one_line

@@ -18,7 +18,7 @@ from chronicle.formats.registry import parser_of
 from chronicle.formats.streams import inner_suffix
 from chronicle.formats.text import listed
 from chronicle.records import Example, Period, Reference, SetAside
-from chronicle.references import queries, templates
+from chronicle.references import queries, sheets
 from chronicle.references.entries import (
     ENTRY_COLUMNS,
     MAX_ENTRIES,
@@ -28,8 +28,8 @@ from chronicle.references.entries import (
     is_decoration,
 )
 from chronicle.references.lists import undated_lines
+from chronicle.references.sheets import likely_columns, without_addresses
 from chronicle.references.spans import NO_YEAR, NOTHING, Partial, as_date, parse_span, sole_year, span_orders
-from chronicle.references.text_columns import likely_columns, without_addresses
 
 _SHORTEST_SENTENCE = 15
 SITE_FILES = ("index.html", "site.css", "site.js", "world.svg", "chronicle.jsonschema")
@@ -151,7 +151,7 @@ class _Reader:
         self._template = settings.templates.get(_name(path))
         self._notes: dict[str, None] = {}
         if self._template is not None and records:
-            templates.check_template(path, self._template, self._names)
+            sheets.check_template(path, self._template, self._names)
         elif records and self._lacks_sentences():
             self._take_a_column()
 
@@ -180,9 +180,7 @@ class _Reader:
             text = ""
             try:
                 text = (
-                    templates.fill(self._template, record.cells)
-                    if self._template
-                    else entry_text(record.fields)
+                    sheets.fill(self._template, record.cells) if self._template else entry_text(record.fields)
                 )
                 if not text and (found := _as_heading(record, heading)):
                     heading = found
@@ -214,7 +212,7 @@ class _Reader:
             yield f"Its entries are too short to find their articles. {self._advice()}"
 
     def _advice(self) -> str:
-        return templates.advice(_name(self._path), self._names, self._columns)
+        return sheets.advice(_name(self._path), self._names, self._columns)
 
 
 def _as_heading(record: Record, before: Partial) -> Partial | None:

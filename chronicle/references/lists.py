@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from chronicle.formats import InputSettings
-from chronicle.formats.calendar_words import month_number
 from chronicle.formats.columns import Columns
+from chronicle.formats.dates import month_number
 from chronicle.formats.delimited import parse_delimited
 from chronicle.formats.lines import read_text
 from chronicle.formats.records import Item

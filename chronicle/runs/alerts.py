@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 
-from chronicle.checks.sources import silence
+from chronicle.checks.articles import silence
 from chronicle.records import Period
 from chronicle.stages.source_status import polled_sources
 from chronicle.store import alerts, editions, volumes

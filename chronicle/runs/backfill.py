@@ -10,7 +10,7 @@ from chronicle.blocks import block_of, blocks_in, by_block, stretches
 from chronicle.errors import ChronicleError, WorkspaceError
 from chronicle.records import Period
 from chronicle.runs import journal, run
-from chronicle.runs.crew import Crew, Job
+from chronicle.runs.workers import Job, WorkerPool
 from chronicle.stages import rank, sample, stories, subedit
 from chronicle.stages.analyse import analyse
 from chronicle.stages.analyse import pending as analyse_pending
@@ -86,16 +86,16 @@ def backfill(
         planned = plan(workspace, run_id, period, names, dry_run=dry_run)
         if not dry_run:
             shared = list_parts(workspace, period)
-            with Crew(workspace, len(shared)) as crew:
+            with WorkerPool(workspace, len(shared)) as workers:
                 if shared:
-                    _load_parts(workspace, crew, period, shared)
+                    _load_parts(workspace, workers, period, shared)
                 for window in planned.windows:
                     journal.wait_for_nights(workspace)
                     load(workspace, period, window)
                 run.request_backfill(workspace, period, names)
                 embed(workspace)
                 if shared:
-                    _make_stories(workspace, crew, names or workspace.chronicles())
+                    _make_stories(workspace, workers, names or workspace.chronicles())
             run.write_chronicles(workspace, names, years_touched(period), asking=True)
     return planned
 
@@ -141,22 +141,24 @@ def windows(whole: Period, volumes: Mapping[date, Volume], most: int) -> tuple[P
     return tuple(map(Period, starts, ends))
 
 
-def _load_parts(workspace: Workspace, crew: Crew, period: Period, shared: Sequence[Period]) -> None:
+def _load_parts(workspace: Workspace, workers: WorkerPool, period: Period, shared: Sequence[Period]) -> None:
     with loading(workspace, period):
-        crew.do("Finding words and duplicates", [partial(tokenise, part=part) for part in shared])
+        workers.do("Finding words and duplicates", [partial(tokenise, part=part) for part in shared])
         check_news(workspace, period)
         beside: list[Job] = [update_index, update_bursts]
         while round_ := next_round(workspace):
-            crew.do(
+            workers.do(
                 "Sampling events", [*beside, *(partial(sample.sample_part, part=part) for part in round_)]
             )
             beside = []
 
 
-def _make_stories(workspace: Workspace, crew: Crew, names: Sequence[str]) -> None:
-    crew.do("Weighing the reports", [partial(stories.prepare, part=part) for part in story_parts(workspace)])
+def _make_stories(workspace: Workspace, workers: WorkerPool, names: Sequence[str]) -> None:
+    workers.do(
+        "Weighing the reports", [partial(stories.prepare, part=part) for part in story_parts(workspace)]
+    )
     labels = (partial(_try_to_label, name=name) for name in names)
-    crew.do("Joining events into stories", [stories.update_stories, *labels])
+    workers.do("Joining events into stories", [stories.update_stories, *labels])
 
 
 def _try_to_label(workspace: Workspace, name: str) -> None:

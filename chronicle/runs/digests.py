@@ -71,12 +71,12 @@ def _during(name: str, volume: Volume, days: Period) -> Step:
 
 
 def _compose(workspace: Workspace, steps: Sequence[Step], days: Period) -> Digest:
-    imprint, changes = site.imprint(workspace), dict[str, list[Change]]()
+    site_info, changes = site.site_info(workspace), dict[str, list[Change]]()
     for step in steps:
         changes.setdefault(step.name, []).extend(step.changes)
-    found = {name: own for name, each in changes.items() if (own := notices(name, each, days, imprint))}
+    found = {name: own for name, each in changes.items() if (own := notices(name, each, days, site_info))}
     moves = sum(map(len, changes.values())) - sum(map(len, found.values()))
-    return Digest(days, found, imprint.notice, moves=moves)
+    return Digest(days, found, site_info.notice, moves=moves)
 
 
 def _send(workspace: Workspace, steps: Sequence[Step], *, catching_up: bool) -> int:

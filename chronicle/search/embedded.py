@@ -12,8 +12,7 @@ import tantivy
 
 from chronicle.errors import ChronicleError, DamagedError, TransientError, WorkspaceError
 from chronicle.records import Period
-from chronicle.search.protocol import Document, Query
-from chronicle.search.terms import document_terms, query_boosts
+from chronicle.search.protocol import Document, Query, document_terms, query_boosts
 
 _IDENTITY_FILE = "identity"
 _SCHEMA = (

@@ -8,8 +8,7 @@ from opensearchpy import helpers
 from chronicle.errors import WorkspaceError
 from chronicle.records import Period
 from chronicle.search.opensearch_server import Json, Server
-from chronicle.search.protocol import Document, Query
-from chronicle.search.terms import MAX_QUERY_TERMS, document_terms, query_boosts
+from chronicle.search.protocol import MAX_QUERY_TERMS, Document, Query, document_terms, query_boosts
 
 _QUERIES_PER_REQUEST = 50
 # A server allows 1,024 clauses by default, and counts a range as several.

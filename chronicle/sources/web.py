@@ -4,6 +4,7 @@ Redirects and retries are not left to urllib3. Each request must first pass the 
 take its turn at the host, and a long Retry-After must be reported rather than slept through.
 """
 
+import socket
 import string
 import time
 from collections.abc import Callable, Mapping
@@ -15,7 +16,7 @@ from email.utils import mktime_tz, parsedate_tz
 from http.client import HTTPResponse
 from http.cookiejar import CookieJar
 from importlib.metadata import version
-from ipaddress import ip_address
+from ipaddress import IPv4Address, IPv6Address, IPv6Network, ip_address
 from threading import Thread
 from typing import TypeVar, cast
 from urllib.parse import quote, unquote, urljoin
@@ -28,7 +29,28 @@ from urllib3.util import Url, parse_url
 from chronicle.config.news import NewsSettings
 from chronicle.errors import ChronicleError
 from chronicle.formats.streams import MAX_DOCUMENT_BYTES
-from chronicle.sources import addresses
+
+Resolver = Callable[[str], list[str]]
+# IPv6 addresses that stand for the IPv4 address in their last 32 bits.
+_WRAPPING = tuple(map(IPv6Network, ("::ffff:0:0/96", "64:ff9b::/96", "::/96")))
+
+
+def resolve(host: str) -> list[str]:
+    found = socket.getaddrinfo(host, None, type=socket.SOCK_STREAM)
+    return list(dict.fromkeys(str(address[0]) for *_, address in found))
+
+
+def is_public(text: str) -> bool:
+    address = ip_address(text)
+    if isinstance(address, IPv6Address):
+        if any(address in network for network in _WRAPPING):
+            address = IPv4Address(int(address) & 0xFFFFFFFF)
+        elif address.is_site_local:
+            return False
+        else:
+            address = address.sixtofour or address
+    return address.is_global and not address.is_multicast
+
 
 AGENT = "Chronicle"
 ATTEMPTS = 3
@@ -69,8 +91,8 @@ class Response:
 
 
 class Web:
-    def __init__(self, settings: NewsSettings, resolve: addresses.Resolver | None = None) -> None:
-        self._settings, self._resolve = settings, resolve or addresses.resolve
+    def __init__(self, settings: NewsSettings, resolve: Resolver | None = None) -> None:
+        self._settings, self._resolve = settings, resolve or resolve
         agent = f"{AGENT}/{version('news-chronicle')}" + f" (+{settings.contact})" * bool(settings.contact)
         self._headers = {"User-Agent": agent, "Accept-Encoding": "gzip"}
 
@@ -153,7 +175,7 @@ class Web:
     ) -> Response | None:
         host = str(target.host).strip("[]")
         found = self._addresses(target, may_be_private)
-        if not (may_be_private or all(map(addresses.is_public, filter(None, found)))):
+        if not (may_be_private or all(map(is_public, filter(None, found)))):
             raise FetchError(
                 f"it leads to {host}, which has a private address. To follow such links, set "
                 "allow_private_addresses = true under [news] in chronicle.toml"

@@ -5,12 +5,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 
 from chronicle.checks import Check, validate
-from chronicle.checks.answers import answer_checks
-from chronicle.checks.articles import FileRead, article_checks
-from chronicle.checks.edition import edition_checks
-from chronicle.checks.model import label_checks, model_checks
-from chronicle.checks.rules import source_doubts, table_doubts
-from chronicle.checks.sources import since_renaming
+from chronicle.checks.articles import FileRead, article_checks, since_renaming
+from chronicle.checks.edition import edition_checks, source_doubts, table_doubts
+from chronicle.checks.model import answer_checks, label_checks, model_checks
 from chronicle.config.method import is_from
 from chronicle.errors import CheckFailedError, InputError
 from chronicle.fingerprints import fingerprint

@@ -6,8 +6,7 @@ from chronicle import labels
 from chronicle.blocks import by_block
 from chronicle.errors import WorkspaceError
 from chronicle.fingerprints import fingerprint
-from chronicle.labels import Labels
-from chronicle.labels.labelling import Lead
+from chronicle.labels import Labels, Lead
 from chronicle.records import Period, Reference
 from chronicle.stages.index import update_index
 from chronicle.stages.scope import analysed_days, contents_of

@@ -15,8 +15,7 @@ from chronicle.editing.withdrawal import Withdrawn, first_day, rolled_back
 from chronicle.fingerprints import fingerprint
 from chronicle.locations import remove
 from chronicle.publish import site
-from chronicle.publish.imprint import Imprint
-from chronicle.publish.volumes import Stamp, Volume, on_show
+from chronicle.publish.volumes import SiteInfo, Stamp, Volume, on_show
 from chronicle.records import Edition
 from chronicle.references.files import SITE_FILES
 from chronicle.store import articles, editions, edits, former_names, moves, progress
@@ -48,7 +47,7 @@ def write_site(workspace: Workspace, name: str, *, whole: bool = False) -> None:
 
     With `whole`, past editions and their events are written again even though the site has them.
     """
-    database, own = workspace.database, imprint(workspace)
+    database, own = workspace.database, site_info(workspace)
     # An earlier release let a chronicle take the name of one of the site's own files.
     names = [each for each in editions.names(database) if each not in SITE_FILES]
     former = {old: new for old, new in former_names.read(database).items() if old not in SITE_FILES}
@@ -86,10 +85,10 @@ def write_site(workspace: Workspace, name: str, *, whole: bool = False) -> None:
         site.write_front_page(workspace.site, shelves, own, former)
 
 
-def imprint(workspace: Workspace) -> Imprint:
+def site_info(workspace: Workspace) -> SiteInfo:
     settings = workspace.settings.site
     days = progress.days_done(workspace.database, articles.STAGE)
-    return Imprint(days, settings.address, settings.notice, settings.whole_editions)
+    return SiteInfo(days, settings.address, settings.notice, settings.whole_editions)
 
 
 def volumes(workspace: Workspace, name: str) -> dict[int, Volume]:

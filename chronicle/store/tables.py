@@ -122,7 +122,7 @@ bursts = Table(
     metadata,
     _key("day", Date),
     Column("words", JSON, nullable=False),
-    # The words' hurdles, as bursts/automaton.py calls them.
+    # The words' hurdles, as bursts.py calls them.
     Column("tolls", JSON, nullable=False),
     Column("has_history", Boolean, nullable=False),
     Column("filtered", Integer, nullable=False),

@@ -1,7 +1,7 @@
 """What is known of some told stories after their later reports: their day, facts, turns and citations."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from datetime import date
 from itertools import islice, pairwise
 from typing import NamedTuple
@@ -10,13 +10,12 @@ import numpy as np
 
 from chronicle.arrays import Floats
 from chronicle.reader.protocol import Reader
-from chronicle.records import Article, Facts, Quote
-from chronicle.telling.citations import citations
-from chronicle.telling.developments import developments
+from chronicle.records import CITATIONS, Article, Citation, Facts, Quote
 from chronicle.telling.facts import facts, first_reported
+from chronicle.telling.lines import Line
 from chronicle.telling.options import Options
 from chronicle.telling.protocol import Report
-from chronicle.telling.witnesses import Said, witnesses
+from chronicle.telling.witnesses import Said, Witness, witnesses
 
 FIRST_DAYS = 3
 FIRST_REPORTS, WITH_FIGURES, LATER, LATER_A_DAY = 3, 8, 8, 2
@@ -104,3 +103,73 @@ def _a_few_of_each(places: Sequence[int], sorts: Sequence[object], most: int) ->
         seen[sort] += 1
         kept += [at] * (seen[sort] <= most)
     return kept
+
+
+MOST_TURNS = 5
+LIKELY, FIRST_WEEKS = 0.6, 14
+MOST_DOUBT = 0.08
+"""That the line is of another happening."""
+SAME_TOLL, TURN, NEW_WORDS = 0.1, 0.25, 2
+
+
+def developments(heard: Sequence[tuple[Witness, Line, float]], day: date) -> tuple[Quote, ...]:
+    """Each line comes with its worth as a line. A story of one turn has none."""
+    open_lines = [
+        (
+            worth + 2 * each.relation.turn + MOST_TURNS * (each.article.date <= heard[0][0].article.date),
+            each,
+            line,
+        )
+        for each, line, worth in heard
+        if line.is_whole and line.position < 2 and each.article.date >= day and worth > -float("inf")
+        if _is_news_of_it(each, (each.article.date - day).days)
+    ]
+    chosen: list[tuple[Witness, Line]] = []
+    for _, each, line in sorted(open_lines, key=lambda found: -found[0]):
+        if not any(
+            each.article.date == other.article.date or _repeats(each, line, said, heard[0][1])
+            for other, said in chosen
+        ):
+            chosen.append((each, line))
+    quotes = [Quote(e.article.date, e.text, Citation.of(e.article)) for e, _ in chosen[:MOST_TURNS]]
+    return tuple(sorted(quotes, key=lambda each: each.date)) if len(quotes) > 1 else ()
+
+
+def _is_news_of_it(witness: Witness, days: int) -> bool:
+    """Weeks later, what reads like the same happening is more often the next of its kind."""
+    same, turn, _, other = witness.relation
+    is_report = witness.reading.genres.get("report", 0) >= 0.5 and not witness.is_roundup
+    return is_report and same + turn >= LIKELY and other <= MOST_DOUBT / (1 if days <= FIRST_WEEKS else 3)
+
+
+def _repeats(witness: Witness, line: Line, other: Line, told: Line) -> bool:
+    """Every line has the words of the entry's own, so those say nothing new. A toll that has moved does."""
+    if line.toll and other.toll and witness.relation.turn < TURN:
+        return abs(line.toll.value / other.toll.value - 1) <= SAME_TOLL
+    own, theirs = ({word for word in e.lemmas if word.isalpha()} - set(told.lemmas) for e in (line, other))
+    return len(own - theirs) < max(NEW_WORDS, len(own) / 2)
+
+
+MOST_DOUBT_OF_CITED = 0.5
+"""That an article is of another happening."""
+ASIDE = 5
+"""What a preview, a column or a briefing loses: more than the spread of days and outlets gains."""
+SAME_DAY, SAME_OUTLET = 1.2, 0.6
+"""What an article loses for each one that is cited already."""
+
+
+def citations(witnesses: Sequence[Witness], members: Container[Article], day: date) -> tuple[Article, ...]:
+    """The quoted article, which is the first, then the reports in date order, and then any others."""
+    quoted, worth = witnesses[0].article, dict[Article, float]()
+    for each in witnesses:
+        if each.article in members and each.article != quoted and each.relation.other < MOST_DOUBT_OF_CITED:
+            is_aside = each.is_roundup or each.relation.aside >= 0.5 or each.article.date < day
+            own = 4 * each.relation.same + 2 * each.relation.turn if not is_aside else -ASIDE
+            worth[each.article] = max(own, worth.get(each.article, own))
+    chosen, left = [quoted], dict(worth)
+    while left and len(chosen) < CITATIONS:
+        days, outlets = Counter(each.date for each in chosen), Counter(each.source for each in chosen)
+        now = {e: own - SAME_DAY * days[e.date] - SAME_OUTLET * outlets[e.source] for e, own in left.items()}
+        chosen.append(best := max(now, key=now.__getitem__))
+        del left[best]
+    return quoted, *sorted(chosen[1:], key=lambda each: (worth[each] < 0, each.date))

@@ -3,10 +3,9 @@
 from dataclasses import dataclass
 
 from chronicle.records import Article
-from chronicle.text.clauses import shortened
+from chronicle.text.gazetteer import Mention, mentioned
 from chronicle.text.numbers import Count, counts
-from chronicle.text.places import Mention, mentioned
-from chronicle.text.sentences import clean_title, opening
+from chronicle.text.sentences import clean_title, opening, shortened
 from chronicle.text.tokens import LemmasOf, Text
 
 SENTENCES = 2

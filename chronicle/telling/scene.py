@@ -11,8 +11,7 @@ from chronicle.reader.scenes import lies_in, scenes
 from chronicle.records import Citation, Place
 from chronicle.telling.witnesses import HARM, POSSIBLE, Witness, log_odds
 from chronicle.text.countries import countries
-from chronicle.text.gazetteer import Named, gazetteer
-from chronicle.text.places import mentioned
+from chronicle.text.gazetteer import Named, gazetteer, mentioned
 from chronicle.text.sentences import dateline
 
 SURE_SCENE = 0.88

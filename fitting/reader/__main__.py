@@ -7,8 +7,18 @@ from pathlib import Path
 import torch
 from pydantic import TypeAdapter
 
-from chronicle.reader.base import TOKENIZER, WEIGHTS, base_files
-from chronicle.reader.bundle import CARD, NETWORK, SHIPPED, Base, Bundle, Card, read_bundle
+from chronicle.reader.bundle import (
+    CARD,
+    NETWORK,
+    SHIPPED,
+    TOKENIZER,
+    WEIGHTS,
+    Base,
+    Bundle,
+    Card,
+    base_files,
+    read_bundle,
+)
 from chronicle.reader.network import Network
 from chronicle.reader.protocol import ROLES
 from chronicle.reader.tokens import Tokenizer

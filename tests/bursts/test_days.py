@@ -3,8 +3,7 @@ from datetime import date, timedelta
 import numpy as np
 import pytest
 
-from chronicle.bursts import DayCounts, detect
-from chronicle.bursts.days import UNSEEN_COUNT
+from chronicle.bursts import UNSEEN_COUNT, DayCounts, detect
 from chronicle.config.method import BurstSettings
 from chronicle.records import Period
 from tests.bursts.oracle import binomial_gain, cheapest_path

@@ -2,8 +2,7 @@ from datetime import date, timedelta
 
 import pytest
 
-from chronicle.checks.articles import Delivery
-from chronicle.checks.sources import silence, since_renaming
+from chronicle.checks.articles import Delivery, silence, since_renaming
 from chronicle.records import Period
 
 FRIDAY = date(2021, 2, 26)

@@ -1,5 +1,5 @@
 from chronicle.checks import validate
-from chronicle.checks.expect import error
+from chronicle.checks.validation import error
 
 
 def outcome(values, subject="Monday"):

@@ -7,7 +7,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from chronicle.orchestration.processes import Child
+from chronicle.orchestration.home import Child
 from tests import servers
 from tests.installs import CHECKOUT
 

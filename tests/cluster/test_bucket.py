@@ -13,7 +13,7 @@ import chronicle
 from chronicle.admin import forget
 from chronicle.admin.backup import backup, restore
 from chronicle.admin.edit import Editor
-from chronicle.admin.prune import prune
+from chronicle.admin.maintain import prune
 from chronicle.admin.purge import purge
 from chronicle.errors import TransientError, WorkspaceError
 from chronicle.locations import is_vacant, locate

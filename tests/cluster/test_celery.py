@@ -9,7 +9,7 @@ import httpx
 import pytest
 
 import chronicle
-from chronicle.orchestration.processes import stop
+from chronicle.orchestration.home import stop
 from tests import servers
 from tests.cluster.corpus import BUILT, NAME, make_workspace, site_files
 from tests.cluster.stack import Stack

@@ -2,7 +2,7 @@ from datetime import date
 
 import pytest
 
-from chronicle.evaluation.metrics import Evaluation, Verdict, b_cubed
+from chronicle.evaluation import Evaluation, Verdict, b_cubed
 from chronicle.records import Example
 
 

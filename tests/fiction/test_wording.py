@@ -2,7 +2,7 @@ from random import Random
 
 import pytest
 
-from chronicle.fiction.wording import Facts
+from chronicle.fiction.newsroom import Facts
 
 
 @pytest.mark.parametrize(

@@ -4,8 +4,7 @@ from datetime import date
 import numpy as np
 
 from chronicle.config.method import LabelSettings
-from chronicle.labels import NEGATIVE, POSITIVE, UNLABELLED
-from chronicle.labels.labelling import Lead, covered_stretches, label
+from chronicle.labels import NEGATIVE, POSITIVE, UNLABELLED, Lead, covered_stretches, label
 from chronicle.records import Example, Period, Reference
 from chronicle.search import Document, open_engine
 

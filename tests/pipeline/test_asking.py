@@ -9,8 +9,7 @@ import pytest
 
 import chronicle
 from chronicle.admin.edit import Editor
-from chronicle.admin.names import check_new_name
-from chronicle.admin.save import save_query
+from chronicle.admin.names import check_new_name, save_query
 from chronicle.embeddings.sentences import SentenceModel, chosen_model
 from chronicle.errors import ChronicleError, InputError, WorkspaceError
 from chronicle.queries.ask import answer

@@ -1,5 +1,5 @@
 from chronicle.fingerprints import format_id
-from chronicle.queries.dating import suggest_date
+from chronicle.queries.status import suggest_date
 from chronicle.records import Period
 from chronicle.stages.events import STAGE, open_index
 from chronicle.store import event_index, progress

@@ -8,8 +8,7 @@ from sqlalchemy import delete
 
 import chronicle
 from chronicle.admin import backup
-from chronicle.admin.maintain import maintain, refit
-from chronicle.admin.prune import prune
+from chronicle.admin.maintain import maintain, prune, refit
 from chronicle.admin.verify import verify
 from chronicle.errors import WorkspaceError
 from chronicle.store import runs, snapshots, tables

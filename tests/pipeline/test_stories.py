@@ -5,7 +5,7 @@ from random import Random
 import numpy as np
 
 import chronicle
-from chronicle.evaluation.metrics import b_cubed
+from chronicle.evaluation import b_cubed
 from chronicle.records import Article, Period
 from chronicle.stages import embed, pools
 from chronicle.stages.stories import STAGE, update_stories

@@ -6,8 +6,7 @@ from datetime import date, timedelta
 import lxml.html
 
 from chronicle.publish import site
-from chronicle.publish.imprint import Imprint
-from chronicle.publish.volumes import Stamp, Volume, on_show
+from chronicle.publish.volumes import SiteInfo, Stamp, Volume, on_show
 from chronicle.records import (
     Citation,
     Day,
@@ -81,7 +80,7 @@ HISTORY = [
 ]
 
 
-IMPRINT = Imprint(Period(date.min, date.max))
+SITE_INFO = SiteInfo(Period(date.min, date.max))
 
 
 def volume(history, withdrawn=()):
@@ -91,12 +90,12 @@ def volume(history, withdrawn=()):
     return replace(plain, entries=plain.stamped({}, 0))
 
 
-def publish(folder, *years, imprint=IMPRINT, withdrawn=(), **options):
+def publish(folder, *years, site_info=SITE_INFO, withdrawn=(), **options):
     """Each year is the list of its editions."""
     volumes = [volume(each, withdrawn) for each in years]
-    site.write_chronicle(folder, volumes, imprint, **options)
+    site.write_chronicle(folder, volumes, site_info, **options)
     shown = on_show([each.issue(each.latest) for each in volumes]).edition
-    site.write_front_page(folder, [(shown, [each[0].period.first.year for each in years])], imprint)
+    site.write_front_page(folder, [(shown, [each[0].period.first.year for each in years])], site_info)
     return folder / years[-1][-1].name
 
 

@@ -15,11 +15,11 @@ from tests.publish.editions import (
     DAY,
     EARLIER,
     HISTORY,
-    IMPRINT,
     LIMA,
     MARKUP,
     PERU,
     QUAKE,
+    SITE_INFO,
     edition,
     entry,
     facts,
@@ -79,7 +79,9 @@ def test_feed_ids_outlast_rewording_and_the_new_year_and_only_a_change_moves_the
 
 
 def test_with_an_address_the_feeds_links_are_absolute(tmp_path):
-    home = publish(tmp_path, [edition(QUAKE)], imprint=replace(IMPRINT, address="https://site.example/news/"))
+    home = publish(
+        tmp_path, [edition(QUAKE)], site_info=replace(SITE_INFO, address="https://site.example/news/")
+    )
     for folder in ("", "2010/"):
         feed = feedparser.parse((home / folder / "feed.xml").read_bytes())
         assert feed.feed.links[0].href == f"https://site.example/news/disaster/{folder}feed.xml"

@@ -5,18 +5,18 @@ from datetime import date
 
 import pytest
 
-from chronicle.publish.maps import WORLD, map_of
+from chronicle.publish.charts import WORLD, map_of
 from chronicle.records import Day, Facts, Figure, Period, Place, Quote, Relative
 from tests.publish.editions import (
     DAY,
     EARLIER,
     FIRE,
     FLOOD,
-    IMPRINT,
     LIMA,
     MADE,
     PERU,
     QUAKE,
+    SITE_INFO,
     TEXAS,
     edition,
     entry,
@@ -64,10 +64,10 @@ def test_a_page_names_no_relative_twice_and_never_the_event_itself(tmp_path):
 
 
 def test_a_day_without_news_is_a_gap_and_a_quiet_one_is_zero(tmp_path):
-    imprint = replace(
-        IMPRINT, collected=set(Period(date(2010, 1, 1), date(2010, 3, 1))) - {date(2010, 1, 14)}
+    site_info = replace(
+        SITE_INFO, collected=set(Period(date(2010, 1, 1), date(2010, 3, 1))) - {date(2010, 1, 14)}
     )
-    path = publish(tmp_path, [edition(QUAKE)], imprint=imprint) / "2010/events/quake.html"
+    path = publish(tmp_path, [edition(QUAKE)], site_info=site_info) / "2010/events/quake.html"
     days = page(path).xpath("//*[@role='img']/div/@title")
     assert days[2:5] == ["12 Jan: 3", "13 Jan: 0", "14 Jan: no news collected"]
 
@@ -134,5 +134,5 @@ def test_a_timeline_runs_through_its_years_by_days_and_not_by_rank(tmp_path):
 
 
 def test_a_notice_stands_on_every_page(tmp_path):
-    publish(tmp_path, [edition(QUAKE)], imprint=replace(IMPRINT, notice="All <b>invented</b>."))
+    publish(tmp_path, [edition(QUAKE)], site_info=replace(SITE_INFO, notice="All <b>invented</b>."))
     assert {page(path).findtext(".//aside") for path in tmp_path.rglob("*.html")} == {"All <b>invented</b>."}

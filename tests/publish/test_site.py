@@ -13,10 +13,10 @@ from tests.publish.editions import (
     FIRE,
     FLOOD,
     HISTORY,
-    IMPRINT,
     LIMA,
     MARKUP,
     QUAKE,
+    SITE_INFO,
     edition,
     entry,
     facts,
@@ -155,7 +155,7 @@ def test_a_night_reads_no_old_edition_and_leaves_what_did_not_change(tmp_path):
     history.append(edition(QUAKE, replace(FIRE, text="A fire spreads.")))
     history[-1] = replace(history[-1], as_of=date(2010, 7, 2))
     watched = replace(volume(history), read=lambda number: read.add(number) or history[number - 1])
-    site.write_chronicle(tmp_path, [watched], IMPRINT)
+    site.write_chronicle(tmp_path, [watched], SITE_INFO)
     assert read == {12, 13}
     written = {path for path, time in times(tmp_path).items() if before.get(path) != time}
     deep = {path.name for path in written if path.parent.parent == home / "2010"}

@@ -18,8 +18,7 @@ from chronicle import fiction
 from chronicle.config import Settings
 from chronicle.fiction import world
 from chronicle.reader import tokens
-from chronicle.reader.base import TOKENIZER, WEIGHTS, base_files
-from chronicle.reader.bundle import Base
+from chronicle.reader.bundle import TOKENIZER, WEIGHTS, Base, base_files
 from chronicle.reader.network import TABLE
 from chronicle.reader.protocol import Pair
 from chronicle.records import Period

@@ -11,8 +11,7 @@ from threading import Thread
 import pytest
 
 from chronicle.errors import ReaderError
-from chronicle.reader.base import WEIGHTS, base_files
-from chronicle.reader.bundle import read_bundle
+from chronicle.reader.bundle import WEIGHTS, base_files, read_bundle
 from tests.reader import TINY
 
 REVISION = "a" * 40

@@ -16,8 +16,7 @@ import chronicle
 from chronicle import fiction
 from chronicle.admin.backup import restore
 from chronicle.admin.verify import verify
-from chronicle.editing.citing import entry_citing
-from chronicle.editing.drafts import Draft
+from chronicle.editing.drafts import Draft, entry_citing
 from chronicle.fingerprints import fingerprint
 from chronicle.records import Period
 from chronicle.sources.links import masked

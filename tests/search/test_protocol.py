@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from chronicle.records import Period
 from chronicle.search import Query
-from chronicle.search.terms import query_boosts
+from chronicle.search.protocol import query_boosts
 
 ALWAYS = Period(date.min, date.max)
 

@@ -6,7 +6,7 @@ import tomlkit
 
 import chronicle
 from chronicle.records import Period
-from chronicle.sources import addresses, web
+from chronicle.sources import web
 from chronicle.stages.collect import collect
 from chronicle.stages.source_status import source_status
 from chronicle.store import articles
@@ -23,7 +23,7 @@ def loopback_only(monkeypatch):
             return ["127.0.0.1"]
         raise socket.gaierror(host)
 
-    monkeypatch.setattr(addresses, "resolve", resolve)
+    monkeypatch.setattr(web, "resolve", resolve)
 
 
 @pytest.fixture(autouse=True)

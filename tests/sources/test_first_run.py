@@ -8,7 +8,7 @@ from datetime import UTC, date, datetime, time, timedelta
 
 from chronicle import fiction
 from chronicle.admin.create import create
-from chronicle.queries.matches import entry_matches
+from chronicle.queries.inspection import entry_matches
 from chronicle.records import Article, Period
 from chronicle.runs import run
 from chronicle.stages.analyse import analyse

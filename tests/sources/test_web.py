@@ -6,8 +6,7 @@ import pytest
 
 from chronicle.config.news import NewsSettings
 from chronicle.sources import web
-from chronicle.sources.addresses import is_public
-from chronicle.sources.web import FetchError, Web
+from chronicle.sources.web import FetchError, Web, is_public
 from tests.sources.press import in_turn
 
 

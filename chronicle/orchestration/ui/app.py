@@ -1,7 +1,9 @@
 """The routes. Each is behind Airflow's login, and a workspace's need the right to read its nightly DAG."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from datetime import datetime
+from functools import cache
 from html import escape
 from mimetypes import guess_type
 from pathlib import Path
@@ -12,18 +14,52 @@ from uuid import uuid4
 from airflow.api_fastapi.core_api.security import GetUserDep, requires_authenticated
 from fastapi import Depends, FastAPI, Form, HTTPException, Request, Response
 from fastapi.responses import HTMLResponse, JSONResponse, RedirectResponse
+from jinja2 import Environment, PackageLoader, StrictUndefined
 from starlette.exceptions import HTTPException as StarletteHTTPException
 
 from chronicle.admin.edit import Editor
-from chronicle.editing.forms import ChangedError, UnconfirmedError
+from chronicle.editing.forms import ChangedError, UnconfirmedError, state
 from chronicle.errors import ChronicleError, InputError
 from chronicle.orchestration.ui import MOUNT, Workspaces, ask, base_path
 from chronicle.orchestration.ui.access import form_token, may, require_editor, require_same_origin
 from chronicle.orchestration.ui.pages import PAGES, NotFoundError
-from chronicle.orchestration.ui.rendering import render
 from chronicle.orchestration.ui.review import EditForm, chosen, is_entry, submit
+from chronicle.plurals import counted
+from chronicle.publish.templating import is_web_address
 from chronicle.queries.published import site_file
 from chronicle.workspace import Workspace
+
+
+def render(name: str, content: Mapping[str, object]) -> str:
+    return _templates().get_template(f"{name}.html").render(content)
+
+
+def _number(value: float) -> str:
+    return f"{value:,.0f}" if abs(value) >= 100 or value == int(value) else f"{value:.3g}"
+
+
+def _moment(stamp: str) -> str:
+    return f"{datetime.fromisoformat(stamp):%Y-%m-%d %H:%M} UTC"
+
+
+def _duration(seconds: float) -> str:
+    return f"{seconds:.1f} s" if seconds < 120 else f"{seconds / 60:,.0f} min"
+
+
+@cache
+def _templates() -> Environment:
+    templates = Environment(
+        loader=PackageLoader("chronicle.orchestration.ui"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    templates.filters.update(number=_number, moment=_moment, duration=_duration, counted=counted)
+    templates.globals["state"] = state
+    templates.tests["web_address"] = is_web_address
+    return templates
+
 
 STATIC = Path(__file__).with_name("static")
 # These pages share an origin with Airflow's login and they quote the news, so no inline script may run.

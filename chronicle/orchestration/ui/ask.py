@@ -5,8 +5,7 @@ from typing import Literal
 
 from pydantic import BaseModel
 
-from chronicle.admin.names import check_new_name
-from chronicle.admin.save import save_query
+from chronicle.admin.names import check_new_name, save_query
 from chronicle.errors import InputError
 from chronicle.fingerprints import fingerprint
 from chronicle.orchestration.ui.review import read_day

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from chronicle.formats.calendar_words import month_number
+from chronicle.formats.dates import month_number
 
 Fields = dict[str, str]
 DATE = re.compile(

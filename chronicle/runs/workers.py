@@ -22,7 +22,7 @@ IDLE_SECONDS = 120
 """So that the helpers of a process that was killed end too."""
 
 
-class Crew:
+class WorkerPool:
     """This process, and a helper for each further core if there are `parts` for it."""
 
     def __init__(self, workspace: Workspace, parts: int) -> None:

@@ -3,7 +3,7 @@ import time
 
 import pytest
 
-from chronicle.runs.crew import Crew
+from chronicle.runs.workers import WorkerPool
 
 
 @pytest.mark.slow
@@ -23,8 +23,8 @@ def test_a_helper_that_has_grown_is_replaced_without_talk_of_a_leak(empty, tmp_p
             time.sleep(1.1)  # Loky looks once a second.
             helpers.write_text(f"{helpers.read_text()} {os.getpid()}")
 
-    with empty.open() as workspace, Crew(workspace, 2) as crew:
-        crew.do("Growing", [grow] * 4)
+    with empty.open() as workspace, WorkerPool(workspace, 2) as workers:
+        workers.do("Growing", [grow] * 4)
 
     assert len(set(helpers.read_text().split())) == 2
     assert [str(each.message) for each in recwarn if each.category is UserWarning] == []

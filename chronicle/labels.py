@@ -1,4 +1,4 @@
-"""Each reference entry is a query. The engine retrieves, and a cosine of our own decides.
+"""s-labels (Ge et al. 2015, section 3.3): which articles a reference chronicle speaks for.
 
 Engine scores are unbounded and differ between engines. The cosine runs from 0 to 1 and depends
 only on the news of the reference's period.

@@ -1,1 +1,0 @@
-"""Measures of a chronicle against a list of what should be in it."""
