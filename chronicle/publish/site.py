@@ -107,7 +107,8 @@ def write_chronicle(
         "feed.xml": exports.as_atom(shown, site_info, exports.chronicle_id(volumes)),
         "index.html": own.year(shown, f"{shown.year}/"),
     }
-    shelf.write("", entrance | _exports(shown.edition))
+    # Programs tell by chronicle.json how fresh the chronicle is, so it is always the latest year's.
+    shelf.write("", entrance | _exports(shown.edition) | {"chronicle.json": render.as_json(latest.edition)})
 
 
 def write_front_page(site: Path, shelves: Shelves, site_info: SiteInfo, retired: Container[str] = ()) -> None:

@@ -51,9 +51,9 @@ def test_the_latest_year_stands_at_the_chronicles_root_and_old_editions_stay(tmp
     assert "A storm strikes." in words(home / "years.html")
 
 
-def test_a_new_year_without_entries_leaves_the_last_one_in_every_file_at_the_root(tmp_path):
+def test_a_new_year_without_entries_leaves_the_last_one_in_the_downloads_at_the_root(tmp_path):
     home = publish(tmp_path, [EARLIER], [edition()])
-    for name in ("chronicle.csv", "chronicle.md", "chronicle.json", "chronicle.geojson", "timeline.json"):
+    for name in ("chronicle.csv", "chronicle.md", "chronicle.geojson", "timeline.json"):
         assert (home / name).read_bytes() == (home / "2009" / name).read_bytes()
 
 
