@@ -8,9 +8,13 @@ BIN := .venv/bin
 PYTEST := PYTHONDONTWRITEBYTECODE= OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -n 2 --dist loadfile
 SUDO = $(if $(filter 0,$(shell id -u)),,sudo)
 ENVIRONMENT := .venv/.synced
+# What decides whether those installs work, beyond what the other tests try.
+INSTALL_INPUTS := pyproject.toml uv.lock chronicle/demo.py chronicle/subediting/service.py chronicle/subediting/prompts.py \
+	$(sort $(wildcard dags/*.py chronicle/orchestration/*.py)) \
+	tests/installs.py tests/test_packaging.py tests/orchestration/test_own_airflow.py
 
 .DEFAULT_GOAL := help
-.PHONY: help demo test test-slow test-oldest test-services lint
+.PHONY: help demo test test-slow test-oldest test-services test-installs test-all programs kernels lint
 
 help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / {printf "make %-14s %s\n", $$1, $$2}' Makefile
@@ -31,13 +35,27 @@ test-oldest: | $(UV) ## Run the quick tests on the oldest libraries that pyproje
 	$(UV) pip install --quiet --python .tools/oldest --constraint .tools/oldest/floors.txt --group dev --editable .
 	$(subst $(BIN),.tools/oldest/bin,$(PYTEST))
 
-test-services: $(ENVIRONMENT) ## Test with real servers and a browser (needs micromamba or CHRONICLE_TEST_OPENSEARCH_URL)
+test-services: $(ENVIRONMENT) programs ## Test with real servers and a browser (needs micromamba or CHRONICLE_TEST_OPENSEARCH_URL)
+	$(PYTEST) -m services
+
+# One run, so that the workers load the package and build their workspaces once. The third uses the time spent waiting for servers.
+test-all: $(ENVIRONMENT) programs ## Run test, test-slow and test-services together
+	$(PYTEST) -n 3 -m "not installs"
+
+test-installs: $(ENVIRONMENT) programs ## Try a clean install, a stock Airflow and Ollama, and note what they passed with
+	$(PYTEST) -m installs
+	sha256sum $(INSTALL_INPUTS) > tests/installs.sha256
+
+# Or each worker would compile the sampler for itself.
+kernels: $(ENVIRONMENT)
+	$(PYTEST) -n 0 -q tests/tahbm/test_invariants.py tests/text/test_neighbours.py
+
+programs:
 	@test -n "$$CHRONICLE_TEST_OPENSEARCH_URL" || command -v micromamba >/dev/null || { \
 		echo "These tests need OpenSearch. Put micromamba on the PATH to have it installed," \
 			"or name a running server in CHRONICLE_TEST_OPENSEARCH_URL." >&2; exit 1; }
 	@command -v chromium >/dev/null || { $(SUDO) apt-get update -qq && $(SUDO) apt-get install -qqy chromium; } || { \
 		echo "These tests need a browser. Put chromium on the PATH." >&2; exit 1; }
-	$(PYTEST) -m services
 
 lint: $(ENVIRONMENT) ## Check formatting, style, types and layers
 	$(BIN)/ruff format --check .

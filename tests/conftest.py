@@ -5,6 +5,7 @@ import os
 import pytest
 from hypothesis import settings
 
+from chronicle.process import collect_garbage_rarely
 from tests import installs, receivers, servers
 from tests.reader import TINY
 from tests.subediting.model import serving
@@ -14,6 +15,7 @@ settings.load_profile("repeatable")
 
 
 def pytest_configure():
+    collect_garbage_rarely()  # As the commands do.
     # Before collection, so that no import or fixture can reach a developer's own workspace or server.
     for name in ("WORKSPACE", "OPENSEARCH_URL", "OPENSEARCH_CONN_ID", "ALERT_URL", "ENCODER", "DIGEST_URLS"):
         os.environ.pop(f"CHRONICLE_{name}", None)
@@ -58,10 +60,3 @@ def hook():
 @pytest.fixture(scope="session")
 def wheel(tmp_path_factory):
     return installs.build_wheel(tmp_path_factory.mktemp("dist"))
-
-
-@pytest.fixture(scope="session")
-def installed(wheel):
-    """The `chronicle` command of a clean install, with the oldest libraries that it allows."""
-    with installs.oldest(wheel) as programs:
-        yield programs / "chronicle"

@@ -1,13 +1,12 @@
-"""A clean install's `demo`, and its `up` with a real browser. Those tests share it, and build on each other.
-
-They are in one file so that one worker has them, since a new install takes over a minute to compile.
-"""
+"""`chronicle up`, with a real browser. The tests share one Airflow, and build on each other."""
 
 import re
 import signal
 import socket
+import sys
 from contextlib import ExitStack
 from datetime import date
+from pathlib import Path
 from urllib.parse import urlencode
 
 import httpx
@@ -15,15 +14,14 @@ import psutil
 import pytest
 import tomlkit
 
-from chronicle import demo
 from chronicle.admin.edit import Editor
 from chronicle.store.leases import lease
 from chronicle.workspace import Workspace
-from tests import installs, small_workspace
+from tests import small_workspace
 from tests.browsing import assert_accessible
 from tests.cli.airflow_ui import until, up
 from tests.servers import free_ports
-from tests.small_workspace import NAMES, as_of, deliver, published, site_files
+from tests.small_workspace import deliver, published
 from tests.sources.press import rss, serving, story
 
 MARKUP = "<img src=x onerror=alert(1)>"
@@ -41,29 +39,8 @@ def test_a_port_in_use_gets_a_clear_message(cli, workspace):
     assert result == (1, "", f"Error: Port {port} is in use. Choose another with --port.\n")
 
 
-@services
-def test_the_installed_demo_runs_and_runs_again(installed, tmp_path, real_reader):
-    out = installs.run(installed, "demo", folder=tmp_path)
-    workspace = tmp_path / "demo"
-
-    assert "fictional" in out
-    assert f"{demo.SHOWN}, {demo.BUILT.first} to {demo.NIGHT}" in out
-    assert str(workspace / "site/index.html") in out
-    pages = list(workspace.glob("site/**/*.html"))
-    assert all("fictional" in page.read_text("utf-8") for page in pages)
-    assert 'class="pin' in (workspace / f"site/{demo.SHOWN}/index.html").read_text("utf-8")
-    assert "A timeline of" in (workspace / f"site/{demo.TIMELINE}/index.html").read_text("utf-8")
-    assert as_of(workspace) == dict.fromkeys(NAMES, str(demo.NIGHT))
-
-    before = site_files(workspace)
-    (workspace / "notes.txt").write_text("Mine.")
-    assert installs.run(installed, "demo", folder=tmp_path) == out
-    assert site_files(workspace) == before
-    assert (workspace / "notes.txt").exists()
-
-
 @pytest.fixture(scope="module")
-def airflow(installed, tmp_path_factory):
+def airflow(tmp_path_factory):
     workspace = small_workspace.copy(tmp_path_factory)
     for name in ("disasters", "politics"):
         (workspace / f"references/{name}.csv").unlink()
@@ -75,7 +52,7 @@ def airflow(installed, tmp_path_factory):
         settings = tomlkit.loads((workspace / "chronicle.toml").read_text())
         settings["news"]["feeds"] = [site.url("/live"), site.url("/dead")]
         (workspace / "chronicle.toml").write_text(tomlkit.dumps(settings))
-        with up(installed, workspace) as airflow:
+        with up(Path(sys.executable).with_name("chronicle"), workspace) as airflow:
             yield airflow
 
 

@@ -11,7 +11,7 @@ from tests import installs, small_workspace
 from tests.small_workspace import published, site_files
 from tests.tls_proxy import proxy
 
-pytestmark = pytest.mark.services
+pytestmark = pytest.mark.installs
 DAG_FILE = """
 from airflow.providers.smtp.notifications.smtp import SmtpNotifier
 from chronicle.orchestration import backfill_dag, nightly_dag, watch_dag

@@ -248,7 +248,7 @@ def test_off_ignores_the_answers_and_another_model_is_asked_anew(world, model, m
     assert [each["text"] for each in entries(world)] == [each["text"] for each in before]
 
 
-@pytest.mark.services
+@pytest.mark.installs
 def test_a_night_against_a_real_ollama(world, monkeypatch):
     world.configure(top=2, subeditor={"mode": "write", "budget": 3500, "answer_tokens": 150, "parallel": 1})
     with servers.ollama("tiny") as url:
