@@ -35,7 +35,7 @@ Resolver = Callable[[str], list[str]]
 _WRAPPING = tuple(map(IPv6Network, ("::ffff:0:0/96", "64:ff9b::/96", "::/96")))
 
 
-def resolve(host: str) -> list[str]:
+def addresses_of(host: str) -> list[str]:
     found = socket.getaddrinfo(host, None, type=socket.SOCK_STREAM)
     return list(dict.fromkeys(str(address[0]) for *_, address in found))
 
@@ -92,7 +92,7 @@ class Response:
 
 class Web:
     def __init__(self, settings: NewsSettings, resolve: Resolver | None = None) -> None:
-        self._settings, self._resolve = settings, resolve or resolve
+        self._settings, self._resolve = settings, resolve or addresses_of
         agent = f"{AGENT}/{version('news-chronicle')}" + f" (+{settings.contact})" * bool(settings.contact)
         self._headers = {"User-Agent": agent, "Accept-Encoding": "gzip"}
 

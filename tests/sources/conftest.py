@@ -23,7 +23,7 @@ def loopback_only(monkeypatch):
             return ["127.0.0.1"]
         raise socket.gaierror(host)
 
-    monkeypatch.setattr(web, "resolve", resolve)
+    monkeypatch.setattr(web, "addresses_of", resolve)
 
 
 @pytest.fixture(autouse=True)
