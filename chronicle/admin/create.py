@@ -14,7 +14,7 @@ from chronicle.locations import in_bucket, make_folder
 from chronicle.references import queries, reference_files
 from chronicle.references.download import download_reference
 from chronicle.references.files import check_name
-from chronicle.sources import news_files
+from chronicle.sources.files import news_files
 from chronicle.sources.links import masked, web_address
 from chronicle.starters import load_starter
 from chronicle.store.writing import PRIVATE, write_whole

@@ -11,11 +11,11 @@ from chronicle.errors import ChronicleError, InputError, TransientError
 from chronicle.fingerprints import fingerprint
 from chronicle.formats.streams import read_document
 from chronicle.records import Period, SetAside
-from chronicle.sources import Batch, Poll, Source, news_files
+from chronicle.sources import Batch, Poll, Source
 from chronicle.sources.custom import load_source
 from chronicle.sources.feed_formats import listed_feeds
 from chronicle.sources.feeds import Feed
-from chronicle.sources.files import is_feed_list
+from chronicle.sources.files import is_feed_list, news_files
 from chronicle.sources.guardian import Guardian
 from chronicle.sources.links import masked
 from chronicle.sources.politeness import Pace, Visitor

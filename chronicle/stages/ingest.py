@@ -8,8 +8,7 @@ from chronicle.errors import InputError
 from chronicle.fingerprints import fingerprint
 from chronicle.locations import revision
 from chronicle.records import Article, Period, SetAside
-from chronicle.sources import news_files, read_news
-from chronicle.sources.files import is_feed_list
+from chronicle.sources.files import is_feed_list, news_files, read_news
 from chronicle.stages.arrivals import receiving
 from chronicle.stages.collect import collect
 from chronicle.stages.delivery import Delivery, own_id

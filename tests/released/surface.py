@@ -1,4 +1,4 @@
-"""Prints the public surface, a line for each thing. surface.txt is what it printed for the releases."""
+"""Prints the public surface, a line for each thing. surface.txt has those that a release's docs show."""
 
 import dataclasses
 import inspect
@@ -50,7 +50,6 @@ def described(thing, path):
 def airflow():
     from chronicle.orchestration import ui
     from chronicle.orchestration.deployment import Options
-    from chronicle.orchestration.ui import app as pages
 
     yield from (f"option of the DAG factories {name}" for name in Options.__annotations__)
     for job in ("nightly", "backfill", "maintenance", "collect", "watch"):
@@ -61,9 +60,6 @@ def airflow():
         yield from (f"task {dag.dag_id}.{task}" for task in dag.task_ids)
         yield from (f"param {dag.dag_id}.{name}" for name in dag.params)
     yield from described(ui.plugin, "chronicle.orchestration.ui.plugin")
-    yield from (f"route to the page {name}" for name in pages.PAGES)
-    for route in pages.create_app({}).routes:
-        yield from (f"route {method} {route.path}" for method in route.methods)
 
 
 def surface():

@@ -12,7 +12,7 @@ from zoneinfo import ZoneInfo
 
 from chronicle.formats import InputSettings
 from chronicle.records import Article
-from chronicle.sources import read_news
+from chronicle.sources.files import read_news
 
 DAY = date(2021, 3, 15)
 PARAGRAPHS = [

@@ -15,7 +15,7 @@ import pyzstd
 from chronicle.errors import InputError
 from chronicle.formats import InputSettings
 from chronicle.records import Article, SetAside
-from chronicle.sources import news_files, read_news
+from chronicle.sources.files import news_files, read_news
 from tests.sources.press import read_file
 
 FILES = {
