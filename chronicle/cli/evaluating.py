@@ -8,7 +8,6 @@ import typer
 
 from chronicle.cli.options import HERE, AsJson, Name, WorkspaceFolder, Year
 from chronicle.cli.terminal import say, say_json, say_rows, tell
-from chronicle.evaluation import CUTOFFS
 from chronicle.plurals import counted
 
 
@@ -36,6 +35,7 @@ def evaluate(
     --json gives `precision` (the share of the best entries that were expected), `recall`, `date_error` in
     days, `verdicts`, and the entries that were `missed` or `unreported` by the news.
     """
+    from chronicle.evaluation import CUTOFFS
     from chronicle.queries import evaluate
     from chronicle.references import read_reference
     from chronicle.workspace import Workspace

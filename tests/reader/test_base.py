@@ -17,9 +17,9 @@ from tests.reader import TINY
 REVISION = "a" * 40
 FETCH = f"""
 import sys, dataclasses, pathlib
-from chronicle.reader import base, bundle
+from chronicle.reader import bundle
 own = bundle.read_bundle(pathlib.Path({str(TINY)!r})).card.base
-base.fetch(dataclasses.replace(own, repository="our/tiny", revision={REVISION!r}), pathlib.Path(sys.argv[1]))
+bundle.fetch(dataclasses.replace(own, repository="our/tiny", revision={REVISION!r}), pathlib.Path(sys.argv[1]))
 """
 
 
