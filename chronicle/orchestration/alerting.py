@@ -2,13 +2,16 @@
 
 import copy
 import html
+import json
 import logging
 import os
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from http.client import HTTPException
 from typing import Any, cast
+from urllib.error import HTTPError
+from urllib.request import HTTPRedirectHandler, Request, build_opener
 
-import urllib3
 from airflow.sdk import BaseNotifier, Context
 from airflow.sdk.log import mask_secret
 
@@ -48,27 +51,27 @@ class Alerter:
         return bool(url or self.notifier)
 
 
-def _post(url: str, alert: dict[str, Any]) -> None:
-    """A webhook's address is its password, so no message repeats it."""
-    from chronicle.sources.web import proxy_for
+class _NoRedirects(HTTPRedirectHandler):
+    """A redirected POST goes on as a GET, without the alert."""
 
+    def redirect_request(self, *_: object) -> None:
+        return None
+
+
+def _post(url: str, alert: dict[str, Any]) -> None:
+    """A webhook's address is its password, so no message repeats it.
+
+    It may run in an Airflow without Chronicle's libraries, so it cannot use the sources' client.
+    """
     mask_secret(url)
     # Chat services read `text`, in which <...> would be a link or a mention.
     text = html.escape(f"[{alert['workspace']}] {alert['title']}. {alert['message']}", quote=False)
-    body = alert | {"text": text}
+    body = json.dumps(alert | {"text": text}).encode()
     if not url.startswith(("http://", "https://")):
         raise WorkspaceError(f"{WEBHOOK} is not a web address. Write it as https://host/path.")
     try:
-        target = urllib3.util.parse_url(url)
-        mask_secret(target.request_uri)  # urllib3's debug log gives it apart from the host.
-        with proxy_for(target) or urllib3.PoolManager() as client:
-            # No redirect is followed, since the POST might go on as a GET, without the alert.
-            answer = client.request(
-                "POST", url, json=body, timeout=TIMEOUT_SECONDS, retries=False, preload_content=False
-            )
-            answer.close()
-        cause = "" if 200 <= answer.status < 300 else f"status {answer.status}"
-    except (urllib3.exceptions.HTTPError, ValueError) as error:
-        cause = type(error).__name__
-    if cause:
-        raise TransientError(f"The webhook did not take the alert ({cause}). Check {WEBHOOK}.")
+        request = Request(url, body, {"Content-Type": "application/json"})
+        build_opener(_NoRedirects).open(request, timeout=TIMEOUT_SECONDS).close()
+    except (OSError, HTTPException, ValueError) as error:
+        cause = f"status {error.code}" if isinstance(error, HTTPError) else type(error).__name__
+        raise TransientError(f"The webhook did not take the alert ({cause}). Check {WEBHOOK}.") from None
