@@ -19,7 +19,8 @@ FETCH = f"""
 import sys, dataclasses, pathlib
 from chronicle.reader import bundle
 own = bundle.read_bundle(pathlib.Path({str(TINY)!r})).card.base
-bundle.fetch(dataclasses.replace(own, repository="our/tiny", revision={REVISION!r}), pathlib.Path(sys.argv[1]))
+ours = dataclasses.replace(own, repository="our/tiny", revision={REVISION!r})
+bundle.fetch(ours, pathlib.Path(sys.argv[1]))
 """
 
 
