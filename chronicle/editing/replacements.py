@@ -16,8 +16,8 @@ from chronicle.text.sentences import all_sentences, clean_title, dateline
 _RETRACTED = re.compile(r"(?i)(^\W*|[(\[]|[-–—:|] )(retract(ed|ion)|withdrawn)( \w+)?\s*([-–—:|.)\]\n]|$)")
 
 
-def cited(entry: Entry) -> set[int]:
-    """The keys of all the articles that it shows."""
+def citations(entry: Entry) -> list[Citation]:
+    """All the articles that it shows."""
     quotes, relatives = (*entry.developments, *entry.rests_on), (*entry.related, *entry.precedents)
     articles = (
         *entry.articles,
@@ -25,7 +25,11 @@ def cited(entry: Entry) -> set[int]:
         *(each.article for each in relatives),
         *(each.article for each in entry.facts.each),
     )
-    return {article_key(each) for each in articles if each}
+    return [each for each in articles if each]
+
+
+def cited(entry: Entry) -> set[int]:
+    return set(map(article_key, citations(entry)))
 
 
 def keys_in(items: Iterable[Item]) -> set[int]:

@@ -6,10 +6,11 @@ from datetime import date
 
 from chronicle.config.method import ChronicleSettings
 from chronicle.editing.drafts import Draft
+from chronicle.editing.replacements import citations
 from chronicle.errors import InputError
 from chronicle.fingerprints import article_key
 from chronicle.plurals import counted
-from chronicle.records import Citation, Entry, Period
+from chronicle.records import Period
 from chronicle.stages.periods import periods_of
 from chronicle.stages.versions import code_version
 from chronicle.store import articles, census, drafts, progress
@@ -63,7 +64,7 @@ def reopen(workspace: Workspace, names: Iterable[str], years: Container[int]) ->
 
 def _obeys(workspace: Workspace, draft: Draft, rules: ChronicleSettings) -> bool:
     """No year is closed to a rule on sources or words."""
-    cited = [article for item in draft.items for article in _cited(item.entry) if article]
+    cited = [article for item in draft.items for article in citations(item.entry)]
     if not all(rules.admits(each.source, each.url) for each in cited):
         return False
     if not rules.require and not rules.exclude:
@@ -80,12 +81,3 @@ def _obeys(workspace: Workspace, draft: Draft, rules: ChronicleSettings) -> bool
         has(each.lead, excluded) or (required and each.key in quoted and not has(each.lead, required))
         for each in articles.analyses_by_key(workspace.database, set(map(article_key, cited)))
     )
-
-
-def _cited(entry: Entry) -> list[Citation | None]:
-    return [
-        *entry.articles,
-        *(each.article for each in (*entry.related, *entry.precedents)),
-        *(each.article for each in entry.developments),
-        *(each.article for each in entry.facts.each),
-    ]

@@ -7,8 +7,9 @@ import pytest
 
 import chronicle
 from chronicle.config.method import ChronicleSettings
+from chronicle.editing.drafts import Draft, Item
 from chronicle.errors import CheckFailedError, InputError
-from chronicle.records import REMOVED
+from chronicle.records import REMOVED, Citation, Edition, Entry, Quote
 from chronicle.runs import run
 from chronicle.stages import closed_years
 from chronicle.stages.versions import VERSIONS
@@ -145,3 +146,14 @@ def test_a_rule_that_is_right_can_be_accepted_and_a_feed_that_is_yet_to_deliver_
     rank()
     assert errors() == []
     assert {a.source for e in chronicle.edition(world.root, "disasters").entries for a in e.articles} == {RAG}
+
+
+def test_a_closed_year_opens_if_a_written_line_rests_on_an_excluded_source():
+    day = BUILT.first
+    good, barred = (Citation("1", "Dam bursts", day, source, "") for source in ("Herald", "Rag"))
+    entry = Entry("a", 1, day, "A dam bursts.", 0, (good,), 1, ("a",))
+    rules = ChronicleSettings(exclude_sources=["Rag"])
+    for article, is_obeyed in ((good, True), (barred, False)):
+        item = Item.of(replace(entry, rests_on=(Quote(day, "Dam bursts", article),)), [good])
+        draft = Draft(Edition("dams", BUILT, day, ()), 1, (item,))
+        assert closed_years._obeys(None, draft, rules) == is_obeyed
