@@ -9,7 +9,7 @@ PYTEST := PYTHONDONTWRITEBYTECODE= OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BI
 SUDO = $(if $(filter 0,$(shell id -u)),,sudo)
 ENVIRONMENT := .venv/.synced
 # What decides whether those installs work, beyond what the other tests try.
-INSTALL_INPUTS := pyproject.toml uv.lock chronicle/demo.py chronicle/subediting/service.py chronicle/subediting/prompts.py \
+INSTALL_INPUTS := pyproject.toml uv.lock chronicle/cli/demo.py chronicle/pipeline/language_model.py chronicle/method/subediting/prompts.py \
 	$(sort $(wildcard dags/*.py chronicle/orchestration/*.py)) \
 	tests/installs.py tests/test_packaging.py tests/orchestration/test_own_airflow.py
 

@@ -16,11 +16,12 @@ from datetime import date, timedelta
 from pathlib import Path
 
 import chronicle
-from chronicle.records import Period
-from chronicle.runs.alerts import silent_sources
-from chronicle.stages.checks import check_articles, check_model
-from chronicle.store import checks, snapshots, tables
-from chronicle.workspace import Workspace
+from chronicle.core.records import Period
+from chronicle.pipeline.alerts import silent_sources
+from chronicle.pipeline.checks.gates import check_articles, check_model
+from chronicle.pipeline.stages import snapshots
+from chronicle.pipeline.workspace import Workspace
+from chronicle.store import checks, tables
 
 
 def main() -> None:

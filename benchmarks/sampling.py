@@ -4,9 +4,9 @@ from unittest.mock import DEFAULT, patch
 
 import numpy as np
 
-from chronicle.tahbm import Assignments, SharedCounts
-from chronicle.tahbm.sampler import Sampler
-from chronicle.text.tokens import lemmatizer, split_lead
+from chronicle.core.text.tokens import lemmatizer, split_lead
+from chronicle.method.tahbm import Assignments, SharedCounts
+from chronicle.method.tahbm.sampler import Sampler
 
 
 def words_of(articles, settings):

@@ -3,8 +3,8 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from chronicle.errors import CheckFailedError, ChronicleError, InputError, TransientError, WorkspaceError
-from chronicle.records import (
+from chronicle.core.errors import CheckFailedError, ChronicleError, InputError, TransientError, WorkspaceError
+from chronicle.core.records import (
     Citation,
     Day,
     Edition,
@@ -20,7 +20,7 @@ from chronicle.records import (
 )
 
 if TYPE_CHECKING:
-    from chronicle.api import (
+    from chronicle.service.api import (
         accept,
         backfill,
         batch_export,
@@ -83,5 +83,5 @@ __all__ = [
 def __getattr__(name: str) -> object:
     """Load the functions on first use, so that `--help` and DAG parsing stay quick."""
     if name in __all__:
-        return getattr(import_module("chronicle.api"), name)
+        return getattr(import_module("chronicle.service.api"), name)
     raise AttributeError(f"module 'chronicle' has no attribute {name!r}")

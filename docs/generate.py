@@ -16,8 +16,8 @@ from typer.main import get_command
 
 from chronicle.cli import app
 from chronicle.cli.options import Command
-from chronicle.config import Settings
-from chronicle.config.method import PRESETS
+from chronicle.core.method_settings import PRESETS
+from chronicle.core.settings import Settings
 
 DOCS = Path(__file__).parent
 NOTICE = "<!-- Written by `python -m docs.generate`. Change the text in {}, not here. -->"

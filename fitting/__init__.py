@@ -1,1 +1,1 @@
-"""Turn the labels into the weights that ship in `chronicle/fitted/`. fitting/README.md has the method."""
+"""Fit the weights that ship in `chronicle/method/fitted/`. fitting/README.md has the method."""

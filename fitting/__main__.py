@@ -5,8 +5,8 @@ import json
 from dataclasses import asdict
 from pathlib import Path
 
-from chronicle import fitted
-from chronicle.text.phrasing import Phrasing
+from chronicle.method import fitted
+from chronicle.method.fitted import Phrasing
 from fitting.cases import cases
 from fitting.corpus import Corpus
 from fitting.labels import corpora

@@ -7,18 +7,16 @@ from itertools import islice
 
 import numpy as np
 
-from chronicle import fitted
-from chronicle.fingerprints import article_key
-from chronicle.ranking.features import describe
-from chronicle.ranking.profile import Profile
-from chronicle.ranking.reading import read
-from chronicle.ranking.shortlist import Shortlist
-from chronicle.records import Period
-from chronicle.stages import label, pools, train
-from chronicle.stages.stories import update_stories
-from chronicle.store.stories import Manifest
-from chronicle.telling.options import Options
-from chronicle.text.phrasing import Phrasing
+from chronicle.core.fingerprints import article_key
+from chronicle.core.records import Period
+from chronicle.method import fitted
+from chronicle.method.fitted import Phrasing
+from chronicle.method.ranking.default import describe
+from chronicle.method.ranking.profile import Profile
+from chronicle.method.ranking.shortlist import Shortlist, read
+from chronicle.method.telling.options import LineOptions
+from chronicle.pipeline.stages import label, pools, train
+from chronicle.pipeline.stages.stories import Manifest, update_stories
 from fitting.corpus import Corpus
 from fitting.labels import WORTH, Label, digest
 from fitting.regression import Row
@@ -53,7 +51,7 @@ class Case:
 
     def line_rows(self) -> Iterator[Row]:
         pool, stories = self.shortlist.pool, [each.read for each in self.readings]
-        options = Options(stories, pool.vocabulary, pool.phrasing, self.shortlist.of_lines)
+        options = LineOptions(stories, pool.vocabulary, pool.phrasing, self.shortlist.of_lines)
         marks = [
             {line.digest: line.is_printable for each in own for line in each.lines} for own in self.labels
         ]

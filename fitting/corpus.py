@@ -6,14 +6,13 @@ from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
-from chronicle.records import Article, Period
+from chronicle.core.records import Article, Period
+from chronicle.core.text.sentences import clean_title
+from chronicle.core.text.tokens import is_title_case, lemmatizer
+from chronicle.method.fitted import TOKEN
+from chronicle.method.telling import read_lines
+from chronicle.pipeline.workspace import Workspace
 from chronicle.store import articles
-from chronicle.telling.lines import read_lines
-from chronicle.text.names import is_title_case
-from chronicle.text.phrasing import TOKEN
-from chronicle.text.sentences import clean_title
-from chronicle.text.tokens import lemmatizer
-from chronicle.workspace import Workspace
 from fitting.labels import digest, read_labels
 
 LEAST_USES, LEAST_SHARE = 3, 0.1

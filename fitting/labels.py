@@ -4,7 +4,7 @@ import csv
 from dataclasses import dataclass
 from pathlib import Path
 
-from chronicle.fingerprints import hash_text
+from chronicle.core.fingerprints import hash_text
 
 FOLDER = Path(__file__).parent / "labels"
 WORTH = {"off-topic": 0.0, "no-event": 0.0, "repeat": 0.1, "minor": 0.1, "listed": 0.75, "great": 1.0}

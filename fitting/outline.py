@@ -12,8 +12,8 @@ from pathlib import Path
 import numpy as np
 import shapefile
 
-from chronicle import publish
-from chronicle.publish.charts import WORLD, projected
+from chronicle.pipeline import site
+from chronicle.pipeline.site.charts import WORLD, projected
 
 STEPS = 5
 """To a degree."""
@@ -32,7 +32,7 @@ def main(source: str) -> None:
     shapes = shapefile.Reader(source).shapes()
     path = "".join(ring_path(e.points[a:b]) for e in shapes for a, b in pairwise([*e.parts, len(e.points)]))
     # A grey that lets the page through suits both the light theme and the dark one.
-    (Path(publish.__file__).parent / "static/world.svg").write_text(
+    (Path(site.__file__).parent / "static/world.svg").write_text(
         f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {WORLD.width * STEPS} {WORLD.height * STEPS}">'
         f'<title>Made with Natural Earth</title><path fill="#948a78" fill-opacity=".3" d="{path}"/></svg>\n'
     )

@@ -7,10 +7,9 @@ import numpy as np
 from scipy import sparse
 from sklearn.feature_extraction.text import CountVectorizer
 
-from chronicle.arrays import Flags, Floats
-from chronicle.embeddings.words import unit
-from chronicle.fitted import Phrases
-from chronicle.text.phrasing import masked, phrases
+from chronicle.core.arrays import Flags, Floats
+from chronicle.method.embeddings.words import unit
+from chronicle.method.fitted import Phrases, masked, phrases_of
 from fitting.corpus import Corpus
 from fitting.labels import WORTH
 from fitting.regression import logistic
@@ -34,7 +33,7 @@ def word_vectors(corpora: Sequence[Corpus]) -> dict[str, Floats]:
 
 
 def fit_phrases(corpora: Sequence[Corpus], vectors: dict[str, Floats]) -> Phrases:
-    of_corpora = [[phrases(line.text, vectors) for line in corpus.lines] for corpus in corpora]
+    of_corpora = [[phrases_of(line.text, vectors) for line in corpus.lines] for corpus in corpora]
     of_lines, lines = (
         [each for own in of_corpora for each in own],
         [line for c in corpora for line in c.lines],

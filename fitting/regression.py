@@ -7,8 +7,8 @@ import numpy as np
 from scipy import sparse
 from sklearn.linear_model import LogisticRegression
 
-from chronicle.arrays import Bags, Floats
-from chronicle.fitted import Linear, Prior
+from chronicle.core.arrays import Bags, Floats
+from chronicle.method.fitted import Linear, Prior
 
 LEVEL_SCALE = 10
 """So large that the levels all but escape the penalty."""

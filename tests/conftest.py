@@ -5,7 +5,7 @@ import os
 import pytest
 from hypothesis import settings
 
-from chronicle.process import collect_garbage_rarely
+from chronicle.core.process import collect_garbage_rarely
 from tests import installs, receivers, servers
 from tests.reader import TINY
 from tests.subediting.model import serving

@@ -7,7 +7,7 @@ from functools import cache
 
 import chronicle
 from chronicle import fiction
-from chronicle.records import Period
+from chronicle.core.records import Period
 
 EXAMPLES = Period(date(2023, 11, 1), date(2023, 12, 31))
 BUILT = Period(date(2024, 1, 1), date(2024, 1, 31))

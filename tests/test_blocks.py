@@ -3,8 +3,8 @@ from datetime import date, timedelta
 from hypothesis import given
 from hypothesis import strategies as st
 
-from chronicle.blocks import block_name, block_of, blocks_in, by_block, stretches
-from chronicle.records import Period
+from chronicle.core.periods import block_name, block_of, blocks_in, by_block, stretches
+from chronicle.core.records import Period
 
 days = st.dates(date(2019, 11, 1), date(2020, 4, 1))
 

@@ -2,8 +2,8 @@ from datetime import date
 
 import pytest
 
-from chronicle.calendars import Calendar
-from chronicle.records import Period
+from chronicle.core.periods import Calendar
+from chronicle.core.records import Period
 
 WINTER = Period(date(2021, 12, 20), date(2022, 2, 3))
 

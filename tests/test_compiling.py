@@ -2,7 +2,7 @@ import os
 import subprocess
 import sys
 
-KERNEL = "from chronicle.compiling import kernel\n{}\n@kernel\ndef {}():\n    return {}\n"
+KERNEL = "from chronicle.core.compiling import kernel\n{}\n@kernel\ndef {}():\n    return {}\n"
 
 
 def answer(folder, inner, **variables):

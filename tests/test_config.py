@@ -1,8 +1,8 @@
 import pytest
 
-from chronicle.config import Settings, parse_settings, read_settings
-from chronicle.config.method import PRESETS
-from chronicle.errors import WorkspaceError
+from chronicle.core.errors import WorkspaceError
+from chronicle.core.method_settings import PRESETS
+from chronicle.core.settings import Settings, parse_settings, read_settings
 
 
 def parse(text):

@@ -6,7 +6,7 @@ import pytest
 from typer.main import get_command
 
 from chronicle.cli import app
-from chronicle.config import Settings, parse_settings
+from chronicle.core.settings import Settings, parse_settings
 from docs import generate
 
 ROOT = Path(__file__).parent.parent

@@ -2,7 +2,7 @@ from zipfile import ZipFile
 
 import pytest
 
-from chronicle import demo
+from chronicle.cli import demo
 from tests import installs
 from tests.installs import CHECKOUT
 from tests.small_workspace import NAMES, as_of, site_files

@@ -4,9 +4,8 @@ from threading import Barrier
 
 import pytest
 
-from chronicle.errors import WorkspaceError
-from chronicle.memo import Memo
-from chronicle.process import side_by_side, threads
+from chronicle.core.errors import WorkspaceError
+from chronicle.core.process import Memo, side_by_side, threads
 
 
 def test_work_runs_side_by_side_and_results_keep_their_order():
@@ -39,7 +38,7 @@ def test_a_memo_makes_a_value_once_and_keeps_the_latest():
 def test_ctrl_c_does_not_wait_for_the_threads():
     program = """
 import os, signal, threading, time
-from chronicle.process import side_by_side
+from chronicle.core.process import side_by_side
 
 def work(interrupts):
     # Python overlooks a signal that comes just as a thread starts to wait, so it is sent again.

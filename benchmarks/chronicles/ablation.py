@@ -3,8 +3,8 @@
 from dataclasses import replace
 from unittest.mock import patch
 
-from chronicle.ranking import features, groups
-from chronicle.telling.first_paragraph import FirstParagraph
+from chronicle.method.ranking import default, shortlist
+from chronicle.method.telling.options import FirstParagraph
 
 GROUPS = {
     "relevance": ["belonging", "line's belonging", "storyline's belonging"],
@@ -28,7 +28,7 @@ def variants(ranker, pool):
             f"without {group}",
             replace(ranker, learned=ranker.learned | {name: -prior[name] for name in names}),
         )
-    with patch.object(groups, "SAME_STORY", 2.0):
+    with patch.object(shortlist, "SAME_STORY", 2.0):
         yield "without joining stories", ranker
-    with patch.object(features, "BestLine", lambda *_: FirstParagraph()):
+    with patch.object(default, "BestLine", lambda *_: FirstParagraph()):
         yield "without choosing the sentence", ranker

@@ -6,10 +6,10 @@ import numpy as np
 from scipy import sparse
 from sklearn.cluster import AgglomerativeClustering
 
-from chronicle.ranking.protocol import Candidate
-from chronicle.stories.records import within
-from chronicle.telling.first_paragraph import FirstParagraph
-from chronicle.text.bags import unit_rows
+from chronicle.core.text.bags import unit_rows
+from chronicle.method.ranking import Candidate
+from chronicle.method.stories import within
+from chronicle.method.telling.options import FirstParagraph
 
 NB_CLUSTERS_A_DAY = 5000 / 730
 NB_ROUNDS = 5

@@ -10,16 +10,16 @@ from tempfile import TemporaryDirectory
 import chronicle
 from benchmarks.sampling import without_sampling
 from benchmarks.speed import corpora
-from chronicle.evaluation import b_cubed
-from chronicle.fingerprints import hash_text
-from chronicle.records import Period
-from chronicle.runs import run
-from chronicle.stages.embed import embed
-from chronicle.stages.ingest import ingest
-from chronicle.stages.stories import update_stories
-from chronicle.store import requests, stories
-from chronicle.store.stories import Manifest
-from chronicle.workspace import Workspace
+from chronicle.core.fingerprints import hash_text
+from chronicle.core.records import Period
+from chronicle.method.evaluation import b_cubed
+from chronicle.pipeline import run
+from chronicle.pipeline.stages import stories
+from chronicle.pipeline.stages.embed import embed
+from chronicle.pipeline.stages.ingest import ingest
+from chronicle.pipeline.stages.stories import Manifest, update_stories
+from chronicle.pipeline.workspace import Workspace
+from chronicle.store import progress
 
 
 def mixed(labelled, others, seed):
@@ -42,11 +42,11 @@ def found(records, folder):
     days = sorted(map(corpora.day_of, records))
     with Workspace(folder) as workspace:
         ingest(workspace)
-        requests.request(workspace.database, period := Period(days[0], days[-1]))
+        progress.request(workspace.database, period := Period(days[0], days[-1]))
         run.update_model(workspace, period)
         embed(workspace)
         manifest = workspace.objects.record(update_stories(workspace), Manifest)
-        members = stories.read(workspace.objects, manifest.blocks_of(period)).members
+        members = stories.read_stories(workspace.objects, manifest.blocks_of(period)).members
     originals = {key: (event, story) for key, event, story in members[["key", "event", "story"]].tolist()}
     by_key = {key: originals[original] for key, original in members[["key", "original"]].tolist()}
     return [by_key.get(hash_text("news", each["id"], each["date"]), (each["id"],) * 2) for each in records]

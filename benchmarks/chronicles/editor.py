@@ -12,13 +12,13 @@ from pathlib import Path
 from statistics import mean
 
 from benchmarks.chronicles.news import News
-from chronicle.admin.edit import Editor
-from chronicle.editing.log import in_force
-from chronicle.fingerprints import article_key
-from chronicle.ranking.protocol import Candidate
-from chronicle.records import Period
-from chronicle.references import read_reference
-from chronicle.workspace import Workspace
+from chronicle.core.fingerprints import article_key
+from chronicle.core.records import Period
+from chronicle.inputs.references import read_reference
+from chronicle.method.editing import in_force
+from chronicle.method.ranking import Candidate
+from chronicle.pipeline.workspace import Workspace
+from chronicle.service.edit import Editor
 
 EDITS = 20
 

@@ -1,11 +1,10 @@
 """A built workspace's news of one period, with the articles' words that a pool leaves in the store."""
 
-from chronicle.evaluation import compare
-from chronicle.stages import rank, train
-from chronicle.stages.pools import read_offer, surroundings
-from chronicle.stages.stories import update_stories
+from chronicle.method.evaluation import compare
+from chronicle.pipeline.stages import rank, train
+from chronicle.pipeline.stages.pools import read_offer, surroundings
+from chronicle.pipeline.stages.stories import Manifest, update_stories
 from chronicle.store import articles
-from chronicle.store.stories import Manifest
 
 
 class News:

@@ -8,20 +8,20 @@ from datetime import date, timedelta
 from pathlib import Path
 
 import chronicle
-from chronicle.evaluation import b_cubed
-from chronicle.fingerprints import article_key
-from chronicle.records import Period
-from chronicle.stages.stories import update_stories
-from chronicle.store import stories
-from chronicle.stories.records import within
-from chronicle.workspace import Workspace
+from chronicle.core.fingerprints import article_key
+from chronicle.core.records import Period
+from chronicle.method.evaluation import b_cubed
+from chronicle.method.stories import within
+from chronicle.pipeline.stages import stories
+from chronicle.pipeline.stages.stories import update_stories
+from chronicle.pipeline.workspace import Workspace
 
 
 def story_of(folder, days):
     """By the key of each article of the days."""
     with Workspace(folder) as workspace:
         manifest = workspace.objects.record(update_stories(workspace), stories.Manifest)
-        found = stories.read(workspace.objects, manifest.blocks_of(days.widened(60, 60)))
+        found = stories.read_stories(workspace.objects, manifest.blocks_of(days.widened(60, 60)))
     return dict(found.members[["key", "story"]][within(found.members, days)].tolist())
 
 

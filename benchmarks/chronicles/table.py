@@ -16,12 +16,12 @@ import tomlkit
 import chronicle
 from benchmarks.chronicles import ablation, baselines
 from benchmarks.chronicles.news import News
-from chronicle.config import Settings
-from chronicle.ranking.paper import Events
-from chronicle.records import Period
-from chronicle.references import read_reference, reference_files
-from chronicle.store import bursts
-from chronicle.workspace import Workspace
+from chronicle.core.records import Period
+from chronicle.core.settings import Settings
+from chronicle.inputs.references import read_reference, reference_files
+from chronicle.method.ranking.paper import PaperEvents
+from chronicle.pipeline.stages import bursts
+from chronicle.pipeline.workspace import Workspace
 
 TOP = 100
 
@@ -42,11 +42,11 @@ def chronicles(arguments, period):
     paper = {"preset": "paper", "model": {"sweeps": arguments.sweeps}}
     news = built(arguments.out / "workspace-paper", arguments, period, **paper)
     names = news.workspace.chronicles()
-    words = {day: found.words for day, found in bursts.read(news.workspace.database, period).items()}
+    words = {day: found.words for day, found in bursts.read_bursts(news.workspace.database, period).items()}
     detectors = {
         "NB+basic": baselines.naive_bayes(news, arguments.seed),
         "B-HAC+basic": baselines.burst_hac(news, words),
-        "TaHBM+basic": Events(news.pool.reports).of_report,
+        "TaHBM+basic": PaperEvents(news.pool.reports).of_report,
     }
     for name in names:
         yield "Random", name, baselines.at_random(news, period, TOP, arguments.seed), news

@@ -17,10 +17,10 @@ from benchmarks.embeddings.tasks import (
     questions_and_answers,
     reciprocal_rank,
 )
-from chronicle.embeddings.index import EventIndex, best
-from chronicle.embeddings.linking import MATCH, timeliness
-from chronicle.embeddings.questions import EventMethod, Likeness, TimeMethod
-from chronicle.queries.catalogue import Catalogue
+from chronicle.method.embeddings import EventMethod, Similarity, TimeMethod
+from chronicle.method.embeddings.index import EventIndex, best
+from chronicle.method.embeddings.similar import MATCH, timeliness
+from chronicle.service.events import Catalogue
 
 
 def focus(data: Path, half: str, only_default: bool) -> None:
@@ -64,12 +64,14 @@ def similar(data: Path, half: str, only_default: bool) -> None:
         (row,) = index.rows_of[event]
         return [other for other in best(scores(index.reports.texts[row]), TOP + 1) if other != row][:TOP]
 
-    methods = {f"`{method}`": partial(ours, catalogue, Likeness.STORY, method) for method in EventMethod} | {
+    methods = {
+        f"`{method}`": partial(ours, catalogue, Similarity.STORY, method) for method in EventMethod
+    } | {
         "TF-IDF": partial(theirs, baselines.tfidf_reports),
         "LOAD": partial(theirs, baselines.load_reports),
-        "`default`, categories hidden": partial(ours, blind, Likeness.STORY, EventMethod.DEFAULT),
+        "`default`, categories hidden": partial(ours, blind, Similarity.STORY, EventMethod.DEFAULT),
         "`default` precedents, categories hidden": partial(
-            ours, blind, Likeness.PRECEDENT, EventMethod.DEFAULT
+            ours, blind, Similarity.PRECEDENT, EventMethod.DEFAULT
         ),
     }
     print_header("Similar events", "P@10", "R@10", "Same category")

@@ -7,9 +7,8 @@ from scipy import sparse
 from sklearn.decomposition import LatentDirichletAllocation
 from sklearn.feature_extraction.text import TfidfVectorizer
 
-from chronicle.embeddings.index import EventIndex, best
-from chronicle.embeddings.reports import YEARS
-from chronicle.embeddings.setty.feedback import pseudo_relevant
+from chronicle.method.embeddings.index import YEARS, EventIndex, best
+from chronicle.method.embeddings.setty.time_vectors import pseudo_relevant
 
 
 class Baselines:

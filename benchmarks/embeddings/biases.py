@@ -6,17 +6,16 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.embeddings.tasks import HALVES, TOP, mean, print_header, print_row, questions_and_answers
-from chronicle.embeddings.setty.graph import Kind
-from chronicle.embeddings.setty.node_vectors import NodeVectors
-from chronicle.embeddings.setty.walks import event_centric, overlaps
-from chronicle.queries.catalogue import Catalogue
+from chronicle.method.embeddings.setty.node_vectors import NodeKind, NodeVectors
+from chronicle.method.embeddings.setty.walks import event_centric, overlaps
+from chronicle.service.events import Catalogue
 
 
 def as_in_the_talk(graph, edges):
     """1 into an event of the same type, and the overlap into anything else."""
     pairs = edges.tocoo(copy=True)
     own, other = graph.types[pairs.row], graph.types[pairs.col]
-    is_same = (graph.kinds[pairs.col] == Kind.EVENT) & (own >= 0) & (own == other)
+    is_same = (graph.kinds[pairs.col] == NodeKind.EVENT) & (own >= 0) & (own == other)
     pairs.data *= np.where(is_same, 1, overlaps(graph, pairs.row, pairs.col))
     return pairs.tocsr()
 

@@ -7,10 +7,10 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.embeddings.tasks import HALVES, mean, print_header, print_row, read
-from chronicle.embeddings.focus import focus_time
-from chronicle.queries.catalogue import Catalogue
-from chronicle.queries.status import MIN_CERTAINTY
-from chronicle.workspace import Workspace
+from chronicle.method.embeddings.focus import focus_time
+from chronicle.pipeline.workspace import Workspace
+from chronicle.service.events import Catalogue
+from chronicle.service.status import MIN_CERTAINTY
 
 
 def main(root: Path, gold: Path, half: str) -> None:

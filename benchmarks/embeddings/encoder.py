@@ -18,9 +18,9 @@ from benchmarks.embeddings.tasks import (
     questions_and_answers,
     reciprocal_rank,
 )
-from chronicle.embeddings import focus
-from chronicle.embeddings.index import best, unit
-from chronicle.queries.catalogue import Catalogue
+from chronicle.method.embeddings import focus
+from chronicle.method.embeddings.index import best, unit
+from chronicle.service.events import Catalogue
 
 MODEL = "Xenova/all-MiniLM-L6-v2"
 RESCORED = 20

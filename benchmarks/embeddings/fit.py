@@ -12,10 +12,10 @@ import numpy as np
 from scipy.optimize import minimize
 
 from benchmarks.embeddings.tasks import HALVES, TOP, mean, print_header, print_row, read, reciprocal_rank
-from chronicle.embeddings import focus
-from chronicle.embeddings.index import best
-from chronicle.queries.catalogue import Catalogue
-from chronicle.workspace import Workspace
+from chronicle.method.embeddings import focus
+from chronicle.method.embeddings.index import best
+from chronicle.pipeline.workspace import Workspace
+from chronicle.service.events import Catalogue
 
 PENALTY = 0.02
 FIRST = 1900

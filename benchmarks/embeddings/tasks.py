@@ -6,8 +6,8 @@ from pathlib import Path
 
 import numpy as np
 
-from chronicle.embeddings.questions import Question
-from chronicle.queries.event_lists import read_questions
+from chronicle.method.embeddings import EventQuestion
+from chronicle.service.events import read_questions
 
 TOP = 10
 HALVES = {"tuning": slice(0, None, 2), "held-out": slice(1, None, 2)}
@@ -18,7 +18,7 @@ def read(path: Path) -> list[dict]:
         return [json.loads(line) for line in lines]
 
 
-def questions_and_answers(path: Path, half: str) -> tuple[list[Question], list[dict]]:
+def questions_and_answers(path: Path, half: str) -> tuple[list[EventQuestion], list[dict]]:
     """The methods get the questions, which the product's reader has stripped of the answers."""
     questions = read_questions(path, ("id",), dated=True)
     return questions[HALVES[half]], read(path)[HALVES[half]]

@@ -10,8 +10,8 @@ from tempfile import TemporaryDirectory
 import numpy as np
 
 from benchmarks.embeddings.tasks import print_header, print_row
-from chronicle.embeddings.setty.walks import event_centric, walk
-from chronicle.queries.catalogue import Catalogue
+from chronicle.method.embeddings.setty.walks import event_centric, walk
+from chronicle.service.events import Catalogue
 
 STEPS = 80
 # PecanPy compiles its loop anew in each call, so the time of a call with one step is taken off.

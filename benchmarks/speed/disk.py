@@ -5,7 +5,7 @@ from datetime import date
 
 import chronicle
 from chronicle import fiction
-from chronicle.records import Period
+from chronicle.core.records import Period
 
 EXAMPLES = Period(date(2022, 10, 1), date(2022, 12, 31))
 QUARTERS = [

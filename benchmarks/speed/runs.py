@@ -11,9 +11,9 @@ from typing import NamedTuple
 from benchmarks.speed import corpora
 from benchmarks.speed.corpora import day_of
 from chronicle.orchestration import dags_folder
-from chronicle.store import snapshots
-from chronicle.store.snapshots import Snapshot
-from chronicle.workspace import Workspace
+from chronicle.pipeline.stages import snapshots
+from chronicle.pipeline.stages.snapshots import Snapshot
+from chronicle.pipeline.workspace import Workspace
 
 ARCHIVE_SIZE = 1_000_000
 NIGHTS = 3

@@ -6,9 +6,9 @@ import numpy as np
 
 from benchmarks.sampling import fresh_sampler, words_of
 from benchmarks.speed.corpora import day_of
-from chronicle.config import Settings
-from chronicle.records import Article
-from chronicle.stages.parts import LEAST_ARTICLES
+from chronicle.core.records import Article
+from chronicle.core.settings import Settings
+from chronicle.pipeline.scope import LEAST_ARTICLES
 
 SETTINGS = Settings()
 ROUNDS = 15

@@ -14,7 +14,7 @@ import httpx
 import psycopg
 
 import chronicle
-from chronicle.locations import locate, remove
+from chronicle.core.locations import locate, remove
 from chronicle.orchestration.home import stop
 from tests import servers
 from tests.cluster.stack import Compose, Stack

@@ -5,24 +5,10 @@ from typing import Annotated
 
 import typer
 
-from chronicle.cli import (
-    airflow,
-    asking,
-    batch,
-    editing,
-    evaluating,
-    events,
-    forgetting,
-    inputs,
-    operating,
-    reader,
-    reading,
-    running,
-    terminal,
-)
+from chronicle.cli import airflow, editing, evaluating, events, inputs, operating, reading, running, terminal
 from chronicle.cli.options import Command
-from chronicle.errors import ChronicleError
-from chronicle.process import collect_garbage_rarely
+from chronicle.core.errors import ChronicleError
+from chronicle.core.process import collect_garbage_rarely
 
 app = typer.Typer(
     no_args_is_help=True,
@@ -31,13 +17,13 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for group in (inputs, running, reading, asking, evaluating, events, forgetting, operating, airflow):
+for group in (inputs, running, reading, evaluating, events, operating, airflow):
     for command in group.COMMANDS:
         app.command()(command)
 app.add_typer(editing.app, name="edit")
-app.add_typer(batch.app, name="batch")
-app.add_typer(reader.app, name="reader")
-for commands in (app, editing.app, batch.app, reader.app):
+app.add_typer(running.batch_app, name="batch")
+app.add_typer(running.reader_app, name="reader")
+for commands in (app, editing.app, running.batch_app, running.reader_app):
     for each in commands.registered_commands:
         each.cls = Command
 

@@ -12,8 +12,7 @@ import typer
 
 import chronicle
 from chronicle.cli.options import HERE, WorkspaceFolder
-from chronicle.cli.reports import print_edition, summarise
-from chronicle.cli.terminal import progress, say, tell
+from chronicle.cli.terminal import print_edition, progress, say, summarise, tell
 
 
 def demo(
@@ -27,8 +26,8 @@ def demo(
     in inbox/, for you to try `update`. DIR must be new, empty or an earlier demo. If the reader cannot be
     downloaded, the demo says so and uses the paper's preset, which states no facts.
     """
-    from chronicle import demo
-    from chronicle.locations import in_bucket, locate
+    from chronicle.cli import demo
+    from chronicle.core.locations import in_bucket, locate
 
     if in_bucket(locate(folder)):
         raise typer.BadParameter("The demo runs on one machine. Name a folder.")
@@ -58,8 +57,7 @@ def up(
     It prints the address and the password of `admin`, and listens on 127.0.0.1 alone. Ctrl-C or SIGTERM
     stops it.
     """
-    from chronicle.orchestration.home import USER, AirflowHome
-    from chronicle.orchestration.server import Server
+    from chronicle.orchestration.home import USER, AirflowHome, Server
 
     home = AirflowHome(workspace)
     with suppress(KeyboardInterrupt), _interruptible(), Server(home, port) as server:

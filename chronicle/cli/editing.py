@@ -10,12 +10,12 @@ import typer
 
 from chronicle.cli.options import HERE, Name, Who, WorkspaceFolder, Year, parse_day
 from chronicle.cli.terminal import say, say_rows, tell
-from chronicle.errors import WorkspaceError
-from chronicle.records import Entry
+from chronicle.core.errors import WorkspaceError
+from chronicle.core.records import Entry
 
 if TYPE_CHECKING:
-    from chronicle.admin.edit import Editor, Receipt
-    from chronicle.editing.drafts import Item
+    from chronicle.method.editing.drafts import Item
+    from chronicle.service.edit import Editor, Receipt
 
 app = typer.Typer(
     no_args_is_help=True,
@@ -220,8 +220,8 @@ def log(name: Name, workspace: WorkspaceFolder = HERE) -> None:
 
 @contextmanager
 def _editor(folder: WorkspaceFolder, name: str, who: str = "") -> Iterator["Editor"]:
-    from chronicle.admin.edit import Editor
-    from chronicle.workspace import Workspace
+    from chronicle.pipeline.workspace import Workspace
+    from chronicle.service.edit import Editor
 
     with Workspace(folder) as workspace:
         yield Editor(workspace, name, who)
@@ -237,8 +237,8 @@ def _make(folder: WorkspaceFolder, name: str, who: str | None, edit: Callable[["
 
 
 def _show(editor: "Editor", item: "Item") -> None:
-    from chronicle.editing.corrections import listed
-    from chronicle.fingerprints import article_handle
+    from chronicle.core.fingerprints import article_handle
+    from chronicle.method.editing.corrections import listed
 
     say("  ".join(_row(item.entry)), "bold")
     say_rows((article_handle(a), str(a.date), a.source, a.title or a.url) for a in editor.articles(item))

@@ -8,7 +8,7 @@ import typer
 
 from chronicle.cli.options import HERE, AsJson, Name, WorkspaceFolder, Year
 from chronicle.cli.terminal import say, say_json, say_rows, tell
-from chronicle.plurals import counted
+from chronicle.core.text import counted
 
 
 def evaluate(
@@ -35,10 +35,10 @@ def evaluate(
     --json gives `precision` (the share of the best entries that were expected), `recall`, `date_error` in
     days, `verdicts`, and the entries that were `missed` or `unreported` by the news.
     """
-    from chronicle.evaluation import CUTOFFS
-    from chronicle.queries import evaluate
-    from chronicle.references import read_reference
-    from chronicle.workspace import Workspace
+    from chronicle.inputs.references import read_reference
+    from chronicle.method.evaluation import CUTOFFS
+    from chronicle.pipeline.workspace import Workspace
+    from chronicle.service import explain as evaluate
 
     with Workspace(workspace) as opened:
         given = read_reference(gold, opened.settings.input) if gold else None
@@ -92,8 +92,8 @@ def explain(
     - `a repeat`: It was taken for the same event as a better entry.
     - `below the cut`: Other stories scored higher.
     """
-    from chronicle.queries.explain import explain
-    from chronicle.workspace import Workspace
+    from chronicle.pipeline.workspace import Workspace
+    from chronicle.service.explain import explain
 
     with Workspace(workspace) as opened:
         found = explain(opened, name, text, year)

@@ -14,13 +14,13 @@ import typer
 
 from chronicle.cli.options import HERE, AsJson, WorkspaceFolder, parse_day
 from chronicle.cli.terminal import say, say_rows, tell
-from chronicle.embeddings.questions import EventMethod, Likeness, Question, TimeMethod
-from chronicle.errors import InputError
+from chronicle.core.errors import InputError
+from chronicle.method.embeddings import EventMethod, EventQuestion, Similarity, TimeMethod
 
 if TYPE_CHECKING:
-    from chronicle.embeddings.focus import Focus
-    from chronicle.embeddings.index import Hit
-    from chronicle.queries.catalogue import Catalogue
+    from chronicle.method.embeddings.focus import Focus
+    from chronicle.method.embeddings.index import Hit
+    from chronicle.service.events import Catalogue
 
 SUPPORTING = 3
 
@@ -91,7 +91,7 @@ def _say_table(rows: list[list[str]]) -> None:
 
 
 if TYPE_CHECKING:
-    from chronicle.queries.catalogue import Catalogue
+    from chronicle.service.events import Catalogue
 
 log = logging.getLogger(__name__)
 LONGEST_PATH = 255
@@ -148,8 +148,8 @@ def similar(
     events: Events = None,
     batch: Batch = None,
     kind: Annotated[
-        Likeness, typer.Option(help="The same story, or the same type of event at another place or time.")
-    ] = Likeness.STORY,
+        Similarity, typer.Option(help="The same story, or the same type of event at another place or time.")
+    ] = Similarity.STORY,
     method: ByGraph = EventMethod.DEFAULT,
     top: Top = 10,
     as_json: AsJson = False,
@@ -159,7 +159,7 @@ def similar(
     --json prints one line with the `results` in order. Each has an `id` and a `score`, and in a workspace
     also `articles`. A line of --batch has an event's `id`.
     """
-    if kind == Likeness.PRECEDENT and method != EventMethod.DEFAULT:
+    if kind == Similarity.PRECEDENT and method != EventMethod.DEFAULT:
         raise InputError(f"{method} does not tell precedents from the same story. Leave out --method.")
     questions = _questions(text, batch, ("id", "text"))
     with _open(workspace, events) as catalogue:
@@ -196,10 +196,10 @@ def link(
     """
     questions = _questions(text, batch, ("title", "text"), dated=True)
     if text and _names_file(text):
-        from chronicle.queries.event_lists import read_article
+        from chronicle.service.events import read_article
 
         title, body = read_article(Path(text))
-        questions = [Question(text, body, title)]
+        questions = [EventQuestion(text, body, title)]
     with _open(workspace, events) as catalogue:
         printer = Printer(catalogue, as_json or batch is not None)
         for each in questions:
@@ -208,14 +208,14 @@ def link(
 
 def _questions(
     text: str | None, batch: Path | None, needed: tuple[str, ...], dated: bool = False
-) -> list[Question]:
+) -> list[EventQuestion]:
     if batch is not None and text is None:
-        from chronicle.queries.event_lists import read_questions
+        from chronicle.service.events import read_questions
 
         return read_questions(batch, needed, dated)
     if batch is None and text is not None:
         typed = unicodedata.normalize("NFC", text.encode(errors="replace").decode().strip())
-        return [Question(typed, typed)]
+        return [EventQuestion(typed, typed)]
     raise InputError("Give either a text in quotes or --batch FILE, and not both.")
 
 
@@ -228,12 +228,12 @@ def _names_file(text: str) -> bool:
 
 @contextmanager
 def _open(folder: Path, events: Path | None) -> Iterator["Catalogue"]:
-    from chronicle.queries.catalogue import Catalogue
+    from chronicle.service.events import Catalogue
 
     if events:
         yield Catalogue.of_file(events, tell)
         return
-    from chronicle.workspace import Workspace
+    from chronicle.pipeline.workspace import Workspace
 
     with Workspace(folder) as workspace:
         yield Catalogue.of_workspace(workspace, tell)

@@ -1,22 +1,160 @@
 """The commands that get news and references into a workspace, and show what came of them."""
 
+import json
 import shlex
+from collections import Counter
+from collections.abc import Callable
 from dataclasses import asdict
-from datetime import date
+from datetime import date, datetime
+from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from chronicle.cli.inspecting import inspect
 from chronicle.cli.options import HERE, About, AsJson, WorkspaceFolder, parse_about, parse_day
 from chronicle.cli.terminal import progress, say, say_json, say_rows, tell
-from chronicle.errors import InputError, WorkspaceError
-from chronicle.plurals import counted
-from chronicle.records import Period
+from chronicle.core.errors import InputError, WorkspaceError
+from chronicle.core.records import Period
+from chronicle.core.text import counted
 
 if TYPE_CHECKING:
-    from chronicle.workspace import Workspace
+    from pathlib import Path
+
+    from chronicle.core.settings import Settings
+    from chronicle.service.inspection import Alone, Row
+
+RECORDS_SHOWN = 20
+TEXT_SHOWN = 200
+
+
+class FileKind(StrEnum):
+    NEWS = "news"
+    REFERENCE = "reference"
+
+
+def inspect(
+    location: Annotated[str, typer.Argument(metavar="FILE", help="A file, or an address on the web.")],
+    given: Annotated[
+        FileKind | None, typer.Option("--as", show_default="what it looks like", help="What to read it as.")
+    ] = None,
+    as_json: Annotated[bool, typer.Option("--json", help="Print a JSON line for each record read.")] = False,
+    show_all: Annotated[
+        bool, typer.Option("--all", help=f"List every row, not the first {RECORDS_SHOWN}.")
+    ] = False,
+    read: Annotated[
+        bool, typer.Option("--read", help="Add each article's language, sentences, day and facts.")
+    ] = False,
+    workspace: WorkspaceFolder = HERE,
+) -> None:
+    """Show what is read from a file, and what is set aside.
+
+    It stores nothing. With --json, an article has `row`, `id`, `date`, `title`, `text`, `source`, `url`,
+    `date_from` (where its date came from) and `instant`. A reference's entry has `row`, `date`, `until` and
+    `text`.
+
+    --read adds what the reader finds in that article alone: its `language` (left out if the text is too
+    short to tell), its opening `sentences`, the `day` of the event and its `facts`.
+    """
+    from chronicle.service import inspection
+
+    settings = _settings(workspace)
+    with inspection.as_file(location, settings) as path:
+        kind = given or FileKind(inspection.likely_kind(path, settings))
+        report = _Report(as_json, show_all or kind is FileKind.REFERENCE)
+        if not given:
+            other = FileKind.NEWS if kind is FileKind.REFERENCE else FileKind.REFERENCE
+            tell(f"Reading it as {kind}. For the other reading, add --as {other}.")
+        if read and kind is FileKind.REFERENCE:
+            raise InputError("--read is for news. Leave it out, or add --as news.")
+        rows = inspection.read_file(path, kind.value, settings, datetime.now(settings.timezone).date())
+        shown = None if as_json or show_all else RECORDS_SHOWN
+        for row, alone in inspection.with_readings(rows, settings, shown if read else 0):
+            report.add(row, alone)
+    report.close()
+
+
+def _settings(folder: "Path") -> "Settings":
+    from chronicle.core.settings import Settings, read_settings
+
+    if (path := folder / "chronicle.toml").is_file():
+        return read_settings(path)
+    if folder != HERE:
+        raise WorkspaceError(f"{folder} is not a workspace: it has no chronicle.toml. Check the path.")
+    return Settings()
+
+
+class _Report:
+    """With --json, records go to stdout and all else to stderr."""
+
+    def __init__(self, as_json: bool, show_all: bool) -> None:
+        self._as_json, self._show_all = as_json, show_all
+        self._remark: Callable[..., None] = tell if as_json else say
+        self._read, self._nouns = 0, ("record", "records")
+        self._days: set[str] = set()
+        self._reasons = Counter[str]()
+
+    def add(self, row: "Row", alone: "Alone | None") -> None:
+        from chronicle.core.records import SetAside
+        from chronicle.inputs.formats import Note
+
+        if isinstance(row, Note):
+            self._remark(f"Note: {row.text}")
+        elif isinstance(row, SetAside):
+            self._reasons[row.reason] += 1
+            if self._show_all or self._reasons[row.reason] <= RECORDS_SHOWN:
+                self._remark(f"{row.row:>6}  set aside, {row.reason}: {row.excerpt}", "yellow")
+        else:
+            record, line, self._nouns = _describe(row)
+            if alone:
+                record, line = record | alone.as_record(), f"{line}\n{'':8}{_read_in(alone)}"
+            self._read += 1
+            self._days |= {str(record["date"])} if "date" in record else set()
+            if self._as_json:
+                print(json.dumps({"row": row.row} | record, default=str))
+            elif self._show_all or self._read <= RECORDS_SHOWN:
+                say(f"{row.row:>6}  {line}")
+
+    def close(self) -> None:
+        if (
+            not self._show_all
+            and max([0 if self._as_json else self._read, *self._reasons.values()]) > RECORDS_SHOWN
+        ):
+            self._remark("   ...  Add --all to list every row.")
+        days = f", dated {min(self._days)} to {max(self._days)}" if self._days else ""
+        self._remark(
+            f"Read {counted(self._read, *self._nouns)}{days}. Set aside {self._reasons.total():,}.", "bold"
+        )
+        for reason, count in self._reasons.most_common():
+            self._remark(f"{count:>6,}  {reason}")
+
+
+def _read_in(alone: "Alone") -> str:
+    from chronicle.pipeline.site.charts import stated
+
+    places = (f"{each.name} ({each.country})" for each in alone.facts.places[:1])
+    return " · ".join([str(alone.day), *places, *(stated(*each) for each in alone.facts.figures.items())])
+
+
+def _describe(row: "Row") -> tuple[dict[str, object], str, tuple[str, str]]:
+    """As JSON, as a line, and what such records are called."""
+    from chronicle.inputs.news import Read
+    from chronicle.inputs.references import DatedEntry
+    from chronicle.service.inspection import ListedFeed
+
+    if isinstance(row, Read):
+        article = row.article
+        line = f"{article.date}  {article.title or article.text[:TEXT_SHOWN].splitlines()[0]}"
+        return asdict(article), line, ("article", "articles")
+    if isinstance(row, DatedEntry):
+        record: dict[str, object] = {"date": row.period.first, "until": row.period.last, "text": row.text}
+        return record, f"{row.period}  {row.text}", ("entry", "entries")
+    assert isinstance(row, ListedFeed)
+    return {"url": row.url}, row.url, ("feed", "feeds")
+
+
+if TYPE_CHECKING:
+    from chronicle.pipeline.workspace import Workspace
 
 _NEWS = "A file or folder of news, or a feed's address. May be repeated."
 _REFERENCES = "An example chronicle, a folder of them, or the address of one. May be repeated."
@@ -39,10 +177,10 @@ def init(
     References are copied into it, and one on the web is fetched once. News stays where it is, and every run
     reads it.
     """
-    from chronicle.admin.create import create
-    from chronicle.locations import in_bucket, locate
-    from chronicle.stages.collect import sources as polled
-    from chronicle.workspace import Workspace
+    from chronicle.core.locations import in_bucket, locate
+    from chronicle.pipeline.stages.collect import sources as polled
+    from chronicle.pipeline.workspace import Workspace
+    from chronicle.service.create import create
 
     folder = locate(folder)
     create(folder, news or (), references or (), starters=starters or (), about=parse_about(about))
@@ -65,8 +203,7 @@ def init(
 
 
 def _describe_references(workspace: "Workspace") -> None:
-    from chronicle.references import queries
-    from chronicle.references.files import read_entries, reference_files
+    from chronicle.inputs.references import queries, read_entries, reference_files
 
     folder = workspace.root / "references"
     if not (paths := reference_files([folder] if folder.exists() else [])):
@@ -106,8 +243,8 @@ def collect(
 
     It fails only if no source answers.
     """
-    from chronicle.stages import collect as stage
-    from chronicle.workspace import Workspace
+    from chronicle.pipeline.stages import collect as stage
+    from chronicle.pipeline.workspace import Workspace
 
     with progress() as track, Workspace(workspace, track=track) as opened:
         period = Period(first, last or opened.today()) if first else None
@@ -129,8 +266,8 @@ def sources(workspace: WorkspaceFolder = HERE, as_json: AsJson = False) -> None:
     --json prints a list of `name`, `last_poll`, `last_success`, `error`, `failing_since`, `added` (in the
     last 90 days) and `gaps`.
     """
-    from chronicle.stages.source_status import source_status
-    from chronicle.workspace import Workspace
+    from chronicle.pipeline.stages.collect import source_status
+    from chronicle.pipeline.workspace import Workspace
 
     with Workspace(workspace) as opened:
         found = source_status(opened)
@@ -167,8 +304,8 @@ def matches(
 
     --json prints a list of `date`, `text`, `found`, `has_news` and up to three `articles`.
     """
-    from chronicle.queries.inspection import entry_matches
-    from chronicle.workspace import Workspace
+    from chronicle.pipeline.workspace import Workspace
+    from chronicle.service.inspection import entry_matches
 
     with Workspace(workspace) as opened:
         entries = entry_matches(opened, name)

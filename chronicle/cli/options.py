@@ -8,7 +8,7 @@ from typing import Annotated, Any
 import typer
 from typer.core import TyperCommand
 
-from chronicle.records import Period
+from chronicle.core.records import Period
 
 HERE = Path()
 

@@ -9,15 +9,14 @@ from itertools import product
 from random import Random
 from typing import Any
 
-from chronicle.text.countries import countries
-from chronicle.text.gazetteer import Named, gazetteer
+from chronicle.core.text.places import Named, countries, gazetteer
 
 TOWNS_A_COUNTRY = 60
 Angle = Sequence[str]  # A headline and the first sentence that goes with it.
 
 
 @dataclass(frozen=True, slots=True)
-class Kind:
+class StoryKind:
     """A kind of story, such as a flood or a cup final, and the ways to write about it."""
 
     topic: str
@@ -44,11 +43,11 @@ def _read(name: str) -> dict[str, Any]:
 
 
 @cache
-def kinds(section: str) -> list[Kind]:
+def kinds(section: str) -> list[StoryKind]:
     """The kinds in one data file. Each inherits from `[common]`: tables merge, other values replace."""
     common = _read(section)["common"]
     inherited = {"facts": _read("world")["facts"] | common.get("facts", {})}
-    return [Kind(**_merge(common | inherited, own)) for own in _read(section)["kinds"].values()]
+    return [StoryKind(**_merge(common | inherited, own)) for own in _read(section)["kinds"].values()]
 
 
 def _merge(base: dict[str, Any], own: dict[str, Any]) -> dict[str, Any]:

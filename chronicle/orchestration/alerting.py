@@ -15,7 +15,7 @@ from urllib.request import HTTPRedirectHandler, Request, build_opener
 from airflow.sdk import BaseNotifier, Context
 from airflow.sdk.log import mask_secret
 
-from chronicle.errors import TransientError, WorkspaceError
+from chronicle.core.errors import TransientError, WorkspaceError
 
 log = logging.getLogger(__name__)
 Notifier = Callable[[Context], object]

@@ -9,11 +9,11 @@ from dataclasses import asdict, dataclass, field
 from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Any, Literal
 
-from chronicle.errors import ChronicleError, TransientError
-from chronicle.process import collect_garbage_rarely
+from chronicle.core.errors import ChronicleError, TransientError
+from chronicle.core.process import collect_garbage_rarely
 
 if TYPE_CHECKING:
-    from chronicle.workspace import Step
+    from chronicle.pipeline.workspace import Step
 
 log = logging.getLogger("chronicle.orchestration")
 BETWEEN_TASKS_SECONDS = 120
@@ -35,7 +35,7 @@ class Call:
 
 
 @dataclass(frozen=True)
-class Answer:
+class Reply:
     state: Literal["done", "postponed", "retry", "failed"]
     value: Any = None
     """What the step returned, or else why it did not."""
@@ -45,11 +45,11 @@ class PostponedError(Exception):
     """The step should give up its slot, and be called again a little later."""
 
 
-def make(call: Call) -> Answer:
+def make(call: Call) -> Reply:
     """Only a failure that may pass is worth a retry."""
-    from chronicle.config.subeditor import Endpoint
-    from chronicle.runs import journal
-    from chronicle.workspace import Workspace
+    from chronicle.core.settings import Endpoint
+    from chronicle.pipeline import journal
+    from chronicle.pipeline.workspace import Workspace
 
     collect_garbage_rarely()
     endpoint = Endpoint(*call.model) if call.model else None
@@ -61,31 +61,31 @@ def make(call: Call) -> Answer:
             journal.step(workspace, call.run, call.task, between=BETWEEN_TASKS_SECONDS),
         ):
             try:
-                return Answer("done", resolve_name(call.step)(workspace, call, *call.arguments))
+                return Reply("done", resolve_name(call.step)(workspace, call, *call.arguments))
             except PostponedError as reason:
-                return Answer("postponed", str(reason))
+                return Reply("postponed", str(reason))
     except ChronicleError as error:
-        return Answer("retry" if isinstance(error, TransientError) else "failed", str(error))
+        return Reply("retry" if isinstance(error, TransientError) else "failed", str(error))
     except OSError as error:
-        return Answer("failed", f"{error}. Check the path, its permissions and the disk's space.")
+        return Reply("failed", f"{error}. Check the path, its permissions and the disk's space.")
     except Exception as error:
         log.exception("%s broke off.", call.task)
-        return Answer("failed", f"{type(error).__name__}: {error}")
+        return Reply("failed", f"{type(error).__name__}: {error}")
 
 
-def make_in(python: str, call: Call) -> Answer:
+def make_in(python: str, call: Call) -> Reply:
     """The call goes through a pipe: it may hold a password, which others could read in a command line."""
     # -I keeps the PYTHONPATH of Airflow's environment out of the other one.
     command = [python, "-I", "-m", __name__]
     try:
         child = subprocess.run(command, input=json.dumps(asdict(call)), stdout=subprocess.PIPE, text=True)
     except OSError as error:
-        return Answer("failed", f"Cannot run {python}: {error.strerror}. Correct `python` in the DAG file.")
+        return Reply("failed", f"Cannot run {python}: {error.strerror}. Correct `python` in the DAG file.")
     if child.returncode < 0:
-        return Answer("retry", f"{python} was killed by signal {-child.returncode}. Check the free memory.")
+        return Reply("retry", f"{python} was killed by signal {-child.returncode}. Check the free memory.")
     if child.returncode:
-        return Answer("failed", f"{python} could not run the task. Install this version of Chronicle there.")
-    return Answer(**json.loads(child.stdout.splitlines()[-1]))
+        return Reply("failed", f"{python} could not run the task. Install this version of Chronicle there.")
+    return Reply(**json.loads(child.stdout.splitlines()[-1]))
 
 
 def _log_progress(steps: Sequence["Step"], description: str) -> Iterable["Step"]:

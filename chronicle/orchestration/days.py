@@ -8,8 +8,8 @@ from pathlib import Path
 from urllib.parse import quote
 from zoneinfo import ZoneInfo
 
-from chronicle.errors import ChronicleError, TransientError, WorkspaceError
-from chronicle.locations import in_bucket, locate
+from chronicle.core.errors import ChronicleError, TransientError, WorkspaceError
+from chronicle.core.locations import in_bucket, locate
 
 
 def news_day(asked: str | None, dated: datetime, zone: ZoneInfo) -> date:

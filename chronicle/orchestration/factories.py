@@ -7,7 +7,7 @@ from typing import Any, Unpack
 from airflow.providers.standard.operators.empty import EmptyOperator
 from airflow.sdk import DAG, AssetAlias, Param, TaskGroup, TriggerRule, task, task_group
 
-from chronicle.orchestration import polling, shared_steps, steps
+from chronicle.orchestration import steps
 from chronicle.orchestration.deployment import BACKGROUND, BY_ITEM, Deployment, Options
 from chronicle.orchestration.operators import PublishOperator, WatchOperator
 
@@ -93,10 +93,10 @@ def backfill_dag(workspace: Path | str | None = None, **options: Unpack[Options]
         )
         _add_parts(deployment, plan, period) >> loads
         names = deployment.task(steps.request_editions, period)
-        story_parts = deployment.task(shared_steps.list_story_parts)
+        story_parts = deployment.task(steps.list_story_parts)
         stories = deployment.task(steps.update_stories, trigger_rule=TriggerRule.NONE_FAILED_MIN_ONE_SUCCESS)
         loads >> names >> deployment.task(steps.embed) >> story_parts
-        [story_parts, deployment.tasks(shared_steps.prepare_stories, story_parts.output)] >> stories
+        [story_parts, deployment.tasks(steps.prepare_stories, story_parts.output)] >> stories
         stories >> (editions := _add_editions(deployment, names.output))
         _add_ending(deployment, [editions])
     return dag
@@ -104,15 +104,15 @@ def backfill_dag(workspace: Path | str | None = None, **options: Unpack[Options]
 
 def _add_parts(deployment: Deployment, plan: Any, period: Any) -> Any:
     """Returns their last tasks."""
-    parts = plan >> deployment.task(shared_steps.list_parts, period)
-    checked = deployment.task(shared_steps.check_news, period)
-    deployment.tasks(shared_steps.tokenise, parts.output, period) >> checked
-    indexed = checked >> deployment.tasks(shared_steps.index, parts.output, period)
-    bursts, last = checked >> deployment.task(shared_steps.find_bursts, period), checked
+    parts = plan >> deployment.task(steps.list_parts, period)
+    checked = deployment.task(steps.check_news, period)
+    deployment.tasks(steps.tokenise, parts.output, period) >> checked
+    indexed = checked >> deployment.tasks(steps.index, parts.output, period)
+    bursts, last = checked >> deployment.task(steps.find_bursts, period), checked
     for number in range(1, ROUNDS + 1):
         with TaskGroup(f"round_{number}"):
-            chosen = last >> deployment.task(shared_steps.plan_round, period)
-            last = deployment.tasks(shared_steps.sample, chosen.output, period)
+            chosen = last >> deployment.task(steps.plan_round, period)
+            last = deployment.tasks(steps.sample_part, chosen.output, period, task_id="sample")
     return [indexed, bursts, last]
 
 
@@ -136,7 +136,7 @@ def collect_dag(
     """At half past by default, because the night polls too, on the hour."""
     deployment = Deployment(workspace, **options).apart()
     with deployment.dag("collect", "Poll the feeds and store what is new", schedule) as dag:
-        deployment.task(polling.poll_sources)
+        deployment.task(steps.poll_sources)
     return dag
 
 

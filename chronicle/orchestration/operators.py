@@ -10,7 +10,7 @@ from airflow.sdk import Asset, BaseOperator, Connection, Context
 from airflow.sdk.exceptions import AirflowFailException, AirflowNotFoundException, AirflowRescheduleException
 from airflow.sdk.log import mask_secret
 
-from chronicle.errors import TransientError
+from chronicle.core.errors import TransientError
 from chronicle.orchestration import calls, steps
 from chronicle.orchestration.alerting import Alerter
 

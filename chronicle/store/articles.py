@@ -7,12 +7,11 @@ from typing import NamedTuple
 
 from sqlalchemy import ColumnElement, Connection, delete, func, insert, literal, or_, select
 
-from chronicle.fingerprints import fingerprint
-from chronicle.records import GUESSED, Article, Citation, Period
+from chronicle.core.fingerprints import fingerprint
+from chronicle.core.records import GUESSED, Article, Citation, Period
 from chronicle.store import progress
-from chronicle.store.column_types import Text
 from chronicle.store.database import Database, in_parts
-from chronicle.store.tables import analyses, articles, moves, replacements
+from chronicle.store.tables import Text, analyses, articles, moves, replacements
 
 STAGE = "ingest"
 TWIN = "~"

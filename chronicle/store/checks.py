@@ -5,9 +5,9 @@ from dataclasses import fields
 
 from sqlalchemy import ColumnElement, Connection, func, select, tuple_, update
 
-from chronicle.checks import Outcome
-from chronicle.errors import WorkspaceError
-from chronicle.records import REMOVED
+from chronicle.core.errors import WorkspaceError
+from chronicle.core.records import REMOVED
+from chronicle.pipeline.checks import Outcome
 from chronicle.store.database import Database, upsert
 from chronicle.store.tables import acceptances, checks, latest_checks
 

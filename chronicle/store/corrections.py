@@ -9,6 +9,7 @@ from uuid import uuid4
 from sqlalchemy import (
     ColumnElement,
     Connection,
+    bindparam,
     delete,
     func,
     insert,
@@ -17,15 +18,54 @@ from sqlalchemy import (
     update,
 )
 
-from chronicle.editing.replacements import Corrected
-from chronicle.fingerprints import article_digest, article_key
-from chronicle.records import Article, Citation, Period, Quote
-from chronicle.sources.articles import public
-from chronicle.sources.links import Secrets, masked
-from chronicle.store import moves, progress, registry
+from chronicle.core.fingerprints import article_digest, article_key
+from chronicle.core.links import Secrets, masked
+from chronicle.core.records import Article, Citation, Period, Quote
+from chronicle.inputs.news import public
+from chronicle.method.editing.removal import Corrected
+from chronicle.store import progress, registry
 from chronicle.store.articles import TWIN, record_days
 from chronicle.store.database import Database, in_parts, upsert
-from chronicle.store.tables import articles, cursors, polls, replacements, set_aside
+from chronicle.store.tables import articles, cursors, moves, polls, replacements, set_aside
+
+
+def add_moves(connection: Connection, successors: Mapping[int, int]) -> None:
+    """However often an article moves, each of its former keys leads straight to the present one."""
+    if rows := [{"old": old, "new": new} for old, new in successors.items()]:
+        connection.execute(delete(moves).where(moves.c.key == bindparam("new")), rows)
+        earlier = update(moves).where(moves.c.successor == bindparam("old"))
+        connection.execute(earlier.values(successor=bindparam("new")), rows)
+        upsert(connection, moves, [{"key": old, "successor": new} for old, new in successors.items()])
+
+
+def successors_of(connection: Connection, keys: Collection[int]) -> dict[int, int]:
+    queries = (select(moves).where(moves.c.key.in_(part)) for part in in_parts(keys))
+    return {key: successor for query in queries for key, successor in connection.execute(query)}
+
+
+def moves_to(connection: Connection, keys: Collection[int]) -> dict[int, int]:
+    """The former keys of some articles, each with its successor."""
+    queries = (select(moves).where(moves.c.successor.in_(part)) for part in in_parts(keys))
+    return {key: successor for query in queries for key, successor in connection.execute(query)}
+
+
+def former_keys(database: Database, keys: Collection[int]) -> set[int]:
+    with database.reading() as connection:
+        return set(moves_to(connection, keys))
+
+
+def read_moves(database: Database, keys: Collection[int]) -> dict[int, Citation]:
+    """Those of `keys` that have moved, each with its article as it is now."""
+    c = articles.c
+    query = select(moves.c.key, c.id, c.title, c.day, c.source, c.url).join(
+        articles, c.key == moves.c.successor
+    )
+    return {
+        key: Citation(*fields)
+        for part in in_parts(keys)
+        for key, *fields in database.rows(query.where(moves.c.key.in_(part), ~c.superseded))
+    }
+
 
 NEAR_DAYS = 7
 UNFOLLOWED = "corrected"
@@ -55,7 +95,7 @@ def with_digests(connection: Connection, digests: Collection[int]) -> dict[int, 
 
 def current(connection: Connection, keys: Collection[int]) -> dict[int, Version | None]:
     """For each key that has ever been used, its article as it is now."""
-    successors = moves.successors(connection, keys)
+    successors = successors_of(connection, keys)
     found = _among(
         connection, articles.c.key, {successors.get(key, key) for key in keys}, ~articles.c.superseded
     )
@@ -111,7 +151,7 @@ def write(connection: Connection, changes: Sequence[tuple[Version | None, Versio
     if rows := [_row(new) for _, new in changes]:
         connection.execute(insert(articles), rows)
     moved = [(old, new) for old, new in corrections if old.key != new.key]
-    moves.add(connection, {old.key: new.key for old, new in moved})
+    add_moves(connection, {old.key: new.key for old, new in moved})
     for old, new in moved:
         if abs((new.article.date - old.article.date).days) <= 1:  # Or it is no longer of that event.
             registry.inherit(connection, _place(old), _place(new))
@@ -124,8 +164,8 @@ def corrected(database: Database, keys: Collection[int]) -> Corrected:
     """Those of some articles that have had another version, under whatever key."""
     c, found = articles.c, dict[int, list[Article]]()
     with database.reading() as connection:
-        present = {key: key for key in keys} | moves.successors(connection, keys)
-        former = moves.leading_to(connection, set(present.values()))
+        present = {key: key for key in keys} | successors_of(connection, keys)
+        former = moves_to(connection, set(present.values()))
         for each in _among(connection, c.key, {*present.values(), *former}, c.superseded):
             found.setdefault(former.get(each.key, each.key), []).append(each.article)
         now = {each.key: each.article for each in _among(connection, c.key, found, ~c.superseded)}

@@ -10,10 +10,9 @@ from sqlalchemy import Executable, Table, delete, inspect, select
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.exc import DBAPIError
 
-from chronicle.errors import DamagedError, TransientError, WorkspaceError
+from chronicle.core.errors import DamagedError, TransientError, WorkspaceError
 from chronicle.store import tables
-from chronicle.store.postgresql import PostgreSQL
-from chronicle.store.sqlite import SQLite
+from chronicle.store.backends import PostgreSQL, SQLite
 from chronicle.store.tables import heads
 
 Value = TypeVar("Value")

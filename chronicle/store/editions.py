@@ -1,16 +1,25 @@
-"""Every edition that was ever published. The highest number of a year is its current edition."""
+"""Each chronicle's drafts and editions."""
 
 import json
+import re
 from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from itertools import chain, groupby
 from typing import NamedTuple
 from uuid import uuid4
 
 from sqlalchemy import Connection, func, insert, select, update
 
-from chronicle.errors import TransientError
+from chronicle.core.errors import TransientError, WorkspaceError
+from chronicle.core.records import Edition, Entry
 from chronicle.store import progress
 from chronicle.store.database import Database
+from chronicle.store.objects import Objects
+from chronicle.store.progress import periods, requested
 from chronicle.store.tables import editions, rollbacks
+
+# Every edition that was ever published. The highest number of a year is its current edition.
+
 
 ON_SITE = "on site"
 """The progress by which the site knows what it has withheld from a chronicle's past editions."""
@@ -125,3 +134,89 @@ def _follow(
         raise TransientError(f"Another run published {name} {year} first. Run again.")
     row = {"chronicle": name, "year": year, "number": number + 1, "version": version, "published": now}
     connection.execute(insert(editions), row | {"feed": uuid4().hex})
+
+
+# An edition's files. Entries are kept by month, so that editions share the months that did not change.
+
+
+KIND, PARTS = "contents", "editions"
+
+
+@dataclass(frozen=True)
+class Contents:
+    frame: str
+    """The edition without entries."""
+    months: tuple[str, ...]
+    standings: tuple[tuple[int, float], ...]
+    """Each entry's rank and score. They move every night."""
+
+
+@dataclass(frozen=True)
+class Month:
+    entries: tuple[Entry, ...]
+
+
+def write_edition(objects: Objects, edition: Edition) -> str:
+    """Returns its version."""
+    months = groupby(
+        (replace(each, rank=1, score=0.0) for each in edition.entries), lambda each: each.date.month
+    )
+    contents = Contents(
+        objects.put_record(PARTS, replace(edition, entries=())),
+        tuple(objects.put_record(PARTS, Month(tuple(entries))) for _, entries in months),
+        tuple((each.rank, each.score) for each in edition.entries),
+    )
+    return objects.put_record(KIND, contents)
+
+
+def read_edition(objects: Objects, version: str) -> Edition:
+    if version.startswith(PARTS):  # Stores of format 1 kept each whole.
+        return objects.record(version, Edition)
+    contents = objects.record(version, Contents)
+    entries = chain.from_iterable(objects.record(name, Month).entries for name in contents.months)
+    ranked = zip(entries, contents.standings, strict=True)
+    return replace(
+        objects.record(contents.frame, Edition),
+        entries=tuple(replace(each, rank=rank, score=score) for each, (rank, score) in ranked),
+    )
+
+
+def draft_head(name: str, year: int) -> str:
+    return f"draft {year} of {name}"
+
+
+def draft_years(database: Database, name: str) -> list[int]:
+    """Those that have been ranked, in order."""
+    found = (re.fullmatch(rf"draft (\d+) of {re.escape(name)}", each) for each in database.heads())
+    return sorted(int(each[1]) for each in found if each)
+
+
+def draft_versions(database: Database, name: str) -> dict[int, str]:
+    """By year. There is none if only other chronicles were asked for."""
+    if not (ranked := draft_years(database, name)) and (periods(database, name) or not requested(database)):
+        raise WorkspaceError(
+            f"{name} has not been ranked yet. Run `chronicle update` or `chronicle backfill`."
+        )
+    heads = database.heads()
+    return {year: heads[draft_head(name, year)] for year in ranked}
+
+
+# A command whose change is in the store and not yet on the site. Run again, it only finishes.
+
+
+_UNFINISHED = "unfinished"
+
+
+def begin_command(connection: Connection, name: str, command: str) -> None:
+    """In the transaction that changes the chronicle."""
+    progress.record(connection, _UNFINISHED, {name: command})
+
+
+def unfinished_command(database: Database, name: str) -> str | None:
+    return progress.done(database, _UNFINISHED).get(name)
+
+
+def end_command(database: Database, name: str) -> None:
+    if unfinished_command(database, name):
+        with database.transaction() as connection:
+            progress.forget(connection, _UNFINISHED, [name])

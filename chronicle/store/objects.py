@@ -17,9 +17,8 @@ import pyzstd
 from numpy.typing import NDArray
 from pydantic import TypeAdapter
 
-from chronicle.errors import DamagedError, WorkspaceError
-from chronicle.locations import in_bucket
-from chronicle.store.writing import write_whole
+from chronicle.core.errors import DamagedError, WorkspaceError
+from chronicle.core.locations import in_bucket, write_whole
 
 Record = TypeVar("Record")
 NAME = re.compile(r"[\w-]+/[0-9a-f]{24}\.\w+")

@@ -5,12 +5,11 @@ from collections.abc import Callable, Collection, Iterable, Sequence
 from pydantic import TypeAdapter
 from sqlalchemy import ColumnElement, Connection, delete, func, select
 
-from chronicle.records import Citation, Period
+from chronicle.core.records import Citation, Period
+from chronicle.method.subediting import Answer, Exchange, Question
 from chronicle.store import takedowns
 from chronicle.store.database import Database, in_parts, upsert
 from chronicle.store.tables import questions
-from chronicle.subediting.answers import Answer, Exchange
-from chronicle.subediting.questions import Question
 
 _QUESTION = TypeAdapter(Question)
 c = questions.c

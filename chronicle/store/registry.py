@@ -7,8 +7,8 @@ from datetime import date
 
 from sqlalchemy import Connection, bindparam, delete, func, insert, select, update
 
-from chronicle.fingerprints import ID_BITS, hash_text
-from chronicle.records import Period
+from chronicle.core.fingerprints import ID_BITS, hash_text
+from chronicle.core.records import Period
 from chronicle.store.database import Database, upsert
 from chronicle.store.tables import event_ids, memberships
 

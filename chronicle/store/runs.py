@@ -1,20 +1,22 @@
-"""The journal of runs: each one's steps, and its report."""
+"""The journal's tables: runs, their steps and events, and the alerts that were sent."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 from datetime import date
 from functools import reduce
-from typing import Literal
+from typing import Any, Literal
 
 from pydantic import TypeAdapter
+from pydantic_core import to_jsonable_python
 from sqlalchemy import ColumnElement, delete, func, select, update
 
-from chronicle.checks import Outcome
-from chronicle.records import REMOVED, Period
+from chronicle.core.fingerprints import fingerprint
+from chronicle.core.records import REMOVED, Period
+from chronicle.method.subediting import Usage
+from chronicle.pipeline.checks import Outcome
+from chronicle.store.census import SourceCensus
 from chronicle.store.database import Database, upsert
-from chronicle.store.tables import deeds, run_steps, runs
-from chronicle.store.volumes import SourceCensus
-from chronicle.subediting.usage import Usage
+from chronicle.store.tables import alerts, deeds, run_steps, runs
 
 Job = Literal["night", "backfill", "dry run", "maintenance", "refit", "poll", "watch"]
 """The last two keep no journal: only Airflow knows their runs."""
@@ -39,7 +41,7 @@ class LabelCounts:
 
 
 @dataclass(frozen=True)
-class Change:
+class NewEdition:
     """A new edition, against the one before it."""
 
     name: str
@@ -59,12 +61,12 @@ class Findings:
     checks: list[Outcome]
     labels: list[LabelCounts]
     trace: list[float]
-    changes: list[Change]
+    changes: list[NewEdition]
     usages: list[Usage] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
-class Report:
+class RunReport:
     notes: list[str] = field(default_factory=list)
     work: float = 0
     """What a backfill had to do, by which the next one's time is estimated."""
@@ -72,7 +74,7 @@ class Report:
 
 
 @dataclass(frozen=True)
-class Record:
+class Run:
     id: str
     job: Job
     period: Period | None
@@ -83,10 +85,10 @@ class Record:
     """Spent in its steps. Waiting between them does not count."""
 
 
-_REPORT = TypeAdapter(Report)
+_REPORT = TypeAdapter(RunReport)
 
 
-def write(database: Database, record: Record, report: Report) -> None:
+def write(database: Database, record: Run, report: RunReport) -> None:
     first, last = (record.period.first, record.period.last) if record.period else (None, None)
     row = {name: value for name, value in vars(record).items() if name != "period"}
     row |= {"first": first, "last": last, "report": _REPORT.dump_python(report, mode="json")}
@@ -94,16 +96,16 @@ def write(database: Database, record: Record, report: Report) -> None:
         upsert(connection, runs, [row])
 
 
-def find(database: Database, run: str) -> Record | None:
+def find(database: Database, run: str) -> Run | None:
     return next(iter(_records(database, 1, runs.c.id == run)), None)
 
 
-def latest(database: Database, limit: int, job: Job | None = None) -> list[Record]:
+def latest(database: Database, limit: int, job: Job | None = None) -> list[Run]:
     """Newest first."""
     return _records(database, limit, *([runs.c.job == job] if job else []))
 
 
-def report(database: Database, run: str) -> Report:
+def report(database: Database, run: str) -> RunReport:
     return _REPORT.validate_python(database.rows(select(runs.c.report).where(runs.c.id == run))[0][0])
 
 
@@ -151,9 +153,41 @@ def started_before(database: Database, moment: str) -> list[str]:
     return [run for (run,) in database.rows(select(runs.c.id).where(runs.c.started < moment))]
 
 
-def _records(database: Database, limit: int, *conditions: ColumnElement[bool]) -> list[Record]:
+def _records(database: Database, limit: int, *conditions: ColumnElement[bool]) -> list[Run]:
     query = select(*(column for column in runs.c if column.name != "report")).where(*conditions)
     return [
-        Record(r.id, r.job, r.first and Period(r.first, r.last), r.started, r.finished, r.state, r.seconds)
+        Run(r.id, r.job, r.first and Period(r.first, r.last), r.started, r.finished, r.state, r.seconds)
         for r in database.rows(query.order_by(runs.c.started.desc(), runs.c.id.desc()).limit(limit))
     ]
+
+
+EventKind = Literal["articles", "days", "unusable", "check", "trace", "usage", "edition"]
+
+
+def note_event(database: Database, run: str, kind: EventKind, detail: object, key: str | None = None) -> None:
+    """One with the same key replaces it. Work outside a run is not noted."""
+    if run:
+        plain = to_jsonable_python(detail)
+        row = {"run": run, "kind": kind, "key": fingerprint(plain) if key is None else key, "detail": plain}
+        with database.transaction() as connection:
+            upsert(connection, deeds, [row])
+
+
+def read_events(database: Database, run: str, kind: EventKind) -> list[Any]:
+    query = select(deeds.c.detail).where(deeds.c.run == run, deeds.c.kind == kind).order_by(deeds.c.key)
+    return [detail for (detail,) in database.rows(query)]
+
+
+def changed_anything(database: Database, run: str) -> bool:
+    return bool(
+        database.rows(select(deeds.c.kind).where(deeds.c.run == run, deeds.c.kind != "check").limit(1))
+    )
+
+
+def sent_alerts(database: Database) -> set[str]:
+    return {key for (key,) in database.rows(select(alerts.c.key))}
+
+
+def mark_sent(database: Database, keys: Iterable[str], now: str) -> None:
+    with database.transaction() as connection:
+        upsert(connection, alerts, [{"key": key, "sent": now} for key in keys])

@@ -2,10 +2,39 @@
 
 from typing import Any
 
-from sqlalchemy import JSON, BigInteger, Boolean, Column, Date, Float, Index, Integer, MetaData, Table, text
+from sqlalchemy import (
+    JSON,
+    BigInteger,
+    Boolean,
+    Column,
+    Date,
+    Dialect,
+    Float,
+    Index,
+    Integer,
+    MetaData,
+    Table,
+    TypeDecorator,
+    text,
+    types,
+)
 from sqlalchemy.types import TypeEngine
 
-from chronicle.store.column_types import Hash, Text
+
+class _PostgresText(TypeDecorator[str]):
+    """Sorted as in SQLite, whatever the server's locale. PostgreSQL cannot hold NUL."""
+
+    impl = types.Text(collation="C")
+    cache_ok = True
+
+    def process_bind_param(self, value: str | None, dialect: Dialect) -> str | None:
+        return value and value.replace("\0", "\N{REPLACEMENT CHARACTER}")
+
+
+# SQLite stores a row under its primary key only if that is spelled INTEGER, which there has 64 bits.
+Hash = BigInteger().with_variant(Integer, "sqlite")
+Text = types.Text().with_variant(_PostgresText(), "postgresql")
+
 
 FORMAT = 4
 metadata = MetaData()
@@ -122,7 +151,7 @@ bursts = Table(
     metadata,
     _key("day", Date),
     Column("words", JSON, nullable=False),
-    # The words' hurdles, as bursts.py calls them.
+    # The words' thresholds, as bursts.py calls them.
     Column("tolls", JSON, nullable=False),
     Column("has_history", Boolean, nullable=False),
     Column("filtered", Integer, nullable=False),

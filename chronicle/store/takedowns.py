@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection, func, insert, select, update
 
-from chronicle.fingerprints import article_key, hash_text
-from chronicle.records import Article, Citation
-from chronicle.sources.links import clean_url, page_of
+from chronicle.core.fingerprints import article_key, hash_text
+from chronicle.core.links import clean_url, page_of
+from chronicle.core.records import Article, Citation
 from chronicle.store.database import Database, upsert
 from chronicle.store.tables import forgotten, takedowns
 

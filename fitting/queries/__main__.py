@@ -5,8 +5,8 @@ import json
 from dataclasses import asdict
 from pathlib import Path
 
-from chronicle import fitted
-from chronicle.workspace import Workspace
+from chronicle.method import fitted
+from chronicle.pipeline.workspace import Workspace
 from fitting.queries.cases import Questioned
 from fitting.queries.judgements import fit
 

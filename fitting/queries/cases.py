@@ -6,17 +6,16 @@ from datetime import date
 from pathlib import Path
 from typing import NamedTuple
 
-from chronicle.fingerprints import article_key
-from chronicle.ranking.find import FindRanker
-from chronicle.ranking.protocol import Candidate, Offer
-from chronicle.ranking.timeline import TimelineRanker
-from chronicle.records import Period, Query
-from chronicle.stages.pools import read_offer, surroundings
-from chronicle.stages.stories import update_stories
+from chronicle.core.fingerprints import article_key
+from chronicle.core.records import Period, Query
+from chronicle.method.ranking import Candidate, FilteredPool
+from chronicle.method.ranking.find import FindRanker
+from chronicle.method.ranking.timeline import TimelineRanker
+from chronicle.pipeline.stages.pools import read_offer, surroundings
+from chronicle.pipeline.stages.stories import Manifest, update_stories
+from chronicle.pipeline.workspace import Workspace
 from chronicle.store import articles
-from chronicle.store.requests import periods
-from chronicle.store.stories import Manifest
-from chronicle.workspace import Workspace
+from chronicle.store.progress import periods
 from fitting.labels import read_labels
 
 FOLDER = Path(__file__).parent
@@ -35,7 +34,7 @@ class Questioned:
     def __init__(self, workspace: Workspace) -> None:
         self.name, self.period = workspace.root.name, [*periods(workspace.database).values()][-1]
         manifest = workspace.objects.record(update_stories(workspace), Manifest)
-        self.offer: Offer = read_offer(workspace, manifest, surroundings(workspace, self.period), "")
+        self.offer: FilteredPool = read_offer(workspace, manifest, surroundings(workspace, self.period), "")
         stored = articles.read(workspace.database, Period(date.min, date.max))
         keys = {each.article.id: article_key(each.article) for each in stored}
         self.grades: dict[str, dict[int, str]] = {}

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
-from chronicle.fitted import Judgement, Queries
+from chronicle.method.fitted import Judgement, Queries
 from fitting.queries.cases import Case
 from fitting.regression import Row, linear
 

@@ -7,7 +7,9 @@ from pathlib import Path
 import torch
 from pydantic import TypeAdapter
 
-from chronicle.reader.bundle import (
+from chronicle.core.text.places import countries
+from chronicle.method.reader import ROLES
+from chronicle.method.reader.bundle import (
     CARD,
     NETWORK,
     SHIPPED,
@@ -19,10 +21,7 @@ from chronicle.reader.bundle import (
     base_files,
     read_bundle,
 )
-from chronicle.reader.network import Network
-from chronicle.reader.protocol import ROLES
-from chronicle.reader.tokens import Tokenizer
-from chronicle.text.countries import countries
+from chronicle.method.reader.network import Network, Tokenizer
 from fitting.reader.calibration import calibrated, report
 from fitting.reader.facts import fit_facts
 from fitting.reader.labels import LabelledLine, LabelledPair, read_entries, read_labels

@@ -8,8 +8,8 @@ from scipy.optimize import minimize_scalar
 from scipy.special import log_softmax, logit
 from sklearn.linear_model import LogisticRegression
 
-from chronicle.reader.bundle import Card
-from chronicle.reader.protocol import GENRES, ROLES, SURE, Mark, Reader, Relation
+from chronicle.method.reader import GENRES, ROLES, SURE, Mark, Reader, Relation
+from chronicle.method.reader.bundle import Card
 from fitting.reader.labels import LabelledLine, LabelledPair
 
 LEAST = 5e-4

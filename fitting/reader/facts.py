@@ -4,12 +4,11 @@ from collections.abc import Iterator, Sequence
 
 from pydantic import TypeAdapter
 
-from chronicle import fitted
-from chronicle.reader.protocol import SURE, Reader
-from chronicle.telling.figures import COUNTS, claims_of
-from chronicle.telling.scene import SURE_SCENE, candidates
-from chronicle.telling.witnesses import Witness, witnesses
-from chronicle.text.gazetteer import meanings
+from chronicle.core.text.places import meanings
+from chronicle.method import fitted
+from chronicle.method.reader import SURE, Reader
+from chronicle.method.telling.figures import COUNTS, claims_of
+from chronicle.method.telling.witnesses import SURE_SCENE, Witness, candidates, witnesses
 from fitting.reader.labels import LabelledEntry
 from fitting.regression import Row, linear
 
@@ -32,7 +31,7 @@ def fit_facts(entries: Sequence[LabelledEntry], reader: Reader) -> None:
         precision, recall = sum(sure) / len(sure), sum(sure) / sum(row.target for _, row in rows)
         print(f"{name:10} {len(rows):5} candidates: precision {precision:.3f}, recall {recall:.3f}")
         models[name] = linear([row for _, row in rows], C)
-    written = TypeAdapter(fitted.Facts).dump_json(fitted.Facts(**models), indent=1)
+    written = TypeAdapter(fitted.FactModels).dump_json(fitted.FactModels(**models), indent=1)
     (fitted.FOLDER / "facts.json").write_bytes(written + b"\n")
 
 

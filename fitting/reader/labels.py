@@ -9,12 +9,12 @@ from datetime import date
 from pathlib import Path
 from typing import NamedTuple
 
-from chronicle.reader.protocol import Pair
-from chronicle.records import Article
-from chronicle.sources.articles import make_article
-from chronicle.telling.lines import SENTENCES, forms, in_context
-from chronicle.telling.witnesses import Said
-from chronicle.text.sentences import clean_title, opening
+from chronicle.core.records import Article
+from chronicle.core.text.sentences import clean_title, opening
+from chronicle.inputs.news import make_article
+from chronicle.method.reader import Pair
+from chronicle.method.telling import SENTENCES, forms, in_context
+from chronicle.method.telling.witnesses import Said
 from fitting.labels import digest
 
 FOLDER = Path(__file__).parent / "labels"

@@ -8,9 +8,8 @@ from safetensors.torch import load_file
 from torch import Tensor, nn
 from torch.nn import functional
 
-from chronicle.reader.network import TABLE, UNUSED
-from chronicle.reader.protocol import GENRES, ROLES, Relation
-from chronicle.reader.tokens import PARTS, SECOND
+from chronicle.method.reader import GENRES, ROLES, Relation
+from chronicle.method.reader.network import PARTS, SECOND, TABLE, UNUSED
 
 RANK, HEAD_WIDTH = 32, 32
 OUTPUTS = ["roles", "countries", "genres", "relations"]

@@ -11,10 +11,10 @@ from torch import Tensor
 from torch.nn.functional import cross_entropy, normalize
 from torch.nn.utils.rnn import pad_sequence
 
-from chronicle.process import side_by_side, threads
-from chronicle.reader.protocol import GENRES, ROLES, Pair, Relation
-from chronicle.reader.tokens import Tokenizer, Tokens
-from chronicle.text.countries import countries
+from chronicle.core.process import side_by_side, threads
+from chronicle.core.text.places import countries
+from chronicle.method.reader import GENRES, ROLES, Pair, Relation
+from chronicle.method.reader.network import Tokenizer, Tokens
 from fitting.reader.labels import LabelledLine, LabelledPair
 from fitting.reader.model import Model, mean
 

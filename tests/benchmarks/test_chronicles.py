@@ -17,7 +17,7 @@ from benchmarks.chronicles import ablation
 from benchmarks.speed import disk, release, runs
 from chronicle import fiction
 from chronicle.cli import app
-from chronicle.records import Period
+from chronicle.core.records import Period
 
 pytestmark = pytest.mark.slow
 PAST, NOW = Period(date(2020, 12, 1), date(2020, 12, 31)), Period(date(2021, 1, 1), date(2021, 1, 20))

@@ -11,7 +11,7 @@ import pytest
 
 from benchmarks.embeddings import biases, dating, encoder, fit, walks
 from chronicle import fiction
-from chronicle.records import Period
+from chronicle.core.records import Period
 from tests import small_workspace
 
 

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from chronicle.bursts import burst_gains, decode, forward
+from chronicle.method.bursts import burst_gains, decode, forward
 from tests.bursts.oracle import binomial_gain, cheapest_path
 
 

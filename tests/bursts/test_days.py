@@ -3,9 +3,9 @@ from datetime import date, timedelta
 import numpy as np
 import pytest
 
-from chronicle.bursts import UNSEEN_COUNT, DayCounts, detect
-from chronicle.config.method import BurstSettings
-from chronicle.records import Period
+from chronicle.core.method_settings import BurstSettings
+from chronicle.core.records import Period
+from chronicle.method.bursts import UNSEEN_COUNT, DayCounts, detect
 from tests.bursts.oracle import binomial_gain, cheapest_path
 
 SETTINGS = BurstSettings(scale=2, transition_cost=2, window_days=6, lag_days=2, min_history_days=4)
@@ -57,13 +57,13 @@ def test_a_days_state_is_that_of_the_cheapest_path_through_its_lag(seed):
 @pytest.mark.parametrize("seed", range(3))
 def test_day_by_day_gives_the_same_as_all_at_once(seed):
     news = random_news(seed, DAYS[:15] + DAYS[17:])
-    found, hurdles = {}, {}
+    found, thresholds = {}, {}
     for day in DAYS:
         known = {other: each for other, each in news.items() if (other - day).days <= SETTINGS.lag_days}
-        today, hurdles = detect(Period(day, day), known, hurdles, SETTINGS)
+        today, thresholds = detect(Period(day, day), known, thresholds, SETTINGS)
         found |= today
-    assert (found, hurdles) == detect(Period(DAYS[0], DAYS[-1]), news, {}, SETTINGS)
-    assert hurdles
+    assert (found, thresholds) == detect(Period(DAYS[0], DAYS[-1]), news, {}, SETTINGS)
+    assert thresholds
 
 
 def test_a_burst_that_starts_on_the_newest_day_counts():

@@ -1,5 +1,5 @@
-from chronicle.checks import validate
-from chronicle.config.operations import CheckSettings
+from chronicle.core.settings import CheckSettings
+from chronicle.pipeline.checks import validate
 
 SETTINGS = CheckSettings(
     min_volume=0.3, max_duplicates=0.6, min_labels=3, max_event_share=0.8, max_turnover=0.3

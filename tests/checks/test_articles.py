@@ -2,8 +2,8 @@ from datetime import date
 
 import pytest
 
-from chronicle.checks.articles import Delivery, FileRead, article_checks
-from chronicle.records import Period
+from chronicle.core.records import Period
+from chronicle.pipeline.checks.suites import FileRead, SourceDay, article_checks
 from tests.checks.suites import SETTINGS, failures
 
 MONDAY, SUNDAY = date(2021, 3, 1), date(2021, 3, 7)
@@ -11,11 +11,11 @@ MONDAY, SUNDAY = date(2021, 3, 1), date(2021, 3, 7)
 
 def usual(before, weekend=40):
     volumes = {day: 40 if day.weekday() < 5 else weekend for day in Period(date(2021, 1, 25), before)}
-    return [Delivery(day, "Wire", count, 0, 0) for day, count in volumes.items() if count and day < before]
+    return [SourceDay(day, "Wire", count, 0, 0) for day, count in volumes.items() if count and day < before]
 
 
 def night(*today, day=MONDAY, history=None, files=()):
-    deliveries = [*(usual(day) if history is None else history), *(Delivery(day, *each) for each in today)]
+    deliveries = [*(usual(day) if history is None else history), *(SourceDay(day, *each) for each in today)]
     return failures(article_checks(Period(day, day), True, deliveries, files, SETTINGS))
 
 

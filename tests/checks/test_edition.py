@@ -3,8 +3,8 @@ from datetime import date
 
 import pytest
 
-from chronicle.checks.edition import edition_checks
-from chronicle.records import REMOVED, Citation, Edition, Entry, Input, Period
+from chronicle.core.records import REMOVED, Citation, Edition, Entry, Input, Period
+from chronicle.pipeline.checks.suites import edition_checks
 from tests.checks.suites import SETTINGS, failures
 from tests.publish.editions import MADE
 

@@ -4,9 +4,9 @@ from types import SimpleNamespace
 
 import numpy as np
 
-from chronicle.checks.model import label_checks, model_checks
-from chronicle.records import Period
-from chronicle.tahbm import SharedCounts
+from chronicle.core.records import Period
+from chronicle.method.tahbm import SharedCounts
+from chronicle.pipeline.checks.suites import label_checks, model_checks
 from tests.checks.suites import SETTINGS, failures
 from tests.tahbm.news import articles_of
 

@@ -2,8 +2,8 @@ from datetime import date, timedelta
 
 import pytest
 
-from chronicle.checks.articles import Delivery, silence, since_renaming
-from chronicle.records import Period
+from chronicle.core.records import Period
+from chronicle.pipeline.checks.suites import SourceDay, silence, since_renaming
 
 FRIDAY = date(2021, 2, 26)
 WEEKS = Period(FRIDAY - timedelta(40), FRIDAY)
@@ -35,7 +35,7 @@ def test_a_source_is_silent_once_it_has_missed_enough_of_its_usual_days(counts, 
 
 @pytest.mark.parametrize(("articles", "kept"), [(20, 1), (2, len(DAILY) + 1)])
 def test_a_newcomer_replaces_the_usual_sources_only_with_a_fair_volume(articles, kept):
-    history = [Delivery(day, "Old", count, 0, 0) for day, count in DAILY.items()]
+    history = [SourceDay(day, "Old", count, 0, 0) for day, count in DAILY.items()]
     assert (
-        len(since_renaming([*history, Delivery(FRIDAY + timedelta(1), "New", articles, 0, 0)], 0.3)) == kept
+        len(since_renaming([*history, SourceDay(FRIDAY + timedelta(1), "New", articles, 0, 0)], 0.3)) == kept
     )

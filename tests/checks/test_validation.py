@@ -1,5 +1,4 @@
-from chronicle.checks import validate
-from chronicle.checks.validation import error
+from chronicle.pipeline.checks import error, validate
 
 
 def outcome(values, subject="Monday"):

@@ -3,9 +3,9 @@ import json
 import jsonschema
 import pytest
 
-from chronicle.formats import InputSettings
-from chronicle.references.files import read_examples
-from chronicle.references.queries import checked_query
+from chronicle.core.settings import InputSettings
+from chronicle.inputs.references import read_examples
+from chronicle.inputs.references.queries import checked_query
 
 EXAMPLES = ["Floods kill 40 people in Tavora.", "A river bursts its banks and floods Orlu."]
 

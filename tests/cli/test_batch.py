@@ -5,7 +5,7 @@ from datetime import date
 import pytest
 
 import chronicle
-from chronicle.subediting import questions
+from chronicle.method import subediting
 from tests.small_workspace import published
 from tests.subediting.model import completion, results
 
@@ -80,7 +80,7 @@ def test_a_dry_run_asks_nothing(cli, workspace, model):
 
 def test_a_batch_that_was_sent_before_an_upgrade_is_still_taken(exported, bring, monkeypatch):
     lines = results(exported, lambda story: completion(story.answer()))
-    real = questions.fingerprint
+    real = subediting.fingerprint
     # As if facts had gained a field since.
-    monkeypatch.setattr(questions, "fingerprint", lambda *parts: real(*parts, *["more"] * (len(parts) == 1)))
+    monkeypatch.setattr(subediting, "fingerprint", lambda *parts: real(*parts, *["more"] * (len(parts) == 1)))
     assert f"Took {len(lines)} answers" in bring(lines).out

@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from chronicle.store import cache
+from chronicle.store import caches
 from tests import small_workspace
 from tests.embeddings.history import STORIES, write_events, write_lines
 
@@ -96,7 +96,7 @@ def test_a_full_cache_drops_what_was_used_longest_ago(cli, events, cache_folder,
     cache_folder.mkdir(parents=True)
     (old := cache_folder / "old.npz").write_bytes(bytes(999_999))
     os.utime(old, (0, 0))
-    monkeypatch.setattr(cache, "MAX_BYTES", 1_000_000)
+    monkeypatch.setattr(caches, "MAX_BYTES", 1_000_000)
     cli("when", QUAKE, "--events", events)
     assert not old.exists() and len(list(cache_folder.iterdir())) == 2
 

@@ -3,8 +3,8 @@ import tomllib
 
 import pytest
 
-from chronicle.config import Settings, parse_settings
-from chronicle.sources import web
+from chronicle.core.settings import Settings, parse_settings
+from chronicle.inputs import web
 from tests.sources.press import page, rss, serving, story
 
 YEAR_PAGE = "<h1>2019 in Varn</h1><h2>Events</h2><ul><li>March 3 – Hail falls.</li></ul>"

@@ -12,8 +12,8 @@ from rich.console import Console
 
 import chronicle
 from chronicle.cli import terminal
-from chronicle.store.leases import lease
-from chronicle.workspace import Workspace
+from chronicle.pipeline.workspace import Workspace
+from chronicle.store.progress import lease
 
 CHRONICLE = [sys.executable, "-m", "chronicle"]
 TRICKY = "[red]a[/b] :fire: \x1b]0;title\x07 \x9b2J \u202e"
@@ -36,7 +36,7 @@ def tricky_edition(workspace, monkeypatch):
     edition = replace(
         edition, name=TRICKY, notes=(TRICKY,), entries=(replace(edition.entries[0], text=TRICKY),)
     )
-    monkeypatch.setattr("chronicle.api.edition", lambda *_, **__: edition)
+    monkeypatch.setattr("chronicle.service.api.edition", lambda *_, **__: edition)
 
 
 @pytest.mark.usefixtures("tricky_edition")
@@ -79,7 +79,15 @@ def test_help_loads_nothing_heavy():
 
     assert "backfill" in result.stdout
     assert "typer" in loaded
-    assert not loaded & {"airflow", "chronicle.api", "jinja2", "numpy", "pydantic", "spacy", "sqlalchemy"}
+    assert not loaded & {
+        "airflow",
+        "chronicle.service.api",
+        "jinja2",
+        "numpy",
+        "pydantic",
+        "spacy",
+        "sqlalchemy",
+    }
 
 
 def test_a_name_that_the_locale_cannot_spell_is_still_printed(tmp_path):

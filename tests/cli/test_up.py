@@ -14,9 +14,9 @@ import psutil
 import pytest
 import tomlkit
 
-from chronicle.admin.edit import Editor
-from chronicle.store.leases import lease
-from chronicle.workspace import Workspace
+from chronicle.pipeline.workspace import Workspace
+from chronicle.service.edit import Editor
+from chronicle.store.progress import lease
 from tests import small_workspace
 from tests.browsing import assert_accessible
 from tests.cli.airflow_ui import until, up
@@ -260,7 +260,7 @@ def test_a_night_passes_once_its_news_is_added_and_a_backfill_gives_way_to_it(ai
         f"{HOME}/report?{urlencode({'run': 'chronicle_backfill/' + backfill['dag_run_id']})}"
     ) as tab:
         assert "sports 2023" in tab.locator("h3 a").all_inner_texts()
-    for task in ("admit/links", "label/links?map_index=0", "chronicle.publish/links?map_index=0"):
+    for task in ("admit/links", "label/links?map_index=0", "chronicle.pipeline.site/links?map_index=0"):
         report = airflow.api.get(airflow.get(night, f"/taskInstances/{task}")["extra_links"]["Report"]).text
         assert ("sports 2024" in report, "sports 2023" in report) == (True, False)
     assert airflow.api.get("/api/v2/assets/events").json()["asset_events"][0]["name"] == "chronicle/sports"

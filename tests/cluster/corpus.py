@@ -4,8 +4,8 @@ from datetime import date
 
 import chronicle
 from chronicle import fiction
-from chronicle.locations import locate
-from chronicle.records import Period
+from chronicle.core.locations import locate
+from chronicle.core.records import Period
 
 EXAMPLES = Period(date(2023, 11, 1), date(2023, 12, 31))
 BUILT = Period(date(2024, 1, 1), date(2024, 1, 31))

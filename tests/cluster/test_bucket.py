@@ -10,20 +10,19 @@ import pandas as pd
 import pytest
 
 import chronicle
-from chronicle.admin import forget
-from chronicle.admin.backup import backup, restore
-from chronicle.admin.edit import Editor
-from chronicle.admin.maintain import prune
-from chronicle.admin.purge import purge
-from chronicle.errors import TransientError, WorkspaceError
-from chronicle.locations import is_vacant, locate
+from chronicle.core.errors import TransientError, WorkspaceError
+from chronicle.core.locations import is_vacant, locate, write_whole
+from chronicle.core.records import Period
 from chronicle.orchestration.days import schedule_zone
-from chronicle.publish import site
-from chronicle.records import Period
-from chronicle.stages.ingest import ingest
+from chronicle.pipeline import site
+from chronicle.pipeline.stages.ingest import ingest
+from chronicle.pipeline.workspace import Workspace
+from chronicle.service import forget
+from chronicle.service.backup import backup, restore
+from chronicle.service.edit import Editor
+from chronicle.service.forget import purge
+from chronicle.service.maintain import prune
 from chronicle.store import articles, tables
-from chronicle.store.writing import write_whole
-from chronicle.workspace import Workspace
 from tests.cluster.corpus import BUILT, NAME, make_workspace, site_files
 from tests.released.test_upgrade import FORMAT_1
 from tests.servers import HOST, free_ports

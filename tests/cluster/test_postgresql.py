@@ -6,9 +6,9 @@ from datetime import date
 import pytest
 from sqlalchemy import select
 
-from chronicle.errors import TransientError, WorkspaceError
-from chronicle.records import Article, Period
-from chronicle.stages.delivery import Delivery
+from chronicle.core.errors import TransientError, WorkspaceError
+from chronicle.core.records import Article, Period
+from chronicle.pipeline.stages.delivery import Delivery
 from chronicle.store import articles, progress, tables
 from chronicle.store import database as module
 from chronicle.store.database import Database, advance

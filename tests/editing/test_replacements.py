@@ -3,9 +3,9 @@ from datetime import date
 
 import pytest
 
-from chronicle.editing.replacements import Corrected
-from chronicle.fingerprints import article_key
-from chronicle.records import Article, Citation
+from chronicle.core.fingerprints import article_key
+from chronicle.core.records import Article, Citation
+from chronicle.method.editing.removal import Corrected
 
 LINE = "The mayor was arrested for fraud on Monday."
 LONG = f"{LINE[:-1]}, after an inquiry of two years."

@@ -7,14 +7,14 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from chronicle.editing.corrections import correction
-from chronicle.editing.drafts import Draft, Item
-from chronicle.editing.log import Edit
-from chronicle.editing.removal import from_edit
-from chronicle.editing.revision import revise
-from chronicle.errors import InputError
-from chronicle.fingerprints import article_key
-from chronicle.records import Citation, Edition, Entry, Facts, Figure, Period, Place, Quote
+from chronicle.core.errors import InputError
+from chronicle.core.fingerprints import article_key
+from chronicle.core.records import Citation, Edition, Entry, Facts, Figure, Period, Place, Quote
+from chronicle.method.editing import Edit
+from chronicle.method.editing.corrections import correction
+from chronicle.method.editing.drafts import Draft, Item
+from chronicle.method.editing.removal import from_edit
+from chronicle.method.editing.revision import revise
 
 YEAR = Period(date(2021, 1, 1), date(2021, 12, 31))
 SEEN = date(2021, 2, 19)

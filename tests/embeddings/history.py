@@ -6,10 +6,7 @@ from datetime import date, timedelta
 from functools import cache
 from itertools import product
 
-from chronicle.embeddings.index import EventIndex
-from chronicle.embeddings.lexicon import Lexicon
-from chronicle.embeddings.reports import Report, Reports
-from chronicle.embeddings.stems import Stemmer
+from chronicle.method.embeddings.index import EventIndex, EventText, EventTexts, Lexicon, Stemmer
 
 PLACES = {
     "Arvon": "Telmar",
@@ -47,7 +44,7 @@ STORIES = {
 }
 """The first day of each."""
 EVENTS = [
-    Report(
+    EventText(
         f"{kind}-{town}-{step}",
         STORIES[f"{kind}-{town}"] + timedelta(2 * step),
         text.format(f"{town}, {country}."),
@@ -57,11 +54,11 @@ EVENTS = [
     for (kind, texts), (town, country) in product(TYPES.items(), PLACES.items())
     for step, text in enumerate(texts)
 ] + [
-    Report(
+    EventText(
         "dam-0", date(2012, 5, 5), "A plaque honours the engineers of the Hollin dam, which burst in 1987."
     ),
-    Report("dam-1", date(2017, 5, 5), "Mourners mark 30 years since the Hollin dam burst."),
-    Report("blank", date(2015, 1, 1), "And so on."),
+    EventText("dam-1", date(2017, 5, 5), "Mourners mark 30 years since the Hollin dam burst."),
+    EventText("blank", date(2015, 1, 1), "And so on."),
 ]
 
 
@@ -72,7 +69,7 @@ def stemmer():
 
 def index_of(reports):
     lexicon = Lexicon.train([each.text for each in reports], stemmer(), 0)
-    return EventIndex(Reports.analyse(reports, stemmer()), lexicon)
+    return EventIndex(EventTexts.analyse(reports, stemmer()), lexicon)
 
 
 @cache

@@ -4,11 +4,16 @@ from functools import cache
 import numpy as np
 import pytest
 
-from chronicle.embeddings.focus import focus_time
-from chronicle.embeddings.questions import TimeMethod
-from chronicle.embeddings.reports import Report
-from chronicle.embeddings.setty.feedback import feedback_model, pseudo_relevant
-from chronicle.embeddings.setty.time_vectors import TimeVectors, early_fusion, late_fusion
+from chronicle.method.embeddings import TimeMethod
+from chronicle.method.embeddings.focus import focus_time
+from chronicle.method.embeddings.index import EventText
+from chronicle.method.embeddings.setty.time_vectors import (
+    TimeVectors,
+    early_fusion,
+    feedback_model,
+    late_fusion,
+    pseudo_relevant,
+)
 from tests.embeddings.history import EVENTS, PLACES, STORIES, index, index_of
 
 SKIP_GRAM_METHODS = [method for method in TimeMethod if method != TimeMethod.DEFAULT]
@@ -33,7 +38,7 @@ def test_a_year_in_the_text_itself_comes_first():
 
 
 def test_the_day_is_the_one_that_the_report_mentions():
-    found = index_of([*EVENTS, Report("x", date(2020, 3, 5), "A ferry sank off Lorn on Tuesday.")])
+    found = index_of([*EVENTS, EventText("x", date(2020, 3, 5), "A ferry sank off Lorn on Tuesday.")])
     assert focus_time(found, "Ferry sinks off Lorn", 1)[0].day == date(2020, 3, 3)
 
 

@@ -4,12 +4,9 @@ from datetime import date
 import numpy as np
 from scipy import sparse
 
-from chronicle.embeddings.index import best
-from chronicle.embeddings.lexicon import Lexicon
-from chronicle.embeddings.reports import Report, Reports
-from chronicle.embeddings.setty.entities import find_entities
-from chronicle.embeddings.stems import Stemmer
-from chronicle.embeddings.words import WordVectors
+from chronicle.method.embeddings.index import EventText, EventTexts, Lexicon, Stemmer, best
+from chronicle.method.embeddings.setty import find_entities
+from chronicle.method.embeddings.words import WordVectors
 from tests.embeddings.history import EVENTS, index, index_of, stemmer
 
 
@@ -31,12 +28,12 @@ def test_a_language_that_snowball_lacks_keeps_whole_words():
 
 
 def test_parts_joined_equal_the_whole_analysed_at_once():
-    parts = [Reports.analyse(part, stemmer()) for part in (EVENTS[:20], [], EVENTS[20:])]
-    assert_same(Reports.join(parts), index().reports)
+    parts = [EventTexts.analyse(part, stemmer()) for part in (EVENTS[:20], [], EVENTS[20:])]
+    assert_same(EventTexts.join(parts), index().reports)
 
 
 def test_reports_survive_being_packed():
-    assert_same(Reports.from_arrays(index().reports.to_arrays()), index().reports)
+    assert_same(EventTexts.from_arrays(index().reports.to_arrays()), index().reports)
 
 
 def test_a_stem_takes_the_vector_of_its_shortest_lemma():
@@ -51,7 +48,7 @@ def test_the_best_are_positive_and_ties_keep_their_order():
 
 
 def test_an_event_is_listed_once_by_its_best_report():
-    found = index_of([Report(event, date(2020, 1, 1), "Floods") for event in "aabc"])
+    found = index_of([EventText(event, date(2020, 1, 1), "Floods") for event in "aabc"])
     hits = found.hits(np.arange(4), np.array([1, 4, 3, 2.0]), 5, without=["b"])
     assert hits == [(1, 4), (3, 2)]
 

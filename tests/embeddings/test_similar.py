@@ -2,15 +2,14 @@ from datetime import date
 
 import pytest
 
-from chronicle.embeddings.linking import MATCH, link
-from chronicle.embeddings.similar import Subject, precedents, same_story
+from chronicle.method.embeddings.similar import MATCH, Compared, link, precedents, same_story
 from tests.embeddings.history import STORIES, ids, index
 
 
 @pytest.mark.parametrize("story", list(STORIES)[::5])
 def test_the_story_and_the_precedents_are_told_apart(story):
     kind, town = story.split("-")
-    subject = Subject.of_events(index(), [f"{story}-0"])
+    subject = Compared.of_events(index(), [f"{story}-0"])
     assert set(ids(same_story(index(), subject, 2))) == {f"{story}-1", f"{story}-2"}
     others = ids(precedents(index(), subject, 8))
     assert len(others) == 8
@@ -18,20 +17,20 @@ def test_the_story_and_the_precedents_are_told_apart(story):
 
 
 def test_precedents_can_be_kept_to_the_past():
-    subject = Subject.of_events(index(), ["quake-Brisk-0"])
+    subject = Compared.of_events(index(), ["quake-Brisk-0"])
     days = [index().reports.days[hit.row] for hit in precedents(index(), subject, 20, only_earlier=True)]
     assert days and max(days) < subject.day
 
 
 def test_a_description_finds_its_story():
-    found = same_story(index(), Subject.of_text(index(), "the strike in Corlu"), 3)
+    found = same_story(index(), Compared.of_text(index(), "the strike in Corlu"), 3)
     assert {each[:-2] for each in ids(found)} == {"strike-Corlu"}
 
 
 @pytest.mark.parametrize("find", [same_story, precedents])
 def test_no_known_word_is_no_answer(find):
-    assert find(index(), Subject.of_text(index(), "xyzzy of the"), 5) == []
-    assert find(index(), Subject.of_events(index(), ["blank"]), 5) == []
+    assert find(index(), Compared.of_text(index(), "xyzzy of the"), 5) == []
+    assert find(index(), Compared.of_events(index(), ["blank"]), 5) == []
 
 
 def test_an_article_is_linked_to_its_event():

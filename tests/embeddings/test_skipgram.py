@@ -1,6 +1,6 @@
 import numpy as np
 
-from chronicle.embeddings.setty.skipgram import skipgram
+from chronicle.method.embeddings.setty.skipgram import skipgram
 
 
 def test_tokens_that_share_sentences_end_up_close_and_a_rare_one_has_no_vector():

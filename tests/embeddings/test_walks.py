@@ -6,10 +6,9 @@ import numpy as np
 import pytest
 from scipy import sparse, stats
 
-from chronicle.embeddings.reports import Report
-from chronicle.embeddings.setty.graph import EventGraph, Kind
-from chronicle.embeddings.setty.node_vectors import NodeVectors
-from chronicle.embeddings.setty.walks import event_centric, walk
+from chronicle.method.embeddings.index import EventText
+from chronicle.method.embeddings.setty.node_vectors import EventGraph, NodeKind, NodeVectors
+from chronicle.method.embeddings.setty.walks import event_centric, walk
 from tests.embeddings import history
 
 EVENTS = {
@@ -25,7 +24,7 @@ GROUPS = [{event, kind, month, *names} for event, (kind, month, names) in EVENTS
 
 def small_graph():
     reports = [
-        Report(
+        EventText(
             event, date.fromisoformat(f"{month}-01"), "News", kind, tuple(f"{name} (town)" for name in names)
         )
         for event, (kind, month, names) in EVENTS.items()
@@ -97,8 +96,8 @@ def test_events_that_list_no_entities_have_them_recognised():
     graph = EventGraph.build(history.index(), None)
     linked = graph.edges[[graph.names.index("dam-1")]].indices
     assert {(graph.names[n], graph.kinds[n]) for n in linked} == {
-        ("hollin", Kind.ENTITY),
-        ("2017-05", Kind.TIME),
+        ("hollin", NodeKind.ENTITY),
+        ("2017-05", NodeKind.TIME),
     }
 
 

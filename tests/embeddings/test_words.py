@@ -2,7 +2,7 @@ import random
 
 import numpy as np
 
-from chronicle.embeddings.words import WordVectors
+from chronicle.method.embeddings.words import WordVectors
 
 THEMES = [[f"{theme}{number}" for number in range(12)] for theme in ("storm", "vote", "match")]
 

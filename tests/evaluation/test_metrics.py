@@ -2,8 +2,8 @@ from datetime import date
 
 import pytest
 
-from chronicle.evaluation import Evaluation, Verdict, b_cubed
-from chronicle.records import Example
+from chronicle.core.records import Example
+from chronicle.method.evaluation import Evaluation, Verdict, b_cubed
 
 
 def on(day):

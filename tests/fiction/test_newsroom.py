@@ -10,9 +10,9 @@ from statistics import mean
 
 import pytest
 
-from chronicle.errors import InputError
+from chronicle.core.errors import InputError
+from chronicle.core.records import Period
 from chronicle.fiction import TOPICS, generate, write_reference
-from chronicle.records import Period
 
 YEAR = Period(date(2021, 1, 1), date(2021, 12, 31))
 MARCH = Period(date(2021, 3, 1), date(2021, 3, 31))
@@ -32,7 +32,7 @@ def test_a_day_does_not_depend_on_the_period(sample, period):
 
 def test_only_the_seed_changes_the_news():
     script = (
-        "from datetime import date; from chronicle.records import Period;"
+        "from datetime import date; from chronicle.core.records import Period;"
         "from chronicle.fiction import generate;"
         "print(ascii(generate(Period(date(2021, 3, 1), date(2021, 3, 31))).articles))"
     )

@@ -2,7 +2,7 @@ from random import Random
 
 import pytest
 
-from chronicle.fiction.newsroom import Facts
+from chronicle.fiction import StoryFacts
 
 
 @pytest.mark.parametrize(
@@ -17,9 +17,9 @@ from chronicle.fiction.newsroom import Facts
     ],
 )
 def test_sentences_are_grammatical(template, sentence):
-    assert Facts({}, Random(0)).sentence(template) == sentence
+    assert StoryFacts({}, Random(0)).sentence(template) == sentence
 
 
 def test_a_fact_is_drawn_once():
-    facts = Facts({"crowd": "<10-9999>", "march": "{crowd} people"}, Random(0))
+    facts = StoryFacts({"crowd": "<10-9999>", "march": "{crowd} people"}, Random(0))
     assert facts.sentence("{march}") == facts.sentence("{crowd} people")

@@ -6,9 +6,9 @@ import sys
 import pytest
 from pydantic import TypeAdapter
 
-from chronicle import fitted
-from chronicle.text.phrasing import Phrasing
-from chronicle.text.sentences import clean_title
+from chronicle.core.text.sentences import clean_title
+from chronicle.method import fitted
+from chronicle.method.fitted import Phrasing
 from fitting import labels
 from fitting.__main__ import main
 from fitting.corpus import Corpus

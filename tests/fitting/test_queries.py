@@ -2,10 +2,10 @@ import shutil
 
 from pydantic import TypeAdapter
 
-from chronicle import fitted
-from chronicle.fingerprints import article_key
+from chronicle.core.fingerprints import article_key
+from chronicle.method import fitted
+from chronicle.pipeline.workspace import Workspace
 from chronicle.store import articles
-from chronicle.workspace import Workspace
 from fitting.queries import cases
 from fitting.queries.__main__ import main
 from tests import small_workspace

@@ -9,10 +9,10 @@ from zipfile import ZipFile, is_zipfile
 
 import pytest
 
-from chronicle.errors import InputError
-from chronicle.formats import InputSettings
-from chronicle.formats.registry import FORMATS
-from chronicle.references.files import read_entries
+from chronicle.core.errors import InputError
+from chronicle.core.settings import InputSettings
+from chronicle.inputs.formats.registry import FORMATS
+from chronicle.inputs.references import read_entries
 from tests.documents import ods, zipped
 from tests.references.samples import SAMPLES
 from tests.sources.exports import EXPORTS

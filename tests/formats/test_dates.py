@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from chronicle.formats.dates import PLAUSIBLE_YEARS, date_text, parse_day, possible_orders
-from chronicle.formats.records import UnusableRecordError
+from chronicle.inputs.formats import UnusableRecordError
+from chronicle.inputs.formats.dates import PLAUSIBLE_YEARS, date_text, parse_day, possible_orders
 
 seeded = settings(derandomize=True, deadline=None, database=None)
 

@@ -5,13 +5,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from chronicle.errors import InputError
-from chronicle.formats import InputSettings
-from chronicle.formats.columns import Columns
-from chronicle.formats.delimited import SEPARATORS, parse_delimited
-from chronicle.formats.lines import UNDECODABLE
-from chronicle.formats.records import MAX_RECORD_CHARS, TOO_LARGE, Note
-from chronicle.records import SetAside
+from chronicle.core.errors import InputError
+from chronicle.core.records import SetAside
+from chronicle.core.settings import InputSettings
+from chronicle.inputs.formats import MAX_RECORD_CHARS, TOO_LARGE, Columns, Note
+from chronicle.inputs.formats.lines import UNDECODABLE
+from chronicle.inputs.formats.tables import SEPARATORS, parse_delimited
 
 COLUMNS = Columns({"date": ("date",), "text": ("text",)}, content=("text",))
 

@@ -2,11 +2,10 @@ from pathlib import Path
 
 import pytest
 
-from chronicle.errors import InputError
-from chronicle.formats import InputSettings
-from chronicle.formats.dates import parse_day
-from chronicle.formats.file_dates import FileDates
-from chronicle.formats.records import Record
+from chronicle.core.errors import InputError
+from chronicle.core.settings import InputSettings
+from chronicle.inputs.formats import Record
+from chronicle.inputs.formats.dates import FileDates, parse_day
 
 
 def first_day(texts, order=None):

@@ -1,7 +1,7 @@
 import pytest
 
-from chronicle.errors import InputError
-from chronicle.formats.files import find_files
+from chronicle.core.errors import InputError
+from chronicle.inputs.formats.files import find_files
 
 
 def test_folders_are_searched_without_their_clutter(tmp_path):

@@ -7,12 +7,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from chronicle.errors import InputError
-from chronicle.formats import InputSettings, json_document
-from chronicle.formats.columns import Columns
-from chronicle.formats.json_document import Scanner, parse_json
-from chronicle.formats.records import MAX_RECORD_CHARS, TOO_DEEP, TOO_LARGE
-from chronicle.records import SetAside
+from chronicle.core.errors import InputError
+from chronicle.core.records import SetAside
+from chronicle.core.settings import InputSettings
+from chronicle.inputs.formats import MAX_RECORD_CHARS, TOO_DEEP, TOO_LARGE, Columns, json_files
+from chronicle.inputs.formats.json_files import Scanner, parse_json
 
 COLUMNS = Columns({"date": ("date",), "text": ("text",)}, content=("text",))
 A, B = '{"date": 1, "text": "a"}', '{"date": 2, "text": "b"}'
@@ -96,7 +95,7 @@ def test_a_fault_of_the_whole_file_is_named(read, content, message):
 def test_values_are_cut_apart_wherever_the_buffer_ends(items, limit, indent):
     texts = [json.dumps([item], indent=indent) for item in items]
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(json_document, "MAX_RECORD_CHARS", limit)
+        patch.setattr(json_files, "MAX_RECORD_CHARS", limit)
         scanner, taken = Scanner("a", io.StringIO(f"[{' , '.join(texts)}]")), []
         scanner.peek()
         scanner.enter()

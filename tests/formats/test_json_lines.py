@@ -1,10 +1,9 @@
 import pytest
 
-from chronicle.errors import InputError
-from chronicle.formats import InputSettings
-from chronicle.formats.columns import Columns
-from chronicle.formats.json_objects import parse_json_lines
-from chronicle.formats.records import MAX_RECORD_CHARS, TOO_LARGE
+from chronicle.core.errors import InputError
+from chronicle.core.settings import InputSettings
+from chronicle.inputs.formats import MAX_RECORD_CHARS, TOO_LARGE, Columns
+from chronicle.inputs.formats.json_files import parse_json_lines
 
 COLUMNS = Columns({"date": ("date",), "text": ("text",)}, content=("text",))
 GOOD = '{"date": 1, "text": "café"}'

@@ -2,10 +2,9 @@ import gzip
 
 import pytest
 
-from chronicle.errors import InputError
-from chronicle.formats import lines
-from chronicle.formats.lines import read_lines
-from chronicle.formats.records import MAX_RECORD_CHARS
+from chronicle.core.errors import InputError
+from chronicle.inputs.formats import MAX_RECORD_CHARS, lines
+from chronicle.inputs.formats.lines import read_lines
 
 PACKED = gzip.compress(b"one\ntwo\n" * 100)
 

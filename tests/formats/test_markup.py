@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from chronicle.formats.markup import decode_page, html_text
-from chronicle.formats.records import TOO_DEEP, UnusableRecordError
+from chronicle.inputs.formats import TOO_DEEP, UnusableRecordError
+from chronicle.inputs.formats.markup import decode_page, html_text
 
 
 def test_only_what_a_reader_sees_is_left():

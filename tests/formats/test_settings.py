@@ -1,7 +1,7 @@
 import pytest
 from pydantic import ValidationError
 
-from chronicle.formats import InputSettings
+from chronicle.core.settings import InputSettings
 
 
 @pytest.mark.parametrize(

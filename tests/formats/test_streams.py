@@ -4,15 +4,15 @@ import zipfile
 
 import pytest
 
-from chronicle.errors import InputError
-from chronicle.formats import streams
-from chronicle.formats.streams import inner_suffix, open_bytes, read_document
+from chronicle.core.errors import InputError
+from chronicle.inputs.formats import files
+from chronicle.inputs.formats.files import inner_suffix, open_bytes, read_document
 
 
 @pytest.fixture
 def small_limits(monkeypatch):
-    monkeypatch.setattr(streams, "FREE_EXPANSION_BYTES", 100_000)
-    monkeypatch.setattr(streams, "MAX_DOCUMENT_BYTES", 1000)
+    monkeypatch.setattr(files, "FREE_EXPANSION_BYTES", 100_000)
+    monkeypatch.setattr(files, "MAX_DOCUMENT_BYTES", 1000)
 
 
 def test_a_bomb_is_refused_before_anything_is_parsed(tmp_path, small_limits):

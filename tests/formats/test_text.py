@@ -1,7 +1,7 @@
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from chronicle.formats.text import one_line, paragraphs
+from chronicle.core.text import one_line, paragraphs
 
 
 def test_junk_is_dropped_and_accents_are_composed():

@@ -3,10 +3,10 @@ from datetime import datetime
 import openpyxl
 import pytest
 
-from chronicle.errors import InputError
-from chronicle.formats import InputSettings
-from chronicle.formats.columns import Columns
-from chronicle.formats.office import parse_workbook
+from chronicle.core.errors import InputError
+from chronicle.core.settings import InputSettings
+from chronicle.inputs.formats import Columns
+from chronicle.inputs.formats.office import parse_workbook
 
 COLUMNS = Columns({"date": ("date",), "text": ("text",)}, content=("text",))
 

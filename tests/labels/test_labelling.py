@@ -3,10 +3,10 @@ from datetime import date
 
 import numpy as np
 
-from chronicle.config.method import LabelSettings
-from chronicle.labels import NEGATIVE, POSITIVE, UNLABELLED, Lead, covered_stretches, label
-from chronicle.records import Example, Period, Reference
-from chronicle.search import Document, open_engine
+from chronicle.core.method_settings import LabelSettings
+from chronicle.core.records import Example, Period, Reference
+from chronicle.method.labels import NEGATIVE, POSITIVE, UNLABELLED, Opening, covered_stretches, label
+from chronicle.store.search import Document, open_engine
 
 
 def reference(*days):
@@ -28,7 +28,7 @@ def test_the_three_classes(tmp_path):
         engine.identity()
         engine.replace_days({day: [Document(key, leads[key])] for key, (day, _, _) in enumerate(news)})
         lemmas = [example.text.split() for example in listed.examples]
-        stored = [Lead(key, day.toordinal(), text) for key, (day, text, _) in enumerate(news)]
+        stored = [Opening(key, day.toordinal(), text) for key, (day, text, _) in enumerate(news)]
         months = stored[:3], stored[3:]
         labels = label(
             listed, lemmas, months, lambda keys: [stored[key] for key in keys], engine, LabelSettings()

@@ -79,7 +79,7 @@ def readers_of_a_teams_dag(teams):
     from airflow.models.team import Team
     from airflow.utils.session import create_session
 
-    from chronicle.orchestration.ui.access import may
+    from chronicle.orchestration.access import may
 
     try:
         with create_session() as session:
@@ -135,7 +135,7 @@ def _name(instance):
 
 
 def _inject(stack, fault):
-    module = import_module("chronicle.runs.run")
+    module = import_module("chronicle.pipeline.run")
     real, errors = getattr(module, fault.stage), [fault.error] * fault.times
 
     def faulty(workspace, name, *rest):

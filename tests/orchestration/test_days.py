@@ -4,7 +4,7 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
-from chronicle.errors import TransientError, WorkspaceError
+from chronicle.core.errors import TransientError, WorkspaceError
 from chronicle.orchestration import days
 from chronicle.orchestration.days import news_day, schedule_zone
 

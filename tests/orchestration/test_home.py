@@ -3,7 +3,7 @@ import stat
 import pytest
 
 import chronicle
-from chronicle.errors import WorkspaceError
+from chronicle.core.errors import WorkspaceError
 from chronicle.orchestration.home import AirflowHome
 
 

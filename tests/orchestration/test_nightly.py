@@ -6,9 +6,9 @@ import httpx
 import pytest
 
 import chronicle
-from chronicle.errors import CheckFailedError, TransientError
-from chronicle.queries.operations import latest_runs, run_report
-from chronicle.workspace import Workspace
+from chronicle.core.errors import CheckFailedError, TransientError
+from chronicle.pipeline.workspace import Workspace
+from chronicle.service.status import latest_runs, run_report
 from tests import small_workspace
 from tests.orchestration.driver import Fault
 from tests.small_workspace import NAMES, as_of, published, site_but_feeds, site_files
@@ -22,7 +22,7 @@ def test_a_run_dated_d_publishes_what_update_does_for_the_day_before(run_dag, wo
     outcome = run_dag(workspace, logical_date=datetime(2024, 2, 2, tzinfo=UTC))
 
     assert outcome.state == "success"
-    assert {f"chronicle.publish[{name}]" for name in NAMES} <= outcome.tasks_that("success")
+    assert {f"chronicle.pipeline.site[{name}]" for name in NAMES} <= outcome.tasks_that("success")
     assert site_but_feeds(workspace) == site_but_feeds(twin)
     announced = {name: (edition["edition"], edition["as_of"]) for name, edition in outcome.assets}
     assert announced == {f"chronicle/{name}": (2, "2024-02-01") for name in NAMES}

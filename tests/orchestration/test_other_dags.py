@@ -4,9 +4,9 @@ from datetime import date
 import pytest
 
 import chronicle
-from chronicle.errors import TransientError
+from chronicle.core.errors import TransientError
+from chronicle.pipeline.workspace import Workspace
 from chronicle.store import runs
-from chronicle.workspace import Workspace
 from tests import small_workspace
 from tests.orchestration import driver
 from tests.receivers import webhook

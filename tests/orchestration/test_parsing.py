@@ -2,7 +2,7 @@ import re
 
 from tests.installs import CHECKOUT
 
-HEAVY = {"chronicle.workspace", "great_expectations", "numba", "opensearchpy", "sklearn", "spacy"}
+HEAVY = {"chronicle.pipeline.workspace", "great_expectations", "numba", "opensearchpy", "sklearn", "spacy"}
 
 
 def test_the_dags_parse_without_a_workspace_and_load_nothing_heavy(parse):

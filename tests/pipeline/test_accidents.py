@@ -8,15 +8,16 @@ from time import sleep
 
 import pytest
 
-from chronicle.admin import forget
-from chronicle.admin.backup import backup
-from chronicle.admin.edit import Editor
-from chronicle.admin.maintain import maintain
-from chronicle.admin.purge import purge
-from chronicle.admin.rollback import release, rollback
-from chronicle.errors import InputError, WorkspaceError
-from chronicle.store import dump, editions, snapshots, takedowns
-from chronicle.store.leases import lease
+from chronicle.core.errors import InputError, WorkspaceError
+from chronicle.pipeline.stages import snapshots
+from chronicle.service import forget
+from chronicle.service.backup import backup
+from chronicle.service.edit import Editor
+from chronicle.service.forget import purge
+from chronicle.service.maintain import maintain
+from chronicle.service.published import release, rollback
+from chronicle.store import editions, opening, takedowns
+from chronicle.store.progress import lease
 from tests.pipeline.test_faults import in_a_process
 from tests.pipeline.world import BUILT, MONDAY, NAMES
 
@@ -141,7 +142,7 @@ def test_a_takedown_deletes_no_file_that_another_run_is_reading(world):
 
 def test_a_killed_backup_leaves_nothing(world, tmp_path):
     def work():
-        dump.dump = lambda *_: os.kill(os.getpid(), signal.SIGKILL)
+        opening.dump = lambda *_: os.kill(os.getpid(), signal.SIGKILL)
         with world.open() as workspace:
             backup(workspace, folder / "backup.zip")
 

@@ -7,15 +7,15 @@ from datetime import UTC, date, datetime, timedelta
 import pytest
 
 import chronicle
-from chronicle.admin.edit import Editor
-from chronicle.errors import CheckFailedError, ChronicleError, InputError
-from chronicle.records import Period
-from chronicle.runs import alerts, journal, run
-from chronicle.stages.collect import collect
-from chronicle.stages.ingest import ingest
+from chronicle.core.errors import CheckFailedError, ChronicleError, InputError
+from chronicle.core.records import Period
+from chronicle.pipeline import alerts, journal, run
+from chronicle.pipeline.stages.collect import collect
+from chronicle.pipeline.stages.ingest import ingest
+from chronicle.pipeline.workspace import Workspace
+from chronicle.service.edit import Editor
 from chronicle.store import runs
-from chronicle.store.leases import lease
-from chronicle.workspace import Workspace
+from chronicle.store.progress import lease
 from tests.pipeline.world import BUILT, MONDAY, NAMES, NIGHTS, TUESDAY, news
 from tests.sources.press import rss, serving, story
 

@@ -16,13 +16,13 @@ from hypothesis.stateful import (
 )
 
 import chronicle
-from chronicle.admin import forget
-from chronicle.admin.backup import backup, restore
-from chronicle.admin.edit import Editor
-from chronicle.admin.maintain import maintain
-from chronicle.admin.purge import purge
-from chronicle.admin.rollback import release, rollback
-from chronicle.records import Period
+from chronicle.core.records import Period
+from chronicle.service import forget
+from chronicle.service.backup import backup, restore
+from chronicle.service.edit import Editor
+from chronicle.service.forget import purge
+from chronicle.service.maintain import maintain
+from chronicle.service.published import release, rollback
 from chronicle.store import articles, editions
 from tests.pipeline.world import BUILT, PAST, World, news
 

@@ -8,13 +8,13 @@ from datetime import date, timedelta
 import pytest
 
 import chronicle
-from chronicle.admin.edit import Editor
-from chronicle.admin.names import check_new_name, save_query
-from chronicle.embeddings.sentences import SentenceModel, chosen_model
-from chronicle.errors import ChronicleError, InputError, WorkspaceError
-from chronicle.queries.ask import answer
-from chronicle.queries.explain import explain
-from chronicle.records import Article, Period, Query
+from chronicle.core.errors import ChronicleError, InputError, WorkspaceError
+from chronicle.core.records import Article, Period, Query
+from chronicle.method.embeddings.sentences import SentenceModel, chosen_model
+from chronicle.service.ask import answer
+from chronicle.service.edit import Editor
+from chronicle.service.explain import explain
+from chronicle.service.names import check_new_name, save_query
 from tests.pipeline.test_forget import FALSE, WORD, take_down, traces
 from tests.pipeline.world import BUILT, LATER, MONDAY, PAST, World, news
 

@@ -5,13 +5,14 @@ from random import Random
 
 import pytest
 
-from chronicle.bursts import DayCounts, detect
-from chronicle.records import Period
-from chronicle.stages.analyse import analyse
-from chronicle.stages.bursts import update_bursts
-from chronicle.stages.ingest import ingest
-from chronicle.store import articles, bursts
-from chronicle.store.requests import request
+from chronicle.core.records import Period
+from chronicle.method.bursts import DayCounts, detect
+from chronicle.pipeline.stages import bursts
+from chronicle.pipeline.stages.analyse import analyse
+from chronicle.pipeline.stages.bursts import update_bursts
+from chronicle.pipeline.stages.ingest import ingest
+from chronicle.store import articles
+from chronicle.store.progress import request
 from tests.pipeline.world import news
 
 PERIOD = Period(date(2021, 1, 20), date(2021, 3, 4))
@@ -43,7 +44,7 @@ def test_stored_bursts_equal_one_run_over_all_days(empty, batches):
         arrive(empty, days)
     with empty.open() as workspace:
         assert update_bursts(workspace) == 0
-        stored, leads = bursts.read(workspace.database, PERIOD), {}
+        stored, leads = bursts.read_bursts(workspace.database, PERIOD), {}
         for each in articles.read_analyses(workspace.database, PERIOD):
             if each.is_original:
                 leads.setdefault(each.day, []).append(each.lead.split())

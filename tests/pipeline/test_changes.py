@@ -6,10 +6,10 @@ from dataclasses import replace
 import pytest
 
 import chronicle
-from chronicle.errors import CheckFailedError, InputError
-from chronicle.records import Article, Period
-from chronicle.stages import label
-from chronicle.stages.sample import sample as sample_stage
+from chronicle.core.errors import CheckFailedError, InputError
+from chronicle.core.records import Article, Period
+from chronicle.pipeline.stages import label
+from chronicle.pipeline.stages.sample import sample as sample_stage
 from tests.pipeline.world import BUILT, LATER, MONDAY, NAMES, PAST, World, news, sample
 
 

@@ -3,8 +3,8 @@ from datetime import date
 import pytest
 
 import chronicle
-from chronicle.errors import InputError, WorkspaceError
-from chronicle.workspace import Workspace
+from chronicle.core.errors import InputError, WorkspaceError
+from chronicle.pipeline.workspace import Workspace
 
 
 @pytest.fixture

@@ -4,13 +4,13 @@ from datetime import date, timedelta
 import pytest
 
 import chronicle
-from chronicle.admin.edit import Editor
-from chronicle.admin.maintain import refit
-from chronicle.admin.rollback import release, rollback
-from chronicle.errors import CheckFailedError, InputError
-from chronicle.queries.explain import explain
-from chronicle.records import Period
-from chronicle.stages import rank
+from chronicle.core.errors import CheckFailedError, InputError
+from chronicle.core.records import Period
+from chronicle.pipeline.stages import rank
+from chronicle.service.edit import Editor
+from chronicle.service.explain import explain
+from chronicle.service.maintain import refit
+from chronicle.service.published import release, rollback
 from tests.pipeline.world import BUILT, MONDAY, TUESDAY
 
 NAME = "disasters"

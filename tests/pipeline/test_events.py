@@ -1,16 +1,16 @@
-from chronicle.fingerprints import format_id
-from chronicle.queries.status import suggest_date
-from chronicle.records import Period
-from chronicle.stages.events import STAGE, open_index
-from chronicle.store import event_index, progress
-from chronicle.store.event_index import Manifest
+from chronicle.core.fingerprints import format_id
+from chronicle.core.records import Period
+from chronicle.pipeline.stages import events
+from chronicle.pipeline.stages.events import STAGE, IndexFiles, open_index
+from chronicle.service.status import suggest_date
+from chronicle.store import progress
 from tests.pipeline.world import BUILT, MONDAY, PAST, sample
 
 
 def indexed(world):
     with world.open() as workspace:
         open_index(workspace)
-        return workspace.objects.record(workspace.database.head(event_index.HEAD), Manifest)
+        return workspace.objects.record(workspace.database.head(events.HEAD), IndexFiles)
 
 
 def test_indexing_repeats_exactly_and_writes_nothing_when_current(world):

@@ -13,10 +13,10 @@ import psutil
 import pytest
 
 import chronicle
-from chronicle.admin.maintain import refit
-from chronicle.errors import ChronicleError, WorkspaceError
-from chronicle.runs import run
-from chronicle.store import editions, leases, objects, progress
+from chronicle.core.errors import ChronicleError, WorkspaceError
+from chronicle.pipeline import run
+from chronicle.service.maintain import refit
+from chronicle.store import editions, objects, progress
 from tests.pipeline.world import BUILT, MONDAY, NAMES, TUESDAY, news
 from tests.tls_proxy import proxy
 
@@ -27,7 +27,7 @@ STAGES += ["embed", "rank", "check edition"]
 @pytest.fixture(autouse=True)
 def short_leases(monkeypatch):
     """Those that a killed run leaves."""
-    monkeypatch.setattr(leases, "LEASE_SECONDS", 0.3)
+    monkeypatch.setattr(progress, "LEASE_SECONDS", 0.3)
 
 
 def deliver_monday(world):
@@ -109,7 +109,7 @@ def test_a_night_killed_in_every_stage_in_turn_ends_like_an_undisturbed_one(worl
 
 @pytest.mark.services
 def test_the_same_night_twice_at_once_publishes_one_edition(world, undisturbed, monkeypatch):
-    monkeypatch.setattr(leases, "LEASE_SECONDS", 10)
+    monkeypatch.setattr(progress, "LEASE_SECONDS", 10)
     deliver_monday(world)
     nights = [get_context("fork").Process(target=chronicle.update, args=(world.root, MONDAY)) for _ in "ab"]
     for each in nights:

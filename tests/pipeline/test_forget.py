@@ -7,19 +7,19 @@ import pytest
 import pyzstd
 
 import chronicle
-from chronicle.admin import backup, forget, purge
-from chronicle.admin.edit import Editor
-from chronicle.admin.maintain import maintain, refit
-from chronicle.admin.rollback import rollback
-from chronicle.embeddings.lexicon import Lexicon
-from chronicle.errors import InputError, TransientError, WorkspaceError
-from chronicle.publish import site
-from chronicle.queries.catalogue import Catalogue
-from chronicle.records import REMOVED, Article, Period
-from chronicle.stages import closed_years, corrections, publish
-from chronicle.stages.corrections import replaced_reports
-from chronicle.stages.events import open_index
-from chronicle.stages.ingest import ingest
+from chronicle.core.errors import InputError, TransientError, WorkspaceError
+from chronicle.core.records import REMOVED, Article, Period
+from chronicle.method.embeddings.index import Lexicon
+from chronicle.pipeline import site
+from chronicle.pipeline.stages import closed_years, publish
+from chronicle.pipeline.stages.events import open_index
+from chronicle.pipeline.stages.ingest import ingest
+from chronicle.pipeline.stages.publish import replaced_reports
+from chronicle.service import backup, forget
+from chronicle.service.edit import Editor
+from chronicle.service.events import Catalogue
+from chronicle.service.maintain import maintain, refit
+from chronicle.service.published import rollback
 from tests.pipeline.test_identity import read
 from tests.pipeline.world import BUILT, MONDAY, TUESDAY, news
 
@@ -73,7 +73,7 @@ def take_down(world, *names, source=None):
     with world.open() as workspace:
         request = forget.of_source(workspace, source) if source else forget.of_articles(workspace, names)
         forget.delete(workspace, request, "Ed", "Retracted")
-        purge.purge(workspace)
+        forget.purge(workspace)
     return request
 
 
@@ -210,8 +210,8 @@ def test_a_correction_costs_what_it_changes_and_leaves_no_gap_in_another_chronic
     correct("other", uncited)
     correct("other", replace(uncited, text="It is small."))
     reads, redone = [], []
-    read_edition, write_chronicle = corrections.read_edition, site.write_chronicle
-    monkeypatch.setattr(corrections, "read_edition", lambda *a: reads.append(a[1]) or read_edition(*a))
+    read_edition, write_chronicle = publish.read_edition, site.write_chronicle
+    monkeypatch.setattr(publish, "read_edition", lambda *a: reads.append(a[1]) or read_edition(*a))
     monkeypatch.setattr(
         site, "write_chronicle", lambda *a, redo: redone.append(redo) or write_chronicle(*a, redo=redo)
     )
@@ -262,7 +262,7 @@ def test_old_backups_stay_until_a_clean_one_is_written(empty, monkeypatch):
         take_down(empty, FALSE[0].id)
     assert old.exists()
     with empty.open() as workspace:
-        purge.purge(workspace)
+        forget.purge(workspace)
     assert (len(empty.files("backups")), traces(empty, WORD)) == (1, [])
 
 
@@ -271,7 +271,7 @@ def test_an_interrupted_takedown_is_off_the_site_and_maintenance_finishes_it(mis
         raise TransientError("Interrupted.")
 
     with monkeypatch.context() as patch, pytest.raises(TransientError):
-        patch.setattr(purge.run, "update_model", fail)
+        patch.setattr(forget.run, "update_model", fail)
         take_down(misled, source="The Rumour")
     assert "takedown is unfinished" in misled.status().stale[0]
     with misled.open() as workspace:

@@ -4,9 +4,9 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from chronicle.admin.edit import Editor
-from chronicle.editing.forms import ChangedError, Form, UnconfirmedError, state
-from chronicle.workspace import Workspace
+from chronicle.method.editing import ChangedError, Form, UnconfirmedError, state
+from chronicle.pipeline.workspace import Workspace
+from chronicle.service.edit import Editor
 
 
 @pytest.fixture

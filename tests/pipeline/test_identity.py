@@ -6,12 +6,12 @@ from datetime import date, timedelta
 import pytest
 
 import chronicle
-from chronicle.admin import forget
-from chronicle.admin.edit import Editor
-from chronicle.admin.purge import purge
-from chronicle.records import Article, Period
-from chronicle.stages import ingest as module
-from chronicle.stages.ingest import ingest
+from chronicle.core.records import Article, Period
+from chronicle.pipeline.stages import ingest as module
+from chronicle.pipeline.stages.ingest import ingest
+from chronicle.service import forget
+from chronicle.service.edit import Editor
+from chronicle.service.forget import purge
 from chronicle.store import articles
 from tests.pipeline.world import BUILT, MONDAY, PAST, TUESDAY, news
 

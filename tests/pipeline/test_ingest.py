@@ -7,11 +7,11 @@ from datetime import timedelta
 import pytest
 
 import chronicle
-from chronicle.errors import InputError, WorkspaceError
-from chronicle.records import Article
-from chronicle.stages import ingest as module
-from chronicle.stages.analyse import analyse
-from chronicle.stages.ingest import ingest
+from chronicle.core.errors import InputError, WorkspaceError
+from chronicle.core.records import Article
+from chronicle.pipeline.stages import ingest as module
+from chronicle.pipeline.stages.analyse import analyse
+from chronicle.pipeline.stages.ingest import ingest
 from chronicle.store.census import Census, faulty_files
 from tests.pipeline.world import MONDAY, NIGHTS, TUESDAY, news
 

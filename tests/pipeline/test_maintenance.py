@@ -7,13 +7,14 @@ import pytest
 from sqlalchemy import delete
 
 import chronicle
-from chronicle.admin import backup
-from chronicle.admin.maintain import maintain, prune, refit
-from chronicle.admin.verify import verify
-from chronicle.errors import WorkspaceError
-from chronicle.store import runs, snapshots, tables
+from chronicle.core.errors import WorkspaceError
+from chronicle.pipeline.stages import snapshots
+from chronicle.pipeline.workspace import Workspace
+from chronicle.service import backup
+from chronicle.service.backup import verify
+from chronicle.service.maintain import maintain, prune, refit
+from chronicle.store import runs, tables
 from chronicle.store.database import advance
-from chronicle.workspace import Workspace
 from tests.pipeline.world import BUILT, MONDAY, TUESDAY
 
 

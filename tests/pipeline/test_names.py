@@ -8,11 +8,11 @@ from urllib.parse import unquote
 import pytest
 
 import chronicle
-from chronicle.admin.backup import backup, restore
-from chronicle.admin.edit import Editor
-from chronicle.errors import ChronicleError
+from chronicle.core.errors import ChronicleError
+from chronicle.service.backup import backup, restore
+from chronicle.service.edit import Editor
 from chronicle.store import editions
-from chronicle.store.contents import write_edition
+from chronicle.store.editions import write_edition
 from tests.pipeline.world import MONDAY, TUESDAY
 
 

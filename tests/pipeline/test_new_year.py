@@ -5,8 +5,8 @@ from datetime import date
 import pytest
 
 import chronicle
+from chronicle.core.records import Article, Period
 from chronicle.fiction import generate, write_reference
-from chronicle.records import Article, Period
 from tests.pipeline.world import World
 
 EXAMPLES = Period(date(2020, 9, 1), date(2020, 11, 30))

@@ -7,12 +7,11 @@ from datetime import date
 import pytest
 
 import chronicle
-from chronicle.admin.maintain import refit
-from chronicle.errors import CheckFailedError, TransientError
-from chronicle.stages import publish, sample
-from chronicle.store import snapshots
+from chronicle.core.errors import CheckFailedError, TransientError
+from chronicle.method.tahbm import SharedCounts
+from chronicle.pipeline.stages import publish, sample, snapshots
+from chronicle.service.maintain import refit
 from chronicle.store.database import advance
-from chronicle.tahbm import SharedCounts
 from tests.pipeline.world import BUILT, MONDAY, NAMES, NIGHTS, PAST, TUESDAY, World, news
 from tests.tahbm.news import plain
 

@@ -7,7 +7,7 @@ import pytest
 
 import chronicle
 from chronicle import fiction
-from chronicle.records import Article, Period
+from chronicle.core.records import Article, Period
 from tests.pipeline.world import World
 
 MARCH = Period(date(2021, 3, 1), date(2021, 3, 18))

@@ -8,8 +8,8 @@ from datetime import date
 import pytest
 
 import chronicle
-from chronicle.errors import WorkspaceError
-from chronicle.stages.versions import VERSIONS
+from chronicle.core.errors import WorkspaceError
+from chronicle.pipeline.scope import VERSIONS
 from tests.pipeline.test_forget import FALSE, WORD, take_down, traces
 from tests.pipeline.world import BUILT, MONDAY, NIGHTS, PAST, news
 

@@ -7,14 +7,14 @@ import pytest
 
 import chronicle
 from chronicle import fiction
-from chronicle.admin import forget
-from chronicle.admin.edit import Editor
-from chronicle.admin.maintain import refit
-from chronicle.admin.purge import purge
-from chronicle.errors import ReaderError
-from chronicle.reader.network import Network
-from chronicle.records import Period
-from chronicle.store import lines
+from chronicle.core.errors import ReaderError
+from chronicle.core.records import Period
+from chronicle.method.reader.network import Network
+from chronicle.service import forget
+from chronicle.service.edit import Editor
+from chronicle.service.forget import purge
+from chronicle.service.maintain import refit
+from chronicle.store import caches
 from tests.pipeline.test_forget import traces
 from tests.pipeline.world import BUILT, MONDAY, World, news
 from tests.released.test_format_3 import FIXTURE
@@ -64,7 +64,7 @@ def test_nothing_is_read_twice_and_the_cache_changes_nothing(world, asked):
     assert asked == []
     edition = chronicle.edition(world.root, "disasters")
     with world.open() as workspace:
-        lines.clear(workspace.database)
+        caches.clear_lines(workspace.database)
     for top in (13, 14):
         world.configure(top=top)
         world.build()

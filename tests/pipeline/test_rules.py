@@ -6,13 +6,13 @@ from datetime import date, timedelta
 import pytest
 
 import chronicle
-from chronicle.config.method import ChronicleSettings
-from chronicle.editing.drafts import Draft, Item
-from chronicle.errors import CheckFailedError, InputError
-from chronicle.records import REMOVED, Citation, Edition, Entry, Quote
-from chronicle.runs import run
-from chronicle.stages import closed_years
-from chronicle.stages.versions import VERSIONS
+from chronicle.core.errors import CheckFailedError, InputError
+from chronicle.core.method_settings import ChronicleSettings
+from chronicle.core.records import REMOVED, Citation, Edition, Entry, Quote
+from chronicle.method.editing.drafts import Draft, Item
+from chronicle.pipeline import run
+from chronicle.pipeline.scope import VERSIONS
+from chronicle.pipeline.stages import closed_years
 from tests.pipeline.test_forget import take_down
 from tests.pipeline.test_withdrawn import edit, saying
 from tests.pipeline.world import BUILT, MONDAY, PAST, World, news

@@ -5,12 +5,12 @@ from random import Random
 import numpy as np
 
 import chronicle
-from chronicle.evaluation import b_cubed
-from chronicle.records import Article, Period
-from chronicle.stages import embed, pools
-from chronicle.stages.stories import STAGE, update_stories
-from chronicle.stages.versions import VERSIONS
-from chronicle.store import lines, progress, stories
+from chronicle.core.records import Article, Period
+from chronicle.method.evaluation import b_cubed
+from chronicle.pipeline.scope import VERSIONS
+from chronicle.pipeline.stages import embed, pools, stories
+from chronicle.pipeline.stages.stories import STAGE, update_stories
+from chronicle.store import caches, progress
 from tests.pipeline.world import BUILT, MONDAY, NIGHTS, news, sample
 
 ALWAYS = Period(date.min, date.max)
@@ -23,7 +23,7 @@ def manifest(world):
 
 def stored(world):
     with world.open() as workspace:
-        return stories.read(workspace.objects, manifest(world).blocks_of(ALWAYS))
+        return stories.read_stories(workspace.objects, manifest(world).blocks_of(ALWAYS))
 
 
 def story_ids(world):
@@ -78,7 +78,7 @@ def test_a_new_chronicle_and_new_word_vectors_rebuild_no_story(world):
 def test_the_cache_of_lines_saves_reading_and_changes_nothing(world, monkeypatch):
     before = world.published("disasters")
     with world.open() as workspace:
-        lines.clear(workspace.database)
+        caches.clear_lines(workspace.database)
     for _ in ("cold", "warm"):
         redo(world, "rank")
         chronicle.update(world.root, BUILT.last)
@@ -135,6 +135,6 @@ def test_a_follow_up_is_related_once_it_appears(world):
 
 def test_a_new_version_of_the_lines_reaches_the_entries(world, monkeypatch):
     monkeypatch.setitem(VERSIONS, "lines", VERSIONS["lines"] + 1)
-    monkeypatch.setattr("chronicle.telling.lines.opening", lambda *_: [])
+    monkeypatch.setattr("chronicle.method.telling.opening", lambda *_: [])
     chronicle.update(world.root, BUILT.last)
     assert all(e.text in e.articles[0].title for e in chronicle.edition(world.root, "disasters").entries)

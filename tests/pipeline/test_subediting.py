@@ -6,11 +6,11 @@ from dataclasses import replace
 import pytest
 
 import chronicle
-from chronicle.admin import backup, forget, purge
-from chronicle.admin.edit import Editor
-from chronicle.queries.explain import explain
-from chronicle.queries.operations import latest_runs, run_report
-from chronicle.records import Article
+from chronicle.core.records import Article
+from chronicle.service import backup, forget
+from chronicle.service.edit import Editor
+from chronicle.service.explain import explain
+from chronicle.service.status import latest_runs, run_report
 from tests import servers
 from tests.pipeline.test_forget import FALSE, WORD, take_down, traces
 from tests.pipeline.world import BUILT, MONDAY, TUESDAY, World
@@ -222,7 +222,7 @@ def test_an_editors_forgotten_words_leave_the_stored_questions(world, model):
     assert any("Quorble" in each.text for each in model.asked)
     with world.open() as workspace:
         forget.delete(workspace, forget.of_edit(workspace, "disasters", added), "Ed", "Libel")
-        purge.purge(workspace)
+        forget.purge(workspace)
     assert traces(world, "Quorble") == []
 
 

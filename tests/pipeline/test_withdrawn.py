@@ -9,15 +9,14 @@ from dataclasses import replace
 import pytest
 
 import chronicle
-from chronicle.admin import forget
-from chronicle.admin.edit import Editor
-from chronicle.admin.purge import purge
-from chronicle.admin.rollback import release, rollback
-from chronicle.editing.log import in_force
-from chronicle.errors import InputError, WorkspaceError
-from chronicle.queries.published import site_file
-from chronicle.records import REMOVED
-from chronicle.stages import site as stage
+from chronicle.core.errors import InputError, WorkspaceError
+from chronicle.core.records import REMOVED
+from chronicle.method.editing import in_force
+from chronicle.pipeline.stages import site as stage
+from chronicle.service import forget
+from chronicle.service.edit import Editor
+from chronicle.service.forget import purge
+from chronicle.service.published import release, rollback, site_file
 from chronicle.store import editions
 from tests.pipeline.test_forget import FALSE, traces
 from tests.pipeline.world import BUILT, MONDAY, NIGHTS, TUESDAY, news

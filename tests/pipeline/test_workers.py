@@ -3,7 +3,7 @@ import time
 
 import pytest
 
-from chronicle.runs.workers import WorkerPool
+from chronicle.pipeline.backfill import WorkerPool
 
 
 @pytest.mark.slow

@@ -12,11 +12,12 @@ from pathlib import Path
 import tomlkit
 
 import chronicle
+from chronicle.core.records import Period
 from chronicle.fiction import generate, write_reference
-from chronicle.records import Period
-from chronicle.store import progress, registry, snapshots
-from chronicle.store.snapshots import Snapshot
-from chronicle.workspace import Workspace
+from chronicle.pipeline.stages import snapshots
+from chronicle.pipeline.stages.snapshots import Snapshot
+from chronicle.pipeline.workspace import Workspace
+from chronicle.store import progress, registry
 
 PAST = Period(date(2020, 10, 1), date(2020, 12, 31))
 BUILT = Period(date(2021, 1, 1), date(2021, 2, 28))

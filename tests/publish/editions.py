@@ -5,9 +5,7 @@ from datetime import date, timedelta
 
 import lxml.html
 
-from chronicle.publish import site
-from chronicle.publish.volumes import SiteInfo, Stamp, Volume, on_show
-from chronicle.records import (
+from chronicle.core.records import (
     Citation,
     Day,
     Edition,
@@ -21,6 +19,8 @@ from chronicle.records import (
     Quote,
     Relative,
 )
+from chronicle.pipeline import site
+from chronicle.pipeline.site.volumes import SiteInfo, Stamp, Volume, on_show
 
 DAY = date(2010, 1, 12)
 HALF, LAST_YEAR = Period(date(2010, 1, 1), date(2010, 6, 30)), Period(date(2009, 1, 1), date(2009, 12, 31))

@@ -8,8 +8,8 @@ from threading import Thread
 
 import pytest
 
-from chronicle.publish import site
-from chronicle.records import Facts, Period
+from chronicle.core.records import Facts, Period
+from chronicle.pipeline import site
 from tests.browsing import assert_accessible, chromium, reading
 from tests.publish.editions import (
     DAY,

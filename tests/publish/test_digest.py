@@ -14,10 +14,10 @@ from typer.testing import CliRunner
 
 import chronicle
 from chronicle.cli import app
-from chronicle.records import REMOVED, Period, Quote
+from chronicle.core.records import REMOVED, Period, Quote
+from chronicle.pipeline.workspace import Workspace
 from chronicle.store import editions
-from chronicle.store.contents import write_edition
-from chronicle.workspace import Workspace
+from chronicle.store.editions import write_edition
 from tests.publish.editions import FIRE, LIMA, MARKUP, QUAKE, edition, entry, facts
 from tests.servers import HOST, free_ports
 

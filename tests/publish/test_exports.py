@@ -10,7 +10,7 @@ import pyarrow.csv
 import pytest
 from markdown_it import MarkdownIt
 
-from chronicle.publish import exports, render
+from chronicle.pipeline.site import exports
 from tests.publish.editions import (
     DAY,
     EARLIER,
@@ -32,25 +32,25 @@ HOSTILE = saying(MARKUP, URL)
 
 
 def faults(document):
-    schema, draft = json.loads(render.schema()), jsonschema.Draft202012Validator
+    schema, draft = json.loads(exports.schema()), jsonschema.Draft202012Validator
     draft.check_schema(schema)
     return list(draft(schema, format_checker=draft.FORMAT_CHECKER).iter_errors(document))
 
 
 def test_the_json_has_the_documented_keys_and_meets_its_schema():
-    document = json.loads(render.as_json(edition(QUAKE)))
+    document = json.loads(exports.as_json(edition(QUAKE)))
     head = {"format": 1, "name": "disaster", "from": "2010-01-01", "to": "2010-06-30", "as_of": "2010-07-01"}
     line = {"id": "quake", "rank": 1, "date": "2010-01-12", "text": "A quake strikes.", "score": 2.4}
     [entry] = document["entries"]
     assert head.items() <= document.items()
     assert line.items() <= entry.items()
     assert entry["articles"][0].keys() == {"id", "title", "date", "source", "url"}
-    assert faults(document) == faults(json.loads(render.as_json(HOSTILE))) == []
+    assert faults(document) == faults(json.loads(exports.as_json(HOSTILE))) == []
 
 
 @pytest.mark.parametrize("fault", [{"format": 2}, {"from": "May"}, {"entries": [{"id": "a"}]}, {"name": 1}])
 def test_the_schema_refuses_a_wrong_document(fault):
-    assert faults(json.loads(render.as_json(edition(QUAKE))) | fault)
+    assert faults(json.loads(exports.as_json(edition(QUAKE))) | fault)
 
 
 def test_a_feed_reader_gets_text_and_links_that_lead_to_the_events(tmp_path):

@@ -5,15 +5,15 @@ import feedparser
 import pytest
 
 import chronicle
-from chronicle.errors import WorkspaceError
-from chronicle.publish import site
-from chronicle.queries.published import site_file
-from chronicle.stages.provenance import provenance
-from chronicle.stages.site import write_site
+from chronicle.core.errors import WorkspaceError
+from chronicle.pipeline import site
+from chronicle.pipeline.stages.rank import provenance
+from chronicle.pipeline.stages.site import write_site
+from chronicle.pipeline.workspace import Workspace
+from chronicle.service.published import site_file
 from chronicle.store import editions
-from chronicle.store.contents import read_edition, write_edition
-from chronicle.store.requests import request
-from chronicle.workspace import Workspace
+from chronicle.store.editions import read_edition, write_edition
+from chronicle.store.progress import request
 from tests.publish.editions import HALF, HISTORY, entry
 
 

@@ -5,8 +5,8 @@ from datetime import date
 
 import pytest
 
-from chronicle.publish.charts import WORLD, map_of
-from chronicle.records import Day, Facts, Figure, Period, Place, Quote, Relative
+from chronicle.core.records import Day, Facts, Figure, Period, Place, Quote, Relative
+from chronicle.pipeline.site.charts import WORLD, map_of
 from tests.publish.editions import (
     DAY,
     EARLIER,

@@ -4,10 +4,11 @@ from urllib.parse import unquote
 
 import pytest
 
-from chronicle.errors import WorkspaceError
-from chronicle.publish import render, site
-from chronicle.publish.changes import compare
-from chronicle.records import Quote, Relative
+from chronicle.core.errors import WorkspaceError
+from chronicle.core.records import Quote, Relative
+from chronicle.pipeline import site
+from chronicle.pipeline.site import exports
+from chronicle.pipeline.site.volumes import compare
 from tests.publish.editions import (
     EARLIER,
     FIRE,
@@ -46,7 +47,7 @@ def test_the_latest_year_stands_at_the_chronicles_root_and_old_editions_stay(tmp
         "2009/chronicle.json": EARLIER,
     }
     for name, each in expected.items():
-        assert (home / name).read_text("utf-8") == render.as_json(each)
+        assert (home / name).read_text("utf-8") == exports.as_json(each)
     assert "A drought strikes." in words(home / "years.html")
     assert "A storm strikes." in words(home / "years.html")
 

@@ -5,15 +5,14 @@ from datetime import date
 
 import chronicle
 from chronicle import fiction
-from chronicle.config.method import ChronicleSettings
-from chronicle.labels import Labels
-from chronicle.ranking.default import DefaultRanker
-from chronicle.ranking.feedback import Feedback
-from chronicle.records import Period
-from chronicle.stages import rank, train
-from chronicle.stages.pools import read_offer, surroundings
-from chronicle.store import stories
-from chronicle.workspace import Workspace
+from chronicle.core.method_settings import ChronicleSettings
+from chronicle.core.records import Period
+from chronicle.method.labels import Labels
+from chronicle.method.ranking import Feedback
+from chronicle.method.ranking.default import DefaultRanker
+from chronicle.pipeline.stages import rank, stories, train
+from chronicle.pipeline.stages.pools import read_offer, surroundings
+from chronicle.pipeline.workspace import Workspace
 
 PAST = Period(date(2015, 5, 1), date(2015, 12, 31))
 NOW = Period(date(2016, 1, 1), date(2016, 8, 31))

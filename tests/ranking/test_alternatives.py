@@ -3,7 +3,7 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
-from chronicle.ranking.alternatives import alternatives
+from chronicle.method.ranking.terms import alternatives
 
 MEANINGS = {
     "resignation": 0,

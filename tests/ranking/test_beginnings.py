@@ -6,7 +6,7 @@ import pytest
 
 import chronicle
 from chronicle import fiction
-from chronicle.records import Period
+from chronicle.core.records import Period
 from tests.ranking.newsroom import NOW, PAST
 
 

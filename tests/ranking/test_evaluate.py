@@ -4,11 +4,11 @@ import pytest
 from typer.testing import CliRunner
 
 from chronicle.cli import app
-from chronicle.errors import WorkspaceError
+from chronicle.core.errors import WorkspaceError
+from chronicle.core.records import Example, Reference
 from chronicle.fiction import write_reference
-from chronicle.queries.evaluate import evaluate
-from chronicle.records import Example, Reference
-from chronicle.workspace import Workspace
+from chronicle.pipeline.workspace import Workspace
+from chronicle.service.explain import evaluate
 from tests.ranking.newsroom import NOW, PAST
 
 

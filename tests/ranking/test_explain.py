@@ -6,10 +6,10 @@ from typer.testing import CliRunner
 
 import chronicle
 from chronicle.cli import app
-from chronicle.config.method import ChronicleSettings
-from chronicle.errors import WorkspaceError
-from chronicle.queries.explain import explain
-from chronicle.workspace import Workspace
+from chronicle.core.errors import WorkspaceError
+from chronicle.core.method_settings import ChronicleSettings
+from chronicle.pipeline.workspace import Workspace
+from chronicle.service.explain import explain
 from tests.ranking.newsroom import TOP
 
 
@@ -35,7 +35,7 @@ def test_an_entry_is_explained_by_its_id_and_by_its_words(room, workspace):
 def test_the_last_runs_accounts_answer_without_the_stories_and_as_they_would(room, workspace, monkeypatch):
     text = chronicle.edition(room.root, "disasters").entries[0].text.lower()
     with monkeypatch.context() as patch:
-        patch.setattr("chronicle.stages.lookup.read_offer", None)
+        patch.setattr("chronicle.pipeline.stages.lookup.read_offer", None)
         quick = explain(workspace, "disasters", text)
     shutil.rmtree(room.root / "state/objects/accounts")
     assert explain(workspace, "disasters", text) == quick

@@ -9,21 +9,16 @@ import numpy as np
 import pytest
 from sklearn.linear_model import LogisticRegression
 
-from chronicle import fitted
-from chronicle.ranking import explanation
-from chronicle.ranking.capacity import capacity
-from chronicle.ranking.entries import to_items
-from chronicle.ranking.liking import LIKING
-from chronicle.ranking.paper import Events, PaperRanker
-from chronicle.ranking.profile import Profile
-from chronicle.ranking.relevance import Relevance
-from chronicle.ranking.scale import Scale
-from chronicle.ranking.shortlist import Shortlist
-from chronicle.ranking.storylines import Storylines
-from chronicle.ranking.wording import Wording
-from chronicle.records import Example
-from chronicle.stories.records import MEMBER
-from chronicle.text.numbers import counts
+from chronicle.core.records import Example
+from chronicle.core.text.numbers import counts
+from chronicle.method import fitted
+from chronicle.method.ranking import LIKING, entries
+from chronicle.method.ranking.entries import to_items
+from chronicle.method.ranking.paper import PaperEvents, PaperRanker
+from chronicle.method.ranking.profile import Profile, Relevance, Scale
+from chronicle.method.ranking.relatives import Storylines
+from chronicle.method.ranking.shortlist import Shortlist, Wording, capacity
+from chronicle.method.stories import MEMBER
 from tests.ranking.newsroom import NOW, PAST
 
 
@@ -130,7 +125,7 @@ def test_a_score_is_the_weighted_sum_of_all_features_and_is_explained_against_th
     assert [each.score for each in chosen] == [model.score(each.features) for each in chosen]
     lead = chosen[0].score - np.mean([each.score for each in chosen])
     assert sum(
-        explanation.accounts(chosen, room.pool, ranker).of_candidates[0].contributions.values()
+        entries.accounts(chosen, room.pool, ranker).of_candidates[0].contributions.values()
     ) == pytest.approx(lead, abs=0.1)
 
 
@@ -151,7 +146,7 @@ def test_the_papers_features_of_an_event_and_its_ranking(room):
     reports = np.zeros(4, MEMBER)
     reports["event"], reports["day"], reports["topic"] = [9, 9, 4, 9], [1, 1, 2, 4], [0, 0, 1, 1]
     sigma = math.sqrt(2) + room.settings.model.tau
-    assert Events(reports).features([1, 0], room.settings)[0] == pytest.approx(
+    assert PaperEvents(reports).features([1, 0], room.settings)[0] == pytest.approx(
         [2 / 3, 4.5, sigma, 3, 3 / sigma]
     )
 

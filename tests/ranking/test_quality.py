@@ -5,8 +5,8 @@ from statistics import mean
 import pytest
 
 import chronicle
+from chronicle.core.text.numbers import numbers
 from chronicle.fiction import TOPICS
-from chronicle.text.numbers import numbers
 from tests.ranking.newsroom import PAST, TOP
 
 

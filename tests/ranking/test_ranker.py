@@ -5,10 +5,9 @@ from statistics import mean
 
 import pytest
 
-from chronicle.errors import WorkspaceError
-from chronicle.ranking.feedback import Feedback
-from chronicle.ranking.liking import LIKING
-from chronicle.records import Example, Period
+from chronicle.core.errors import WorkspaceError
+from chronicle.core.records import Example, Period
+from chronicle.method.ranking import LIKING, Feedback
 from tests.ranking.newsroom import NOW, PAST
 
 

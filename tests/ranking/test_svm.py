@@ -1,6 +1,6 @@
 import numpy as np
 
-from chronicle.ranking.svm import fit_pairwise
+from chronicle.method.ranking.paper import fit_pairwise
 
 PRIOR = np.array([0.0, 1.0])
 

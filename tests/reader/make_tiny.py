@@ -15,19 +15,18 @@ from safetensors.torch import save_file
 from tokenizers import Tokenizer, models, pre_tokenizers, processors, trainers
 
 from chronicle import fiction
-from chronicle.config import Settings
+from chronicle.core.records import Period
+from chronicle.core.settings import Settings
+from chronicle.core.text.dates import WEEKDAYS
+from chronicle.core.text.numbers import counts, numbers
+from chronicle.core.text.places import countries
+from chronicle.core.text.sentences import opening
+from chronicle.core.text.tokens import lemmatizer
 from chronicle.fiction import world
-from chronicle.reader import tokens
-from chronicle.reader.bundle import TOKENIZER, WEIGHTS, Base, base_files
-from chronicle.reader.network import TABLE
-from chronicle.reader.protocol import Pair
-from chronicle.records import Period
-from chronicle.telling.lines import SENTENCES, headline, in_context
-from chronicle.text.countries import countries
-from chronicle.text.dates import WEEKDAYS
-from chronicle.text.numbers import counts, numbers
-from chronicle.text.sentences import opening
-from chronicle.text.tokens import lemmatizer
+from chronicle.method.reader import Pair, network
+from chronicle.method.reader.bundle import TOKENIZER, WEIGHTS, Base, base_files
+from chronicle.method.reader.network import TABLE
+from chronicle.method.telling import SENTENCES, headline, in_context
 from fitting.reader.__main__ import BASE, export
 from fitting.reader.labels import LabelledLine, LabelledPair, Span
 from fitting.reader.model import Model
@@ -82,7 +81,7 @@ def write_base(texts):
     real, weights = safe_open(base_files(BASE)[WEIGHTS], "pt"), {}
     for name in real.offset_keys():
         if not name.startswith("encoder") or int(name.split(".")[2]) < LAYERS:
-            sizes = {384: WIDTH, 1536: WIDTH, 512: tokens.MOST_TOKENS}
+            sizes = {384: WIDTH, 1536: WIDTH, 512: network.MOST_TOKENS}
             shape = [sizes.get(each, min(each, WORDS)) for each in real.get_slice(name).get_shape()]
             weights[name] = torch.randn(shape) * (0.1 if name == TABLE else 0.04)
             weights[name] += name.endswith("LayerNorm.weight")
@@ -102,6 +101,6 @@ if __name__ == "__main__":
         [[e for e in each if e.is_held_back == is_held] for each in (lines, pairs)]
         for is_held in (False, True)
     )
-    train(model, tokens.Tokenizer(files[TOKENIZER]), *trained, passes=4, rate=5e-3)
+    train(model, network.Tokenizer(files[TOKENIZER]), *trained, passes=4, rate=5e-3)
     base = Base("none", "none", {name: sha256(path.read_bytes()).hexdigest() for name, path in files.items()})
     export(model, base, files, *held, FOLDER)

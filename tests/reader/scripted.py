@@ -3,9 +3,9 @@
 import re
 from datetime import date, timedelta
 
-from chronicle.reader.protocol import Mark, Reading, Relation
-from chronicle.records import Article
-from chronicle.telling.witnesses import Said, witnesses
+from chronicle.core.records import Article
+from chronicle.method.reader import Mark, Reading, Relation
+from chronicle.method.telling.witnesses import Said, witnesses
 
 DAY = date(2020, 3, 4)
 """A Wednesday."""

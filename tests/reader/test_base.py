@@ -10,14 +10,14 @@ from threading import Thread
 
 import pytest
 
-from chronicle.errors import ReaderError
-from chronicle.reader.bundle import WEIGHTS, base_files, read_bundle
+from chronicle.core.errors import ReaderError
+from chronicle.method.reader.bundle import WEIGHTS, base_files, read_bundle
 from tests.reader import TINY
 
 REVISION = "a" * 40
 FETCH = f"""
 import sys, dataclasses, pathlib
-from chronicle.reader import bundle
+from chronicle.method.reader import bundle
 own = bundle.read_bundle(pathlib.Path({str(TINY)!r})).card.base
 ours = dataclasses.replace(own, repository="our/tiny", revision={REVISION!r})
 bundle.fetch(ours, pathlib.Path(sys.argv[1]))

@@ -5,8 +5,8 @@ from datetime import date
 import pytest
 
 import chronicle
-from chronicle.reader.network import network
-from chronicle.reader.protocol import Pair
+from chronicle.method.reader import Pair
+from chronicle.method.reader.network import network
 from fitting.reader.labels import FOLDER
 
 pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("real_reader")]

@@ -4,8 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from chronicle.reader import values
-from chronicle.reader.protocol import Mark
+from chronicle.method.reader import Mark, values
 from tests.reader.scripted import DAY, marked
 
 

@@ -2,10 +2,10 @@ from datetime import date
 
 import pytest
 
-from chronicle.errors import InputError
-from chronicle.formats import InputSettings
-from chronicle.records import Example, Reference, SetAside
-from chronicle.references import read_reference, reference_files
+from chronicle.core.errors import InputError
+from chronicle.core.records import Example, Reference, SetAside
+from chronicle.core.settings import InputSettings
+from chronicle.inputs.references import read_reference, reference_files
 
 
 def read(tmp_path, content, name="storms.csv"):

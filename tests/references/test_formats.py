@@ -10,10 +10,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from chronicle.errors import InputError
-from chronicle.formats import InputSettings
-from chronicle.records import SetAside
-from chronicle.references.files import read_entries
+from chronicle.core.errors import InputError
+from chronicle.core.records import SetAside
+from chronicle.core.settings import InputSettings
+from chronicle.inputs.references import read_entries
 
 STORMS = [
     ("2019-02-03", "Snow shuts the pass."),

@@ -5,11 +5,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from chronicle.formats.dates import date_text
-from chronicle.formats.records import UnusableRecordError
-from chronicle.records import Period
-from chronicle.references.dated_lines import split_date
-from chronicle.references.spans import Partial, parse_span, sole_year, span_orders
+from chronicle.core.records import Period
+from chronicle.inputs.formats import UnusableRecordError
+from chronicle.inputs.formats.dates import date_text
+from chronicle.inputs.references.spans import Partial, parse_span, sole_year, span_orders, split_date
 
 days = st.dates(date(1900, 1, 1), date(2100, 1, 1))
 

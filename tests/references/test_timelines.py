@@ -1,8 +1,8 @@
 import pytest
 
-from chronicle.errors import InputError
-from chronicle.formats import InputSettings
-from chronicle.references.files import DatedEntry, read_entries
+from chronicle.core.errors import InputError
+from chronicle.core.settings import InputSettings
+from chronicle.inputs.references import DatedEntry, read_entries
 from tests.references.samples import ENTRIES, SAMPLES
 
 

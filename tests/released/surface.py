@@ -9,7 +9,7 @@ import typer
 import chronicle
 from chronicle import orchestration, sources
 from chronicle.cli import app
-from chronicle.config import Settings
+from chronicle.core.settings import Settings
 
 
 def commands(group, path):

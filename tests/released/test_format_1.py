@@ -13,14 +13,13 @@ import pytest
 
 import chronicle
 from chronicle import fiction
-from chronicle.admin.backup import restore
-from chronicle.admin.edit import Editor
-from chronicle.admin.maintain import refit
-from chronicle.admin.rollback import rollback
-from chronicle.admin.verify import verify
-from chronicle.records import Period
+from chronicle.core.records import Period
+from chronicle.pipeline.workspace import Workspace
+from chronicle.service.backup import restore, verify
+from chronicle.service.edit import Editor
+from chronicle.service.maintain import refit
+from chronicle.service.published import rollback
 from chronicle.store import articles
-from chronicle.workspace import Workspace
 
 FIXTURE = Path(__file__).with_name("format_1")
 FORGOTTEN = "2024-01-21-abe96aefd4"

@@ -14,17 +14,16 @@ import pytest
 
 import chronicle
 from chronicle import fiction
-from chronicle.admin.backup import restore
-from chronicle.admin.verify import verify
-from chronicle.editing.drafts import Draft, entry_citing
-from chronicle.fingerprints import fingerprint
-from chronicle.records import Period
-from chronicle.sources.links import masked
-from chronicle.stages.publish import publish
-from chronicle.store import articles, drafts, editions, polls
-from chronicle.store.contents import read_edition, write_edition
+from chronicle.core.fingerprints import fingerprint
+from chronicle.core.links import masked
+from chronicle.core.records import Period
+from chronicle.method.editing.drafts import Draft, entry_citing
+from chronicle.pipeline.stages.publish import publish
+from chronicle.pipeline.workspace import Workspace
+from chronicle.service.backup import restore, verify
+from chronicle.store import articles, deliveries, editions
 from chronicle.store.database import advance
-from chronicle.workspace import Workspace
+from chronicle.store.editions import read_edition, write_edition
 
 FIXTURE = Path(__file__).with_name("format_3")
 NEXT_DAY = date(2024, 1, 23)
@@ -60,7 +59,7 @@ def test_the_secrets_in_addresses_that_it_stored_leave_the_site(tmp_path):
     feed, link = f"https://a.example/{key}/rss", f"https://me:{key}@a.example/1?u={key}"
     with Workspace(tmp_path, migrating=False) as workspace:
         database, objects = workspace.database, workspace.objects
-        [(year, draft)] = drafts.versions(database, "disasters").items()
+        [(year, draft)] = editions.draft_versions(database, "disasters").items()
 
         def leaking(entry):
             return entry_citing(entry, lambda article: replace(article, url=link))
@@ -71,17 +70,21 @@ def test_the_secrets_in_addresses_that_it_stored_leave_the_site(tmp_path):
             editions.substitute(database, {version: write_edition(objects, edition)})
         leaky = objects.record(draft, Draft).mapped(lambda item: replace(item, entry=leaking(item.entry)))
         with database.transaction() as connection:
-            advance(connection, drafts.head("disasters", year), draft, objects.put_record("drafts", leaky))
+            advance(
+                connection, editions.draft_head("disasters", year), draft, objects.put_record("drafts", leaky)
+            )
             connection.exec_driver_sql("UPDATE articles SET url = ?", (link,))
             connection.exec_driver_sql("UPDATE articles SET id = url WHERE number = 1")
-            polls.write_place(connection, feed, polls.Place({"seen": {}}))
-            polls.record(connection, polls.Polled(feed, "2024-01-22T06:00:00+00:00", error=f"{link} failed"))
+            deliveries.write_bookmark(connection, feed, deliveries.Bookmark({"seen": {}}))
+            deliveries.record_poll(
+                connection, deliveries.Polled(feed, "2024-01-22T06:00:00+00:00", error=f"{link} failed")
+            )
 
     with Workspace(tmp_path) as workspace:
         publish(workspace, "disasters")
         stored = articles.read(workspace.database, Period(date.min, date.max))
-        [poll] = polls.history(workspace.database, masked(feed))
-        assert polls.read_place(workspace.database, masked(feed)).cursor == {"seen": {}}
+        [poll] = deliveries.poll_history(workspace.database, masked(feed))
+        assert deliveries.read_bookmark(workspace.database, masked(feed)).cursor == {"seen": {}}
     site = b"".join(path.read_bytes() for path in (tmp_path / "site").rglob("*") if path.is_file()).decode()
     assert ("https://a.example/1" in site, key in f"{site} {stored} {poll}") == (True, False)
 
@@ -96,9 +99,11 @@ def test_an_upgrade_spares_ordinary_links_keeps_cursors_and_makes_files_private(
     link = "https://b.example/INTERNATIONAL/48151623429/story?id=1"
     with Workspace(tmp_path, migrating=False) as workspace, workspace.database.transaction() as connection:
         connection.exec_driver_sql("UPDATE articles SET url = ?", (link,))
-        polls.write_place(connection, f"{feed}…{fingerprint('a;b')[:4]}", polls.Place({"seen": {}}))
+        deliveries.write_bookmark(
+            connection, f"{feed}…{fingerprint('a;b')[:4]}", deliveries.Bookmark({"seen": {}})
+        )
 
     with Workspace(tmp_path) as workspace:
         assert {url for _, _, url in articles.headings(workspace.database)} == {link}
-        assert polls.read_place(workspace.database, masked(f"{feed}a;b")).cursor == {"seen": {}}
+        assert deliveries.read_bookmark(workspace.database, masked(f"{feed}a;b")).cursor == {"seen": {}}
     assert {path.stat().st_mode & 0o777 for path in files} == {0o600}

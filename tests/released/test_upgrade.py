@@ -18,14 +18,14 @@ from sqlalchemy import Engine, event
 
 import chronicle
 from chronicle import fiction
-from chronicle.admin import forget
-from chronicle.admin.backup import restore
-from chronicle.admin.edit import Editor
-from chronicle.admin.maintain import maintain
-from chronicle.admin.purge import purge
-from chronicle.records import REMOVED, Period
-from chronicle.store import leases, tables
-from chronicle.workspace import Workspace
+from chronicle.core.records import REMOVED, Period
+from chronicle.pipeline.workspace import Workspace
+from chronicle.service import forget
+from chronicle.service.backup import restore
+from chronicle.service.edit import Editor
+from chronicle.service.forget import purge
+from chronicle.service.maintain import maintain
+from chronicle.store import progress, tables
 from tests.pipeline.test_faults import in_a_process
 from tests.pipeline.world import World
 
@@ -141,7 +141,7 @@ def statements_of_an_upgrade(world, fatal=None):
 
 
 def test_a_migration_recovers_wherever_it_is_killed(tmp_path, monkeypatch):
-    monkeypatch.setattr(leases, "LEASE_SECONDS", 0.2)
+    monkeypatch.setattr(progress, "LEASE_SECONDS", 0.2)
     total = statements_of_an_upgrade(whole := unpack(tmp_path / "whole"))
     expected, formats = sorted(whole.state()[0]), []
     for point in [*range(total // 5, total - 30, total // 5), *range(total - 1, total - 30, -3)]:

@@ -6,7 +6,7 @@ from uuid import uuid4
 import pytest
 from opensearchpy import OpenSearch
 
-from chronicle.search import open_engine
+from chronicle.store.search import open_engine
 
 
 @pytest.fixture

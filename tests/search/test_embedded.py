@@ -6,12 +6,12 @@ from datetime import date
 import pytest
 import tantivy
 
-from chronicle.errors import TransientError, WorkspaceError
-from chronicle.records import Period
-from chronicle.search import Document, Query, open_engine
+from chronicle.core.errors import TransientError, WorkspaceError
+from chronicle.core.records import Period
+from chronicle.store.search import Document, TermQuery, open_engine
 
 DAY = date(2010, 1, 12)
-QUAKES = [Query({"quake": 1}, Period(DAY, DAY), 10)]
+QUAKES = [TermQuery({"quake": 1}, Period(DAY, DAY), 10)]
 
 
 @pytest.fixture

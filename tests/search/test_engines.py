@@ -8,16 +8,16 @@ from datetime import date, timedelta
 
 import pytest
 
-from chronicle.errors import TransientError
-from chronicle.records import Period
-from chronicle.search import Document, Query
+from chronicle.core.errors import TransientError
+from chronicle.core.records import Period
+from chronicle.store.search import Document, TermQuery
 
 MONDAY, TUESDAY, WEDNESDAY = Period(date(2010, 1, 11), date(2010, 1, 13))
 ALWAYS = Period(date.min, date.max)
 
 
 def find(engine, weights, period=ALWAYS, limit=100):
-    [keys] = engine.search([Query(weights, period, limit)])
+    [keys] = engine.search([TermQuery(weights, period, limit)])
     return keys
 
 
@@ -47,7 +47,7 @@ def test_results_equal_brute_force_through_overlapping_writes(engine, seed):
     def query():
         # Eighths add up exactly, and tie often.
         weights = {word: rng.randrange(20) / 8 for word in rng.sample(words, rng.randrange(10))}
-        return Query(weights, Period(*sorted(rng.choices(calendar, k=2))), rng.choice([1, 3, 20, 5000]))
+        return TermQuery(weights, Period(*sorted(rng.choices(calendar, k=2))), rng.choice([1, 3, 20, 5000]))
 
     held = {}
     for _ in range(4):
@@ -112,7 +112,7 @@ def test_terms_are_matched_as_they_are(engine):
     long = ["x" * 300, "🌋" * 8000, "x" * 70_000, "x" * 70_001]
     terms = dict(enumerate(syntax + unicode + long, 1))
     engine.replace_days({MONDAY: [Document(key, [term]) for key, term in terms.items()]})
-    assert engine.search([Query({term: 1}, ALWAYS, 10) for term in terms.values()]) == [
+    assert engine.search([TermQuery({term: 1}, ALWAYS, 10) for term in terms.values()]) == [
         [key] for key in terms
     ]
 
@@ -121,11 +121,11 @@ def test_queries_that_can_find_nothing_keep_their_place(engine):
     assert find(engine, {"quake": 1}) == []
     engine.replace_days({MONDAY: quakes(1)})
     queries = [
-        Query({}, ALWAYS, 5),
-        Query({"quake": 0}, ALWAYS, 5),
-        Query({"quake": 1}, ALWAYS, 5),
-        Query({"quake": 1}, ALWAYS, 0),
-        Query({"quake": 1}, Period(TUESDAY, MONDAY), 5),
+        TermQuery({}, ALWAYS, 5),
+        TermQuery({"quake": 0}, ALWAYS, 5),
+        TermQuery({"quake": 1}, ALWAYS, 5),
+        TermQuery({"quake": 1}, ALWAYS, 0),
+        TermQuery({"quake": 1}, Period(TUESDAY, MONDAY), 5),
     ]
     assert engine.search(queries) == [[], [], [1], [], []]
     assert engine.search([]) == []

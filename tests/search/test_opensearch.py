@@ -12,9 +12,9 @@ from threading import Thread
 import httpx
 import pytest
 
-from chronicle.errors import TransientError, WorkspaceError
-from chronicle.records import Period
-from chronicle.search import Document, Query, open_engine
+from chronicle.core.errors import TransientError, WorkspaceError
+from chronicle.core.records import Period
+from chronicle.store.search import Document, TermQuery, open_engine
 
 DAY = date(2010, 1, 12)
 PERIOD = Period(DAY, DAY)
@@ -23,7 +23,7 @@ LOGIN = "reader:hunter2%2F%40"
 CALLS = {
     "identity": lambda engine: engine.identity(),
     "replace_days": lambda engine: engine.replace_days({DAY: [Document(1, ["a"]), Document(2, ["b"])]}),
-    "search": lambda engine: engine.search([Query({"a": 1}, PERIOD, 5)] * 2),
+    "search": lambda engine: engine.search([TermQuery({"a": 1}, PERIOD, 5)] * 2),
     "count": lambda engine: engine.count(PERIOD),
 }
 STATUSES = [

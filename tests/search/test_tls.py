@@ -4,8 +4,8 @@ from contextlib import closing
 
 import pytest
 
-from chronicle.errors import TransientError, WorkspaceError
-from chronicle.search import open_engine
+from chronicle.core.errors import TransientError, WorkspaceError
+from chronicle.store.search import open_engine
 from tests.tls_proxy import proxy
 
 

@@ -5,12 +5,11 @@ import pytest
 import tomlkit
 
 import chronicle
-from chronicle.records import Period
-from chronicle.sources import web
-from chronicle.stages.collect import collect
-from chronicle.stages.source_status import source_status
+from chronicle.core.records import Period
+from chronicle.inputs import web
+from chronicle.pipeline.stages.collect import collect, source_status
+from chronicle.pipeline.workspace import Workspace
 from chronicle.store import articles
-from chronicle.workspace import Workspace
 from tests.sources.press import serving
 
 

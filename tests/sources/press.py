@@ -10,9 +10,9 @@ from threading import Event, Thread
 from urllib.parse import urlsplit
 from zoneinfo import ZoneInfo
 
-from chronicle.formats import InputSettings
-from chronicle.records import Article
-from chronicle.sources.files import read_news
+from chronicle.core.records import Article
+from chronicle.core.settings import InputSettings
+from chronicle.inputs.news import read_news
 
 DAY = date(2021, 3, 15)
 PARAGRAPHS = [

@@ -2,9 +2,9 @@ from datetime import date, timedelta
 
 import pytest
 
-from chronicle.formats.records import UnusableRecordError
-from chronicle.records import Article
-from chronicle.sources.articles import MAX_DAYS_AHEAD, make_article
+from chronicle.core.records import Article
+from chronicle.inputs.formats import UnusableRecordError
+from chronicle.inputs.news import MAX_DAYS_AHEAD, make_article
 from tests.sources.press import NOTICE, PARAGRAPHS
 
 TODAY = date(2021, 6, 1)

@@ -4,8 +4,8 @@ import pytest
 
 import chronicle
 from chronicle import fiction
-from chronicle.errors import InputError
-from chronicle.records import Article, Period
+from chronicle.core.errors import InputError
+from chronicle.core.records import Article, Period
 from tests.documents import word
 from tests.sources.exports import EXPORTS, nexis_text, nexis_word
 from tests.sources.press import PARAGRAPHS, read_file

@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from chronicle.errors import InputError
-from chronicle.sources.feed_formats import feed_items, listed_feeds
+from chronicle.core.errors import InputError
+from chronicle.inputs.news.feed_formats import feed_items, listed_feeds
 from tests.sources.press import atom, json_feed, opml, read_file, rss, story
 
 STORIES = [replace(story(1), title="AT&T says 1 < 2 in “Varn”", text="One.\nTwo & three."), story(2)]

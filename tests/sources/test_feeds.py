@@ -7,10 +7,10 @@ from datetime import timedelta
 import pytest
 
 import chronicle
-from chronicle.errors import WorkspaceError
+from chronicle.core.errors import WorkspaceError
+from chronicle.core.links import masked
+from chronicle.pipeline.stages.ingest import ingest
 from chronicle.sources import Batch
-from chronicle.sources.links import masked
-from chronicle.stages.ingest import ingest
 from tests.sources.press import DAY, NOTICE, PARAGRAPHS, in_turn, json_feed, opml, page, rss, story
 
 HOUR = timedelta(hours=1)

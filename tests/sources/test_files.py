@@ -12,10 +12,10 @@ import pyarrow.parquet
 import pytest
 import pyzstd
 
-from chronicle.errors import InputError
-from chronicle.formats import InputSettings
-from chronicle.records import Article, SetAside
-from chronicle.sources.files import news_files, read_news
+from chronicle.core.errors import InputError
+from chronicle.core.records import Article, SetAside
+from chronicle.core.settings import InputSettings
+from chronicle.inputs.news import news_files, read_news
 from tests.sources.press import read_file
 
 FILES = {

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from chronicle.records import Article
+from chronicle.core.records import Article
 from tests.sources.press import read_file
 
 

@@ -7,8 +7,8 @@ from urllib.parse import parse_qsl, urlsplit
 
 import pytest
 
-from chronicle.records import Period
-from chronicle.sources import guardian
+from chronicle.core.records import Period
+from chronicle.inputs.news import guardian
 
 KEY = "my-key"
 FORTNIGHT = Period(date(2020, 1, 1), date(2020, 1, 14))

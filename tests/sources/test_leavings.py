@@ -6,8 +6,8 @@ from io import StringIO
 
 import pytest
 
-from chronicle.records import SetAside
-from chronicle.sources.notices import BARRED, REMOVED
+from chronicle.core.records import SetAside
+from chronicle.inputs.news.boilerplate import BARRED, REMOVED
 from tests.sources.press import DAY, PARAGRAPHS, read_file, rss, story
 
 TITLE, TEXT = "Ferry sinks off Port Varn", PARAGRAPHS[0]

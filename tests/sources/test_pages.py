@@ -8,16 +8,15 @@ import pytest
 from warcio.statusandheaders import StatusAndHeaders
 from warcio.warcwriter import WARCWriter
 
-from chronicle.errors import InputError
-from chronicle.formats import InputSettings
-from chronicle.records import Period
-from chronicle.sources import pages
-from chronicle.sources.files import read_rows
-from chronicle.stages import bursts
-from chronicle.stages.analyse import analyse
-from chronicle.stages.ingest import ingest
+from chronicle.core.errors import InputError
+from chronicle.core.records import Period
+from chronicle.core.settings import InputSettings
+from chronicle.inputs.news import pages, read_rows
+from chronicle.pipeline.stages import bursts
+from chronicle.pipeline.stages.analyse import analyse
+from chronicle.pipeline.stages.ingest import ingest
 from chronicle.store.census import faulty_files
-from chronicle.store.requests import admit
+from chronicle.store.progress import admit
 from tests.sources.press import DAY, NOTICE, PARAGRAPHS, page, read_file
 
 

@@ -4,9 +4,9 @@ from time import time
 
 import pytest
 
-from chronicle.config.news import NewsSettings
-from chronicle.sources import web
-from chronicle.sources.web import FetchError, Web, is_public
+from chronicle.core.settings import NewsSettings
+from chronicle.inputs import web
+from chronicle.inputs.web import FetchError, Web, is_public
 from tests.sources.press import in_turn
 
 

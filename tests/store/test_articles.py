@@ -1,8 +1,8 @@
 from dataclasses import replace
 from datetime import date
 
-from chronicle.records import Article, Period
-from chronicle.stages.delivery import Delivery
+from chronicle.core.records import Article, Period
+from chronicle.pipeline.stages.delivery import Delivery
 from chronicle.store import articles, progress
 from chronicle.store.census import take_census
 

@@ -5,12 +5,12 @@ from datetime import date
 
 import pytest
 
-from chronicle.errors import TransientError, WorkspaceError
-from chronicle.records import Period
+from chronicle.core.errors import TransientError, WorkspaceError
+from chronicle.core.records import Period
 from chronicle.store import database as module
 from chronicle.store import editions, progress
 from chronicle.store.database import Database, advance
-from chronicle.store.requests import request, requested
+from chronicle.store.progress import request, requested
 
 
 def commit(database, parent, version):

@@ -5,9 +5,9 @@ from threading import Event
 import pytest
 from sqlalchemy import select
 
-from chronicle.store import leases as module
+from chronicle.store import progress as module
 from chronicle.store.database import upsert
-from chronicle.store.leases import lease
+from chronicle.store.progress import lease
 from chronicle.store.tables import leases
 
 

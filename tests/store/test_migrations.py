@@ -19,6 +19,8 @@ def test_the_revisions_add_up_to_the_tables(tmp_path):
 
 def test_a_current_store_opens_without_alembic(tmp_path):
     (tmp_path / "chronicle.toml").touch()
-    script = "import sys, chronicle.workspace as w; w.Workspace('%s'); sys.exit('alembic' in sys.modules)"
+    script = (
+        "import sys, chronicle.pipeline.workspace as w; w.Workspace('%s'); sys.exit('alembic' in sys.modules)"
+    )
     for _ in ("new", "there"):
         subprocess.run([sys.executable, "-c", script % tmp_path], check=True)

@@ -4,13 +4,13 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from chronicle.errors import WorkspaceError
-from chronicle.records import Example
-from chronicle.store import snapshots
+from chronicle.core.errors import WorkspaceError
+from chronicle.core.locations import write_whole
+from chronicle.core.records import Example
+from chronicle.method.tahbm import SharedCounts
+from chronicle.pipeline.stages import snapshots
+from chronicle.pipeline.stages.snapshots import Snapshot
 from chronicle.store.objects import Objects
-from chronicle.store.snapshots import Snapshot
-from chronicle.store.writing import write_whole
-from chronicle.tahbm import SharedCounts
 from tests.tahbm.news import jumble, plain
 
 EXAMPLE = Example(date(2020, 1, 1), "Séisme")

@@ -3,7 +3,7 @@ from random import Random
 
 import pytest
 
-from chronicle.records import Period
+from chronicle.core.records import Period
 from chronicle.store import registry
 
 DAY = date(2020, 1, 1)

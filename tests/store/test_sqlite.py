@@ -5,7 +5,7 @@ from types import SimpleNamespace
 import psutil
 import pytest
 
-from chronicle.errors import TransientError, WorkspaceError
+from chronicle.core.errors import TransientError, WorkspaceError
 from chronicle.store import database as databases
 from chronicle.store.database import Database
 

@@ -1,9 +1,9 @@
 import numpy as np
 from scipy import sparse
 
-from chronicle.stories.joining import Leads, join
-from chronicle.stories.records import STORY
-from chronicle.text.bags import unit_rows
+from chronicle.core.text.bags import unit_rows
+from chronicle.method.stories import STORY
+from chronicle.method.stories.joining import Leads, join
 
 QUAKE, CRASH = [1, 0], [0, 1]
 

@@ -2,12 +2,11 @@ import numpy as np
 import pytest
 from scipy import sparse
 
-from chronicle.embeddings.words import WordVectors
-from chronicle.records import Article
-from chronicle.stories.news import News
-from chronicle.stories.records import MEMBER, STORY, Stories
-from chronicle.stories.tally import Tally
-from chronicle.stories.vocabulary import Vocabulary
+from chronicle.core.records import Article
+from chronicle.method.embeddings.words import WordVectors
+from chronicle.method.stories import MEMBER, STORY, Stories
+from chronicle.method.stories.attention import News
+from chronicle.method.stories.vocabulary import Tally, Vocabulary
 
 
 def story(day, word, source):

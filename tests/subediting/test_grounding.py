@@ -2,11 +2,11 @@ from datetime import date
 
 import pytest
 
-from chronicle.config.method import TextSettings
-from chronicle.reader.network import network
-from chronicle.records import Citation, Quote
-from chronicle.subediting.grounding import Grounding
-from chronicle.text.tokens import lemmatizer
+from chronicle.core.method_settings import TextSettings
+from chronicle.core.records import Citation, Quote
+from chronicle.core.text.tokens import lemmatizer
+from chronicle.method.reader.network import network
+from chronicle.method.subediting.grounding import Grounding
 
 pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("real_reader")]
 DAY = date(2021, 3, 10)

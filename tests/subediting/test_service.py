@@ -5,14 +5,12 @@ from threading import Event
 
 import pytest
 
-from chronicle.config import parse_settings
-from chronicle.config.subeditor import Endpoint, SubeditorSettings, endpoint
-from chronicle.errors import WorkspaceError
-from chronicle.records import Citation, Facts, Quote
-from chronicle.subediting.asking import OUTAGE, Asker
-from chronicle.subediting.questions import Brief, Question
-from chronicle.subediting.service import Service
-from chronicle.subediting.usage import Usage
+from chronicle.core.errors import WorkspaceError
+from chronicle.core.records import Citation, Facts, Quote
+from chronicle.core.settings import Endpoint, SubeditorSettings, endpoint, parse_settings
+from chronicle.method.subediting import Brief, Question, Usage
+from chronicle.method.subediting.prompts import OUTAGE, Asker
+from chronicle.pipeline.language_model import Service
 from tests.servers import free_ports
 from tests.subediting.model import TOKENS, agreeable, completion
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from chronicle.tahbm.state import Corpus, Latent, Priors
+from chronicle.method.tahbm.state import Corpus, Latent, Priors
 
 
 def priors_of(model, max_sigma=4.0, max_span=100):

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from chronicle.tahbm import Assignments, SharedCounts
-from chronicle.tahbm.sampler import Sampler
+from chronicle.method.tahbm import Assignments, SharedCounts
+from chronicle.method.tahbm.sampler import Sampler
 
 DAY = 737_000
 

@@ -7,9 +7,9 @@ from datetime import date
 import numpy as np
 import pytest
 
-from chronicle.fingerprints import hash_text
-from chronicle.records import Period
-from chronicle.tahbm import NO_EVENT, Assignments, SharedCounts
+from chronicle.core.fingerprints import hash_text
+from chronicle.core.records import Period
+from chronicle.method.tahbm import NO_EVENT, Assignments, SharedCounts
 from tests.tahbm.news import DAY, articles_of, jumble, plain
 
 seeds = pytest.mark.parametrize("seed", range(5))

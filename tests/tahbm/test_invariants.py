@@ -6,12 +6,11 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from chronicle.config.method import ModelSettings
-from chronicle.tahbm import NO_EVENT, Assignments
-from chronicle.tahbm.gibbs import scratch_for, sweep
-from chronicle.tahbm.start import LEAST_LIKENESS, NEIGHBOURS
-from chronicle.tahbm.state import count_events, fit_gaussians
-from chronicle.tahbm.uses import count_uses, uses_of
+from chronicle.core.method_settings import ModelSettings
+from chronicle.method.tahbm import NO_EVENT, Assignments
+from chronicle.method.tahbm.gibbs import scratch_for, sweep
+from chronicle.method.tahbm.sampler import LEAST_LIKENESS, NEIGHBOURS
+from chronicle.method.tahbm.state import count_events, count_uses, fit_gaussians, uses_of
 from tests.tahbm.arrays import groups
 from tests.tahbm.news import DAY, jumble, plain, sampler_of
 

@@ -6,8 +6,8 @@ from statistics import pstdev
 import numpy as np
 import pytest
 
-from chronicle.tahbm.moves import log_evidence, merge_events, move_topics, split_events
-from chronicle.tahbm.state import Topics
+from chronicle.method.tahbm.moves import log_evidence, merge_events, move_topics, split_events
+from chronicle.method.tahbm.state import Topics
 from tests.tahbm import oracle
 from tests.tahbm.arrays import corpus_of, groups, latent_of, priors_of
 

@@ -5,8 +5,8 @@ from collections import Counter
 import numpy as np
 import pytest
 
-from chronicle.config.method import ModelSettings
-from chronicle.tahbm import Assignments
+from chronicle.core.method_settings import ModelSettings
+from chronicle.method.tahbm import Assignments
 from tests.tahbm.news import DAY, articles_of, plain, sampler_of
 
 PLANTED = {

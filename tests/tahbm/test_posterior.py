@@ -6,12 +6,11 @@ import numba
 import numpy as np
 import pytest
 
-from chronicle.tahbm.gibbs import scratch_for, sweep
-from chronicle.tahbm.moves import move_topics
-from chronicle.tahbm.start import nearest_articles
-from chronicle.tahbm.state import Topics, count_events
-from chronicle.tahbm.uses import count_uses
-from chronicle.text.bags import presence, unit_rows
+from chronicle.core.text.bags import presence, unit_rows
+from chronicle.method.tahbm.gibbs import scratch_for, sweep
+from chronicle.method.tahbm.moves import move_topics
+from chronicle.method.tahbm.sampler import nearest_articles
+from chronicle.method.tahbm.state import Topics, count_events, count_uses
 from tests.tahbm.arrays import corpus_of, latent_of, priors_of
 from tests.tahbm.oracle import Model, Settled, Story, posterior
 

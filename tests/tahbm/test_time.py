@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 from scipy.special import log_ndtr
 
-from chronicle.tahbm.gibbs import log_day_probability
-from chronicle.tahbm.state import count_events, fit_gaussians
+from chronicle.method.tahbm.gibbs import log_day_probability
+from chronicle.method.tahbm.state import count_events, fit_gaussians
 from tests.tahbm.arrays import corpus_of, latent_of, priors_of
 from tests.tahbm.oracle import Model
 

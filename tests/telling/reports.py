@@ -1,16 +1,14 @@
 from datetime import date, timedelta
 
-from chronicle import fitted
-from chronicle.config import Settings
-from chronicle.embeddings.words import WordVectors
-from chronicle.records import Article
-from chronicle.stories.tally import Tally
-from chronicle.stories.vocabulary import Vocabulary
-from chronicle.telling.best_line import BestLine
-from chronicle.telling.lines import read_lines
-from chronicle.telling.protocol import Report
-from chronicle.text.phrasing import phrasing
-from chronicle.text.tokens import lemmatizer
+from chronicle.core.records import Article
+from chronicle.core.settings import Settings
+from chronicle.core.text.tokens import lemmatizer
+from chronicle.method import fitted
+from chronicle.method.embeddings.words import WordVectors
+from chronicle.method.fitted import phrasing
+from chronicle.method.stories.vocabulary import Tally, Vocabulary
+from chronicle.method.telling import Report, read_lines
+from chronicle.method.telling.options import BestLine
 
 DAY = date(2020, 3, 2)
 

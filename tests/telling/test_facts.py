@@ -2,11 +2,10 @@ from datetime import timedelta
 
 import pytest
 
-from chronicle.records import Place
-from chronicle.telling.facts import facts, first_reported
-from chronicle.telling.follow_up import follow_up
-from chronicle.telling.options import Options
-from chronicle.text.countries import position
+from chronicle.core.records import Place
+from chronicle.core.text.places import position
+from chronicle.method.telling.facts import facts, first_reported, follow_up
+from chronicle.method.telling.options import LineOptions
 from tests.reader.scripted import DAY, Scripted, heard
 from tests.telling.reports import report, teller
 
@@ -185,7 +184,7 @@ def sequel(*headlines):
     reader = Scripted()
     reports = [report(reader.learn(written, *more), days=days) for written, days, *more in headlines]
     best = teller(reports)
-    options = Options([reports], best.vocabulary, best.phrasing, best.topical)
+    options = LineOptions([reports], best.vocabulary, best.phrasing, best.topical)
     return next(
         follow_up([(reports[0].lines[0].written, reports[0].article.date)], [reports], options, reader)
     )

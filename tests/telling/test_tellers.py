@@ -2,7 +2,7 @@ from datetime import timedelta
 
 import pytest
 
-from chronicle.telling.first_paragraph import FirstParagraph
+from chronicle.method.telling.options import FirstParagraph
 from tests.telling.reports import DAY, report, tell
 
 

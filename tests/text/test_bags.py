@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from chronicle.text.bags import bag, encode, inverse_frequency, unit_rows
+from chronicle.core.text.bags import bag, encode, inverse_frequency, unit_rows
 
 texts = st.lists(st.lists(st.sampled_from(["b", "a", "nan", "é", "10"]), max_size=6), max_size=5)
 

@@ -1,6 +1,6 @@
 import pytest
 
-from chronicle.text.sentences import shortened
+from chronicle.core.text.sentences import shortened
 
 SANK = "A ferry sank off Marnaholt on Friday"
 

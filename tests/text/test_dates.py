@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from chronicle.text.dates import day_reported, mentions, years_recalled
+from chronicle.core.text.dates import day_reported, mentions, years_recalled
 
 THURSDAY = date(2010, 1, 14)
 

@@ -2,7 +2,7 @@ from random import Random
 
 import pytest
 
-from chronicle.text.duplicates import find_originals
+from chronicle.core.text.bags import find_originals
 
 STORY = [f"word{i}" for i in range(50)]
 

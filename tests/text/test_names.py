@@ -1,4 +1,4 @@
-from chronicle.text.names import find_names, is_title_case
+from chronicle.core.text.tokens import find_names, is_title_case
 
 
 def test_names_are_the_words_capitalised_inside_sentences():

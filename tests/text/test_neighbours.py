@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from chronicle.text.bags import bag, inverse_frequency, unit_rows
-from chronicle.text.neighbours import Neighbourhood, neighbours
+from chronicle.core.text.bags import bag, inverse_frequency, unit_rows
+from chronicle.core.text.neighbours import Neighbourhood, neighbours
 
 
 def test_neighbours_equal_a_comparison_of_all_pairs():

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from chronicle.text.numbers import counts, numbers
+from chronicle.core.text.numbers import counts, numbers
 
 
 @pytest.mark.parametrize(

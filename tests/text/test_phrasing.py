@@ -1,6 +1,6 @@
 import pytest
 
-from chronicle.text.phrasing import masked, phrasing
+from chronicle.method.fitted import masked, phrasing
 
 ENGLISH = phrasing("en")
 

@@ -5,8 +5,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from chronicle.records import Article
-from chronicle.text.sentences import clean_title, dateline, is_sidebar, opening, rubric
+from chronicle.core.records import Article
+from chronicle.core.text.sentences import clean_title, dateline, is_sidebar, opening, rubric
 
 FIRST = "A ferry sank off Marnaholt on Friday."
 

@@ -3,10 +3,10 @@ from datetime import date
 import pytest
 import spacy
 
-from chronicle.config.method import TextSettings
-from chronicle.errors import WorkspaceError
-from chronicle.records import Article
-from chronicle.text.tokens import LEAD_WORDS, LONGEST_WORD, lemmatizer, split_lead
+from chronicle.core.errors import WorkspaceError
+from chronicle.core.method_settings import TextSettings
+from chronicle.core.records import Article
+from chronicle.core.text.tokens import LEAD_WORDS, LONGEST_WORD, lemmatizer, split_lead
 
 ENGLISH = TextSettings(language="en", pipeline=None)
 

@@ -6,7 +6,7 @@ from alembic import op
 from sqlalchemy import JSON, BigInteger, Boolean, Column, Date, Float, Integer
 from sqlalchemy.types import TypeEngine
 
-from chronicle.store.column_types import Hash, Text
+from chronicle.store.tables import Hash, Text
 
 revision = "1"
 down_revision = None

@@ -3,7 +3,7 @@
 from alembic import op
 from sqlalchemy import JSON, BigInteger, Column, Date, Integer, text
 
-from chronicle.store.column_types import Hash, Text
+from chronicle.store.tables import Hash, Text
 
 revision = "2"
 down_revision = "1"

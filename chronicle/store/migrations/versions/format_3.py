@@ -5,7 +5,7 @@ from uuid import UUID, uuid5
 from alembic import op
 from sqlalchemy import JSON, Column, column, select, table
 
-from chronicle.store.column_types import Text
+from chronicle.store.tables import Text
 
 revision = "3"
 down_revision = "2"

@@ -5,7 +5,7 @@ from datetime import date
 from alembic import op
 from sqlalchemy import BigInteger, Column, Date, Integer, column, select, table
 
-from chronicle.store.column_types import Text
+from chronicle.store.tables import Text
 
 revision = "4"
 down_revision = "3"

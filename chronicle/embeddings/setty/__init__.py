@@ -1,1 +1,0 @@
-"""The methods of Setty's talk, which `--method` selects. No night runs them."""

@@ -1,0 +1,1 @@
+"""Files, feeds and references to records."""

@@ -1,0 +1,166 @@
+"""Run the fitted network on ONNX Runtime, and turn its scores into readings."""
+
+import os
+from bisect import bisect
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cache, cached_property
+from itertools import groupby
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.special import expit, logit, softmax
+
+from chronicle.core.errors import ReaderError
+from chronicle.core.process import release_memory, side_by_side, threads
+from chronicle.method.reader import GENRES, ROLES, Mark, Pair, Reading, Relation
+from chronicle.method.reader.bundle import TOKENIZER, WEIGHTS, Bundle, base_files, bundle, named_folder
+
+MOST_TOKENS = 128
+DAY_STEPS = (-1, 0, 1, 2, 4, 8, 22)
+ALONE, FIRST, SECOND = 0, 1, 2
+PARTS = SECOND + len(DAY_STEPS) + 1
+
+
+class Tokens(NamedTuple):
+    ids: list[int]
+    parts: list[int]
+    """Which line each belongs to. A pair's second line also says how many days later it came."""
+    shared: list[int]
+    """Whether the pair's other line has it too. A small network is slow to learn that by itself."""
+    offsets: list[tuple[int, int]]
+
+
+class Tokenizer:
+    def __init__(self, path: Path) -> None:
+        import tokenizers
+
+        self._tokenizer = tokenizers.Tokenizer.from_file(str(path))
+        self._tokenizer.no_padding()
+        self._tokenizer.enable_truncation(MOST_TOKENS)
+
+    def of_line(self, line: str) -> Tokens:
+        found = self._tokenizer.encode(line)
+        return Tokens(found.ids, [ALONE] * len(found), [0] * len(found), found.offsets)
+
+    def of_pair(self, pair: Pair) -> Tokens:
+        found = self._tokenizer.encode(pair.line, pair.other)
+        words, sides = [each.strip("▁").lower() for each in found.tokens], found.sequence_ids
+        first, second = ({w for w, at in zip(words, sides, strict=True) if at == side} for side in (0, 1))
+        later, both = SECOND + bisect(DAY_STEPS, pair.days), first & second
+        parts = [later if side == 1 else FIRST for side in sides]
+        return Tokens(found.ids, parts, [int(word in both) for word in words], found.offsets)
+
+
+TABLE = "embeddings.word_embeddings.weight"
+"""Four fifths of the base. Its rows are read from the file as they are needed."""
+UNUSED = (TABLE, "embeddings.position_ids", "pooler.")
+TOKENS_AT_ONCE = 512
+LEAST_SHARE = 0.2
+"""A token whose role is less likely than this starts no mark."""
+COUNTRIES, DIGITS = 3, 3
+Scores = NDArray[np.float32]
+
+
+class Network:
+    """Nothing is loaded until there is something to read."""
+
+    def __init__(self, bundle: Bundle, files: Mapping[str, Path]) -> None:
+        self._bundle, self._card, self._files = bundle, bundle.card, files
+
+    def read(self, lines: Sequence[str]) -> list[Reading]:
+        tokens = [self._tokenizer.of_line(line) for line in lines]
+        found = {
+            at: Reading(
+                dict(zip(GENRES, self._shares(genres, "genres"), strict=True)),
+                tuple(self._marks(lines[at], tokens[at], roles, countries)),
+            )
+            for at, (roles, countries, genres) in self._scores(tokens, ["roles", "countries", "genres"])
+        }
+        return [found[at] for at in range(len(lines))]
+
+    def relate(self, pairs: Sequence[Pair]) -> list[Relation]:
+        found = dict(self._scores([self._tokenizer.of_pair(pair) for pair in pairs], ["relations"]))
+        return [Relation(*self._shares(found[at][0], "relations")) for at in range(len(pairs))]
+
+    def _shares(self, scores: Scores, head: str) -> list[float]:
+        return [round(each, DIGITS) for each in softmax(scores / self._card.temperatures[head]).tolist()]
+
+    def _marks(self, line: str, tokens: Tokens, roles: Scores, countries: Scores) -> Iterator[Mark]:
+        shares = softmax(roles.astype(float), axis=1)[:, 1:]
+        is_marked = (shares.max(axis=1) >= LEAST_SHARE) & (np.diff(tokens.offsets)[:, 0] > 0)
+        best = np.where(is_marked, shares.argmax(axis=1), -1).tolist()
+        for number, run in groupby(range(len(best)), best.__getitem__):
+            own, role = list(run), ROLES[number]
+            start, end = tokens.offsets[own[0]][0], tokens.offsets[own[-1]][1]
+            if number < 0 or not (words := line[start:end].lstrip()):
+                continue
+            slope, intercept = self._card.calibration[role]
+            odds = logit(np.clip(shares[own, number].mean(), 1e-4, 1 - 1e-4))
+            probability = round(float(expit(slope * odds + intercept)), DIGITS)
+            likely = self._likeliest(countries[own].mean(axis=0)) if role == "scene" else {}
+            yield Mark(role, end - len(words), end, probability, likely)
+
+    def _likeliest(self, scores: Scores) -> dict[str, float]:
+        shares = softmax(scores)
+        best = np.argsort(-shares, kind="stable")[:COUNTRIES]
+        return {self._card.countries[at]: round(float(shares[at]), DIGITS) for at in best}
+
+    def _scores(self, texts: Sequence[Tokens], heads: list[str]) -> Iterator[tuple[int, Sequence[Scores]]]:
+        """Only texts of one length go together. Padding would make a result depend on its batch."""
+        batches = []
+        lengths = [len(each.ids) for each in texts]
+        for length, alike in groupby(sorted(range(len(texts)), key=lengths.__getitem__), lengths.__getitem__):
+            places, size = list(alike), TOKENS_AT_ONCE // length
+            batches += [places[start : start + size] for start in range(0, len(places), size)]
+        if not batches:
+            return
+        session, table = self._session, self._weights.get_slice(TABLE)
+
+        def run(places: list[int]) -> list[Scores]:
+            ids, parts, shared = np.array([texts[at][:3] for at in places], np.int64).swapaxes(0, 1)
+            words = np.array([[table[each : each + 1][0] for each in row] for row in ids.tolist()])
+            return list(session.run(heads, {"words": words, "parts": parts, "shared": shared}))
+
+        for places, scores in zip(batches, side_by_side(run, batches, threads()), strict=True):
+            yield from zip(places, zip(*scores, strict=True), strict=True)
+
+    @cached_property
+    def _tokenizer(self) -> Tokenizer:
+        return Tokenizer(self._files[TOKENIZER])
+
+    @cached_property
+    def _weights(self) -> Any:
+        from safetensors import safe_open
+
+        return safe_open(self._files[WEIGHTS], "numpy")
+
+    @cached_property
+    def _session(self) -> Any:
+        """The network names the base's weights, and has its adapters added to them as it loads."""
+        os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+        import onnxruntime
+
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = 1  # Batches run side by side, which wastes less.
+        names = [name for name in sorted(self._weights.keys()) if not name.startswith(UNUSED)]
+        arrays = [self._weights.get_tensor(name) for name in names]
+        values = [onnxruntime.OrtValue.ortvalue_from_numpy(each) for each in arrays]
+        options.add_external_initializers(names, values)
+        try:
+            session = onnxruntime.InferenceSession(self._bundle.network, options, ["CPUExecutionProvider"])
+        except Exception as error:  # The library has no narrower class.
+            raise ReaderError(f"The reader's network is damaged ({error}). Install it again.") from error
+        release_memory()  # Adding up the weights leaves over 300 MB behind.
+        return session
+
+
+def network() -> Network:
+    """Fetches the base if need be. A process checks its files once."""
+    return _network(named_folder())
+
+
+@cache
+def _network(folder: Path | None) -> Network:
+    return Network(own := bundle(), base_files(own.card.base))

@@ -1,0 +1,267 @@
+"""Choose the line that tells a story: the one that an editor is likeliest to print, or the paper's."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from datetime import date, timedelta
+from functools import cached_property
+from itertools import pairwise
+
+import numpy as np
+from scipy.special import expit, log_expit
+
+from chronicle.core.arrays import Flags, Floats, Indices
+from chronicle.core.text.dates import day_reported
+from chronicle.core.text.sentences import is_sidebar, rubric
+from chronicle.core.text.tokens import LEAD_WORDS
+from chronicle.method.fitted import Linear, Phrasing
+from chronicle.method.stories.vocabulary import Vocabulary
+from chronicle.method.telling import COMFORTABLE, Likeness, Line, Report, Told
+
+SAME_EVENT, SAME_EVENT_TOTAL = 0.35, 0.2
+"""How close to the story a report must be. One that says "the toll rose" has fewer words in common."""
+FIRST_DAYS = 3
+AGREEMENT = 0.15
+GREATEST_FALL = 0.3
+"""A far lower toll is that of one town, or of one nation's victims."""
+
+
+def apparent_toll(reports: Sequence[Report], since: date) -> int:
+    """After the first days it moves only if it is given as the total, or by two reports."""
+    said = [
+        (each.article, toll)
+        for each in reports
+        if each.article.date >= since
+        for toll in filter(None, (line.toll for line in each.lines))
+        if each.closeness >= (SAME_EVENT_TOTAL if toll.is_running_total else SAME_EVENT)
+    ]
+    standing, as_of = 0, date.min
+    for article, toll in sorted(said, key=lambda each: (each[0].date, -each[1].value)):
+        agreeing = {e for e, own in said if e.date > as_of and abs(own.value / toll.value - 1) <= AGREEMENT}
+        is_sound = toll.is_running_total or len(agreeing) > 1
+        if toll.value > standing:
+            replaces = is_sound or (article.date - since).days <= FIRST_DAYS
+        else:  # "More than 150" does not lower 156.
+            is_rounded = not toll.value % 10 and not toll.is_running_total
+            replaces = is_sound and toll.value >= GREATEST_FALL * standing and not is_rounded
+        if replaces and article.date > as_of:
+            standing, as_of = toll.value, article.date
+    return standing
+
+
+Topical = Callable[[Sequence[Line], Indices], dict[str, Floats]]
+"""What a chronicle makes of some lines, given the days of their stories."""
+_RELATIVE_DAY = re.compile(
+    r"(?i)\b(?:yesterday|today|tomorrow|tonight|last night|this (?:morning|afternoon|evening))\b"
+)
+
+
+class LineOptions:
+    """Arrays have an item for each line, story by story. Each story's first report is its lead."""
+
+    def __init__(
+        self,
+        stories: Sequence[Sequence[Report]],
+        vocabulary: Vocabulary,
+        phrasing: Phrasing,
+        topical: Topical,
+    ) -> None:
+        reports = [report for each in stories for report in each]
+        self.lines = [line for report in reports for line in report.lines]
+        self.articles = [report.article for report in reports for _ in report.lines]
+        self.reports = np.repeat(np.arange(len(reports)), [len(each.lines) for each in reports])
+        self.stories = np.repeat(np.arange(len(stories)), [*map(len, stories)])[self.reports]
+        self.starts = np.searchsorted(self.stories, np.arange(len(stories) + 1))
+        self.days = np.array([each.article.date.toordinal() for each in reports])[self.reports]
+        words = vocabulary.bags([line.lemmas for line in self.lines])
+        self.likeness, names = Likeness(words, self.stories, vocabulary), words @ (1.0 * vocabulary.is_name)
+
+        self.features = topical(self.lines, self.days[self.starts[self.stories]])
+        self.features |= self._of_form() | {"a name": 1.0 * (names > 0), "names": np.log1p(names)}
+        self.features |= (english := phrasing.of([line.written for line in self.lines]))
+        self.features |= self._of_reports(reports, vocabulary)
+        self.features |= self._of_days() | self._of_agreement()
+        tolls = [apparent_toll(each, each[0].article.date - timedelta(1)) for each in stories]
+        self.tolls = np.array(tolls)[self.stories]
+        if english:
+            self.features |= self._of_directness() | self._of_facts()
+
+    @cached_property
+    def is_barred(self) -> Flags:
+        """In a chronicle "yesterday" is never true, and an explainer's title is no report."""
+        is_relative = np.array([bool(_RELATIVE_DAY.search(line.written)) for line in self.lines])
+        return np.asarray(is_relative | (self.features["sidebar"] * self.features["title"] > 0))
+
+    def greatest(self, values: Floats | Indices) -> Floats:
+        """For each line, the greatest of its story."""
+        return np.asarray(np.maximum.reduceat(values, self.starts[:-1])[self.stories])
+
+    def _of_form(self) -> dict[str, Floats]:
+        positions, lengths = np.array([[line.position, len(line.written.split())] for line in self.lines]).T
+        return {
+            "title": 1.0 * (positions == 0),
+            "later sentence": 1.0 * (positions > 1),
+            "long": np.maximum(lengths - COMFORTABLE, 0) / 10,
+        }
+
+    def _of_reports(self, reports: Sequence[Report], vocabulary: Vocabulary) -> dict[str, Floats]:
+        closeness, prominence, sidebar, column = np.array(
+            [
+                (
+                    e.closeness,
+                    e.prominence,
+                    is_sidebar(e.article.title),
+                    rubric(e.article.title) in vocabulary.rubrics,
+                )
+                for e in reports
+            ]
+        )[self.reports].T
+        prominence -= self.greatest(prominence)
+        return {"closeness": closeness, "prominence": prominence, "sidebar": sidebar, "column": column}
+
+    def _of_days(self) -> dict[str, Floats]:
+        """A story may begin with its warnings. The landfall is on its peak, with most direct reports."""
+        features, gaps = self.features, self.days - self.days[self.starts[self.stories]]
+        weights = features["closeness"] * features["title"] * expit(features.get("printable", 0))
+        by_day = np.zeros((len(self.starts), np.ptp(gaps) + 1))
+        np.add.at(by_day, (self.stories, gaps - gaps.min()), weights)
+        from_peak = gaps - gaps.min() - by_day.argmax(axis=1)[self.stories]
+        return {
+            "early": np.log1p(np.maximum(-gaps, 0)),
+            "late": np.log1p(np.maximum(gaps - 1, 0)),
+            "before the peak": np.log1p(np.maximum(-from_peak, 0)),
+            "after the peak": np.log1p(np.maximum(from_peak, 0)),
+        }
+
+    @property
+    def _weights(self) -> Floats:
+        return self.features["closeness"] * np.where(self.features["title"], 1, 0.3)
+
+    def _of_agreement(self) -> dict[str, Floats]:
+        """How far a line says what the story's other reports say, and what its own title says."""
+        likeness, weights = self.likeness, self._weights
+        happening, titles = likeness.to_happening(weights), np.searchsorted(self.reports, self.reports)
+        return {
+            "centrality": likeness.centrality("whole", weights),
+            "the story's names": likeness.centrality("who", weights),
+            "the story's words": likeness.centrality("what", weights),
+            "below the most central": self.greatest(happening) - happening,
+            "restates its title": likeness.to_lines(titles) * (1 - self.features["title"]),
+        }
+
+    def _of_directness(self) -> dict[str, Floats]:
+        """Previews and side stories may outnumber the reports of the event itself."""
+        printable = self.features["printable"]
+        agreement = self.likeness.to_happening(self._weights * expit(printable))
+        return {"direct": log_expit(printable), "agrees with the direct reports": agreement}
+
+    def _of_facts(self) -> dict[str, Floats]:
+        tolls = self.tolls
+        dead = np.array([toll.value if (toll := line.toll) else 0 for line in self.lines], float)
+        shortfall = np.log(np.maximum(tolls, 1) / np.maximum(dead, 1)) * (dead > 0) * (tolls > 0)
+        return {
+            "a toll": 1.0 * (dead > 0),
+            "overtaken toll": np.minimum(np.abs(shortfall), 1.2),
+            "toll under half": 1.0 * (shortfall > np.log(2)),
+            "no toll, though many died": (dead == 0) * np.minimum(np.log1p(tolls) / 3, 1),
+            "a place": np.array([bool(line.places) for line in self.lines], float),
+            "says where": np.array([any(e.says_where for e in line.places) for line in self.lines], float),
+        }
+
+
+OTHERS = 24
+BARRED = 20
+"""Enough to put a line behind all others, and its story out of the chronicle if it has no other."""
+SAME_HAPPENING = 0.4
+NEARLY_AS_DIRECT = 1.5
+LONGEST_DELAY = 1
+MANY_DEAD, NEARLY_AS_GOOD, SAME_TOLL = 10, 1.0, 0.2
+_OF_ITS_TIME = (
+    "early",
+    "late",
+    "before the peak",
+    "after the peak",
+    "overtaken toll",
+    "toll under half",
+    "no toll, though many died",
+)
+"""What counts against a first report as a line, and not as a witness of the day."""
+
+
+@dataclass(frozen=True)
+class BestLine:
+    vocabulary: Vocabulary
+    phrasing: Phrasing
+    topical: Topical
+    model: Linear
+
+    def tell(self, stories: Sequence[Sequence[Report]]) -> list[Told]:
+        if not stories:
+            return []
+        options = LineOptions(stories, self.vocabulary, self.phrasing, self.topical)
+        parts, starts = self.model.contributions(options.features), options.starts
+        scores = self.model.score(options.features) - BARRED * options.is_barred
+        order = np.lexsort((-scores, ~_gives_the_outcome(options, scores), options.stories))
+        best, table = order[starts[:-1]], np.column_stack(list(parts.values()))
+        reasons = table[best] - np.add.reduceat(table, starts[:-1]) / np.diff(starts)[:, None]
+        days = _days(options, best, scores - sum(parts.get(name, 0) for name in _OF_ITS_TIME))
+        return [
+            Told(
+                options.lines[at],
+                day,
+                int(options.reports[at] - options.reports[start]),
+                float(scores[at]),
+                dict(zip(parts, own, strict=True)),
+                tuple(
+                    (options.articles[e], options.lines[e])
+                    for e in order[start + 1 : stop][:OTHERS].tolist()
+                    if not options.is_barred[e]
+                ),
+            )
+            for at, day, own, (start, stop) in zip(
+                best, days, reasons.tolist(), pairwise(starts), strict=True
+            )
+        ]
+
+
+def _gives_the_outcome(options: LineOptions, scores: Floats) -> Flags:
+    """Of the good lines of a deadly event, those with the settled toll, or else with one near it.
+
+    The labels pass any toll above half of that, so the weights alone would often print an early one.
+    """
+    if "a toll" not in (features := options.features):
+        return np.ones(len(scores), bool)
+    best = options.greatest(scores)
+    is_early = options.greatest(np.where(scores == best, features["overtaken toll"], 0)) > SAME_TOLL
+    is_good = (features["a toll"] > 0) & (scores >= best - NEARLY_AS_GOOD * (1 + is_early))
+    is_good &= (options.tolls >= MANY_DEAD) & (features["overtaken toll"] <= np.log(2))
+    nearness = np.where(is_good, -features["overtaken toll"], -np.inf)
+    return np.asarray(is_good & (nearness >= options.greatest(nearness) - SAME_TOLL))
+
+
+def _days(options: LineOptions, best: Indices, directness: Floats) -> list[date]:
+    """A first guess, for ranking: that of the first direct report, or an earlier one that it names."""
+    own, days = best[options.stories], options.days
+    is_witness = options.likeness.to_happening(options.likeness.to_lines(own) ** 3) >= SAME_HAPPENING
+    is_witness &= directness >= directness[own] - NEARLY_AS_DIRECT
+    # Only a toll is still news days later. Otherwise, earlier reports are of other steps.
+    has_figures = np.array([bool(options.lines[at].toll) for at in best])[options.stories]
+    is_witness &= has_figures | (days >= days[own] - LONGEST_DELAY)
+    is_witness[best] = True
+    found = [date.max] * len(best)
+    for at in np.flatnonzero(is_witness & (days == -options.greatest(np.where(is_witness, -days, -np.inf)))):
+        article, story = options.articles[at], options.stories[at]
+        found[story] = min(found[story], day_reported(f"{article.title} {article.text[:300]}", article.date))
+    return found
+
+
+class FirstParagraph:
+    def tell(self, stories: Sequence[Sequence[Report]]) -> list[Told]:
+        return [_tell(reports) for reports in stories]
+
+
+def _tell(reports: Sequence[Report]) -> Told:
+    place = min(range(len(reports)), key=lambda at: reports[at].article.date)
+    article = reports[place].article
+    paragraph = " ".join(article.text.partition("\n")[0].split()[:LEAD_WORDS])
+    return Told(Line(paragraph or article.title, (), int(bool(paragraph))), article.date, place)

@@ -1,0 +1,1 @@
+"""The table of stages, the runner, nights and backfills, checks and publishing."""

@@ -1,0 +1,214 @@
+"""Keep the journal of a run: when it began, each step's time and error, and at its end the report."""
+
+import logging
+from collections import Counter
+from collections.abc import Container, Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import replace
+from datetime import date
+from functools import partial
+from time import monotonic, sleep
+from uuid import uuid4
+
+from chronicle.core.errors import ChronicleError
+from chronicle.core.records import Entry, Period
+from chronicle.method.subediting import Usage
+from chronicle.pipeline.workspace import Workspace
+from chronicle.store import census, checks, editions, progress, runs
+from chronicle.store.editions import read_edition
+from chronicle.store.runs import Findings, Job, LabelCounts, NewEdition, Run, RunReport, Step
+
+
+def of(workspace: Workspace, record: Run) -> Findings:
+    database, done = workspace.database, partial(runs.read_events, workspace.database, record.id)
+    days = [date.fromisoformat(day) for month in done("days") for day in month]
+    unusable: Counter[tuple[str, str]] = Counter()
+    for origin, reason, count in done("unusable"):
+        unusable[origin, reason] += count
+    return Findings(
+        census.census_by_source(database, days, done("articles")),
+        [(*key, count) for key, count in sorted(unusable.items())],
+        checks.on(database, done("check")),
+        list(_label_counts(workspace, done("check"))),
+        next(iter(done("trace")), []),
+        list(changes(workspace, record.id)),
+        [Usage(**each) for each in done("usage")],
+    )
+
+
+def changes(workspace: Workspace, run: str) -> Iterator[NewEdition]:
+    for name, year, number in sorted(runs.read_events(workspace.database, run, "edition")):
+        if number not in (versions := editions.numbered(workspace.database, name, year)):
+            continue  # It has been renamed since.
+        edition = read_edition(workspace.objects, versions[number])
+        before = read_edition(workspace.objects, versions[number - 1]).entries if number > 1 else ()
+        old, new = ({entry.id: _line(entry) for entry in each} for each in (before, edition.entries))
+        yield NewEdition(
+            name,
+            year,
+            number,
+            edition.as_of,
+            len(new),
+            added=[line for entry, line in new.items() if entry not in old],
+            removed=[line for entry, line in old.items() if entry not in new],
+            reworded=[line for entry, line in new.items() if old.get(entry, line) != line],
+        )
+
+
+def _line(entry: Entry) -> str:
+    return f"{entry.date}: {entry.text}"
+
+
+def _label_counts(workspace: Workspace, checked: Container[str]) -> Iterator[LabelCounts]:
+    from chronicle.pipeline.stages.label import read_labels
+
+    for name in (each for each in workspace.chronicles() if f"the labels of {each}" in checked):
+        with suppress(ChronicleError):  # Its own step says why it has no labels.
+            labels, examples = read_labels(workspace, name), workspace.reference(name).examples
+            yield LabelCounts(
+                name, len(examples), labels.examples_found, len(labels.positives), labels.negatives
+            )
+
+
+log = logging.getLogger(__name__)
+NIGHT, COMMAND = "night ", "command/"
+RUNS_SHOWN = 400
+UNATTENDED = ("night", "maintenance", "poll", "watch")
+
+
+def begin(workspace: Workspace, run: str, job: Job, period: Period | None = None) -> None:
+    """A run that is cleared and begins again keeps its start, and what it has done."""
+    database = workspace.database
+    if known := runs.find(database, run):
+        report = replace(runs.report(database, run), notes=[])
+        runs.write(
+            database, replace(known, period=period or known.period, finished=None, state="running"), report
+        )
+    else:
+        runs.write(database, Run(run, job, period, workspace.timestamp()), RunReport())
+
+
+def job_of(workspace: Workspace, run: str) -> Job | None:
+    return record.job if (record := runs.find(workspace.database, run)) else None
+
+
+def note(workspace: Workspace, run: str, lines: Sequence[str], work: float = 0) -> None:
+    if record := runs.find(workspace.database, run):
+        report = runs.report(workspace.database, run)
+        notes = list(dict.fromkeys([*report.notes, *lines]))
+        runs.write(workspace.database, record, replace(report, notes=notes, work=work or report.work))
+
+
+@contextmanager
+def step(workspace: Workspace, run: str, task: str, between: float = 0) -> Iterator[None]:
+    """Does nothing for a run that keeps no journal.
+
+    A night counts as running during each step, and for `between` seconds while the next one is started.
+    """
+    database = workspace.database
+    entry, start = Step(task, workspace.clock().isoformat()), monotonic()
+    with ExitStack() as stack:
+        if record := runs.find(database, run):
+            if record.finished:  # One of its tasks was cleared.
+                runs.write(
+                    database, replace(record, finished=None, state="running"), runs.report(database, run)
+                )
+            workspace.run = run
+            stack.callback(setattr, workspace, "run", "")
+            runs.write_step(database, run, entry)
+            if record.job == "night":
+                stack.enter_context(progress.lease(database, f"{NIGHT}{run} {uuid4().hex}"))
+        try:
+            yield
+        except (Exception, KeyboardInterrupt) as error:
+            entry = replace(entry, error=str(error) or type(error).__name__)
+            raise
+        finally:
+            # On a full disk, the step's own error is the one to tell.
+            with suppress(ChronicleError):
+                if record := runs.find(database, run):
+                    runs.write_step(database, run, replace(entry, seconds=monotonic() - start))
+                    if between and record.job == "night":
+                        progress.reserve(database, NIGHT + run, 0 if record.finished else between)
+
+
+def is_night_running(workspace: Workspace) -> bool:
+    return progress.any_held(workspace.database, NIGHT)
+
+
+def wait_for_nights(workspace: Workspace) -> None:
+    if is_night_running(workspace):
+        log.warning("Waiting for the nightly run to finish.")
+    while is_night_running(workspace):
+        sleep(0.5)
+
+
+def finish(workspace: Workspace, run: str, task: str = "") -> None:
+    """`task` is the step that is doing this, if any."""
+    database = workspace.database
+    if not (record := runs.find(database, run)):
+        return
+    steps, report = (
+        [each for each in runs.steps(database, run) if each.task != task],
+        runs.report(database, run),
+    )
+    has_failed = any(each.error or each.seconds is None for each in steps)
+    record = replace(
+        record,
+        finished=workspace.timestamp(),
+        state="failed" if has_failed else "succeeded",
+        seconds=sum(each.seconds or 0 for each in steps),
+    )
+    runs.write(database, record, report)  # The verdict stands even if damaged files hide the details.
+    report = replace(report, findings=of(workspace, record))
+    runs.write(database, record, report)
+
+
+@contextmanager
+def command(workspace: Workspace, job: Job, period: Period | None = None) -> Iterator[str]:
+    """A run outside Airflow. One that changed nothing leaves no trace, unless it follows a failure."""
+    run = f"{COMMAND}{workspace.timestamp()}-{uuid4().hex[:4]}"
+    begin(workspace, run, job, period)
+    try:
+        with step(workspace, run, job):
+            yield run
+    except (Exception, KeyboardInterrupt):
+        with suppress(ChronicleError):
+            finish(workspace, run)
+        raise
+    if (
+        job == "maintenance"
+        or runs.changed_anything(workspace.database, run)
+        or any(each.job == job for each in failed([each for each in latest(workspace) if each.id != run]))
+    ):
+        finish(workspace, run)
+    else:
+        runs.forget(workspace.database, run)
+
+
+def latest(workspace: Workspace) -> list[Run]:
+    """Newest first."""
+    return [as_it_stands(workspace, each) for each in runs.latest(workspace.database, RUNS_SHOWN)]
+
+
+def as_it_stands(workspace: Workspace, record: Run) -> Run:
+    """A command that was killed could not note it, but a night's lease has lapsed."""
+    is_open = record.id.startswith(COMMAND) and (record.job, record.state) == ("night", "running")
+    is_killed = is_open and not progress.any_held(workspace.database, NIGHT + record.id)
+    return replace(record, state="failed") if is_killed else record
+
+
+def failed(records: Sequence[Run]) -> list[Run]:
+    """Of each job that runs unattended, the last failure that no later run has made good."""
+
+    def ended(run: Run) -> str:
+        return run.finished or run.started
+
+    def makes_good(run: Run, failure: Run) -> bool:
+        falls_short = run.period and failure.period and run.period.last < failure.period.last
+        is_later = run.job == failure.job and ended(run) > ended(failure)
+        return run.state == "succeeded" and is_later and not falls_short
+
+    failures = (each for each in records if each.state == "failed" and each.job in UNATTENDED)
+    standing = (each for each in failures if not any(makes_good(run, each) for run in records))
+    return list({each.job: each for each in sorted(standing, key=ended)}.values())

@@ -1,0 +1,119 @@
+"""Bring the bursts up to date, resuming from the state that the last unchanged block left.
+
+Thousands of rare words are a little off rest on any day. Storing their state daily would cost far
+more than running the automata again over the days of one block.
+"""
+
+from collections.abc import Container, Mapping
+from datetime import date, timedelta
+
+from sqlalchemy import Connection, select, update
+
+from chronicle.core.fingerprints import fingerprint
+from chronicle.core.periods import block_of, by_block
+from chronicle.core.records import Period
+from chronicle.method.bursts import BurstDay, DayCounts, detect
+from chronicle.pipeline.scope import analysed_days, contents_of, stage_settings
+from chronicle.pipeline.workspace import Workspace
+from chronicle.store import articles, progress
+from chronicle.store.database import Database, upsert
+from chronicle.store.progress import lease
+from chronicle.store.tables import bursts
+
+
+def read_bursts(database: Database, period: Period) -> dict[date, BurstDay]:
+    c = bursts.c
+    query = select(c.day, c.words, c.has_history).where(c.day.between(period.first, period.last))
+    rows = database.rows(query.order_by(c.day))
+    return {day: BurstDay(words, has_history) for day, words, has_history in rows}
+
+
+def _read_thresholds(database: Database, day: date) -> dict[str, float]:
+    found = database.rows(select(bursts.c.tolls).where(bursts.c.day == day))
+    return dict(found[0][0]) if found else {}
+
+
+def _states(database: Database) -> dict[date, str]:
+    """For each day, a fingerprint of the state that it hands to the next."""
+    return dict(database.rows(select(bursts.c.day, bursts.c.state).order_by(bursts.c.day)))
+
+
+def _write(connection: Connection, days: Mapping[date, BurstDay], filtered: Mapping[date, int]) -> None:
+    rows = [
+        vars(found) | {"day": day, "filtered": filtered[day], "tolls": {}, "state": ""}
+        for day, found in days.items()
+    ]
+    upsert(connection, bursts, rows)
+
+
+def _write_thresholds(connection: Connection, day: date, thresholds: Mapping[str, float]) -> str:
+    """Keep the state at the end of a day that has been written, and return its fingerprint."""
+    state = fingerprint(thresholds) if thresholds else ""
+    connection.execute(update(bursts).where(bursts.c.day == day).values(tolls=thresholds, state=state))
+    return state
+
+
+STAGE = "bursts"
+ONE_DAY = timedelta(1)
+
+
+def update_bursts(workspace: Workspace) -> int:
+    """Returns the number of days that were worked out."""
+    work = _Work(workspace)
+    if not work.stale(list(work.contents)):
+        return 0
+    with lease(workspace.database, STAGE):
+        work = _Work(workspace)
+        # Each block is judged in its turn: a change may reach it through the state of the one before.
+        return sum(work.update(block) for block in workspace.track(by_block(work.contents), "Finding bursts"))
+
+
+class _Work:
+    def __init__(self, workspace: Workspace) -> None:
+        self.database, self.settings = workspace.database, workspace.settings.bursts
+        self.settings_id = stage_settings(workspace.settings)[STAGE]
+        self.contents = analysed_days(workspace)
+        self.done = progress.days_done(self.database, STAGE)
+        self.states = {day: state for day, state in _states(self.database).items() if day in self.contents}
+        self.counts: dict[date, DayCounts] = {}
+
+    def window(self, day: date) -> Period:
+        """The days that it takes to work out a block as far as `day`."""
+        return Period(block_of(day).first, day).widened(self.settings.window_days, self.settings.lag_days)
+
+    def inputs(self, day: date) -> str:
+        news = contents_of(self.window(day), self.contents)
+        return fingerprint(self.settings_id, news, self.states.get(block_of(day).first - ONE_DAY, ""))
+
+    def stale(self, days: list[date]) -> list[date]:
+        return [day for day in days if self.done.get(day) != self.inputs(day)]
+
+    def update(self, block: list[date]) -> int:
+        if not (stale := self.stale(block)):
+            return 0
+        whole, last = block_of(block[0]), block[-1]
+        # Wrong guesses gather on a few days, such as that of a crawl, and would make a burst there.
+        self.counts = {
+            day: self.counts.get(day)
+            or DayCounts.of(self.read_leads(day, articles.dated_by_a_guess(self.database, day)))
+            for day in self.window(last)
+            if day in self.contents
+        }
+        eve = whole.first - ONE_DAY
+        thresholds = _read_thresholds(self.database, eve) if eve in self.states else {}
+        detected, thresholds = detect(Period(whole.first, last), self.counts, thresholds, self.settings)
+        found = {day: detected[day] for day in stale}
+        filtered = {
+            day: sum(not each.passes(lead) for lead in self.read_leads(day)) if self.settings.filter else 0
+            for day, each in found.items()
+        }
+        with self.database.transaction() as connection:
+            _write(connection, found, filtered)
+            if whole.last in found:
+                self.states[whole.last] = _write_thresholds(connection, whole.last, thresholds)
+            progress.record(connection, STAGE, {day: self.inputs(day) for day in found}, self.settings_id)
+        return len(found)
+
+    def read_leads(self, day: date, left_out: Container[int] = ()) -> list[list[str]]:
+        analyses = articles.read_analyses(self.database, Period(day, day))
+        return [each.lead.split() for each in analyses if each.is_original and each.digest not in left_out]

@@ -1,0 +1,92 @@
+"""Label the news of a reference's period, whenever that news or the reference has changed."""
+
+from collections.abc import Iterable
+
+from chronicle.core.errors import WorkspaceError
+from chronicle.core.fingerprints import fingerprint
+from chronicle.core.periods import by_block
+from chronicle.core.records import Period, Reference
+from chronicle.core.text.tokens import lemmatizer
+from chronicle.method import labels
+from chronicle.method.labels import Labels, Opening
+from chronicle.pipeline.scope import analysed_days, contents_of, stage_settings
+from chronicle.pipeline.stages.index import update_index
+from chronicle.pipeline.workspace import Workspace
+from chronicle.store import articles, progress
+from chronicle.store.articles import Analysis
+from chronicle.store.database import advance
+from chronicle.store.progress import lease
+
+STAGE = "label"
+
+
+def label(workspace: Workspace, name: str) -> str:
+    """Returns the version of the chronicle's labels."""
+    if not is_current(workspace, name):
+        with lease(workspace.database, head(name)):
+            if not is_current(workspace, name):
+                _relabel(workspace, workspace.reference(name))
+    return version(workspace, name)
+
+
+def head(name: str) -> str:
+    return f"labels of {name}"
+
+
+def is_current(workspace: Workspace, name: str) -> bool:
+    return progress.done(workspace.database, STAGE).get(name) == _inputs(workspace, workspace.reference(name))
+
+
+def version(workspace: Workspace, name: str) -> str:
+    if not is_current(workspace, name):
+        raise WorkspaceError(f"The labels of {name} are out of date. Run the label stage first.")
+    return str(workspace.database.head(head(name)))
+
+
+def read_labels(workspace: Workspace, name: str) -> Labels:
+    return workspace.objects.record(version(workspace, name), Labels)
+
+
+def labelled_period(workspace: Workspace, reference: Reference) -> Period:
+    settings = workspace.settings.labels
+    last = max(example.period.last for example in reference.examples)
+    return Period(reference.period.first, last).widened(settings.days_before, settings.days_after)
+
+
+def _inputs(workspace: Workspace, reference: Reference) -> str:
+    if reference.query:
+        return fingerprint(stage_settings(workspace.settings)[STAGE])
+    news = contents_of(labelled_period(workspace, reference), analysed_days(workspace))
+    return fingerprint(stage_settings(workspace.settings)[STAGE], reference.examples, news)
+
+
+def _relabel(workspace: Workspace, reference: Reference) -> None:
+    database, name = workspace.database, reference.name
+    parent, inputs = database.head(head(name)), _inputs(workspace, reference)
+    found = Labels((), (), (), 0) if reference.query else _search(workspace, reference)
+    stored = workspace.objects.put_record("labels", found)
+    with database.transaction() as connection:
+        advance(connection, head(name), parent, stored)
+        progress.record(connection, STAGE, {name: inputs}, stage_settings(workspace.settings)[STAGE])
+
+
+def _search(workspace: Workspace, reference: Reference) -> Labels:
+    update_index(workspace)
+    database, period = workspace.database, labelled_period(workspace, reference)
+    days = {day for day in analysed_days(workspace) if day in period}
+
+    def leads(analyses: Iterable[Analysis]) -> list[Opening]:
+        return [
+            Opening(a.key, a.day.toordinal(), a.lead) for a in analyses if a.is_original and a.day in days
+        ]
+
+    lemmas_of = lemmatizer(workspace.settings.text)
+    with workspace.search_engine() as engine:
+        return labels.label(
+            reference,
+            [lemmas_of(example.text) for example in reference.examples],
+            (leads(articles.read_analyses(database, Period(own[0], own[-1]))) for own in by_block(days)),
+            lambda keys: leads(articles.analyses_by_key(database, keys)),
+            engine,
+            workspace.settings.labels,
+        )

@@ -1,0 +1,95 @@
+"""Find any story of a ranking by its words or its articles, however far down it stands."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import cast
+
+import numpy as np
+
+from chronicle.core.errors import WorkspaceError
+from chronicle.core.records import Citation, Period
+from chronicle.core.text.bags import inverse_frequency
+from chronicle.core.text.tokens import lemmatizer
+from chronicle.method.editing.drafts import Item
+from chronicle.method.ranking import Candidate, Explained, FilteredPool, entries
+from chronicle.method.ranking.entries import Accounts, to_items
+from chronicle.pipeline.stages import rank, train
+from chronicle.pipeline.stages.pools import periods_of, read_for, read_offer
+from chronicle.pipeline.stages.stories import Manifest, update_stories
+from chronicle.pipeline.workspace import Workspace
+from chronicle.store import articles, census, editions
+from chronicle.store.progress import lease
+
+LEAST_MATCH = 0.4
+"""The share of the question's words, by their rarity, that an article must have."""
+AS_GOOD = 0.95
+
+
+class Ranking:
+    """Of a chronicle's year. The stories are loaded only if the last run's accounts do not answer."""
+
+    def __init__(self, workspace: Workspace, name: str, year: int) -> None:
+        self.workspace, self.name, self.year = workspace, name, year
+        self.period = periods_of(workspace, name)[year]
+        self.manifest = workspace.objects.record(update_stories(workspace), Manifest)
+
+    @cached_property
+    def ranker(self) -> Explained:
+        with lease(self.workspace.database, rank.lease_name(self.name)):
+            return cast(Explained, train.ranker(self.workspace, self.name, self.manifest))
+
+    @cached_property
+    def offer(self) -> FilteredPool:
+        if offer := self._offer:
+            return offer
+        raise WorkspaceError(f"There is no news of {self.year}. Add some, and run `chronicle update`.")
+
+    def accounts(self) -> Accounts:
+        workspace, name = self.workspace, self.name
+        inputs = rank.draft_inputs(workspace, name, self.manifest, self.period)
+        kept = rank.kept_accounts(workspace, editions.draft_head(name, self.year), inputs)
+        return kept or entries.accounts(self._considered, self.offer.pool, self.ranker)
+
+    def story_with(self, keys: Sequence[int]) -> Item | None:
+        """The best of the year's stories that has one of these articles."""
+        for each in self._considered if self._offer else ():
+            if (
+                each.date in self.period
+                and np.isin(self.offer.pool.with_copies(each.reports)["key"], keys).any()
+            ):
+                return to_items([each], self.offer, self.period, ())[0]
+        return None
+
+    @cached_property
+    def _offer(self) -> FilteredPool | None:
+        read = read_for(self.workspace, self.name, self.period)
+        return read_offer(self.workspace, self.manifest, read, self.name)
+
+    @cached_property
+    def _considered(self) -> list[Candidate]:
+        edited = rank.feedback(self.workspace, self.name)
+        return rank.choose(self.workspace, self.name, self.ranker, self.offer, self.period, edited).considered
+
+
+def words_of(workspace: Workspace, text: str) -> list[str]:
+    return sorted(set(lemmatizer(workspace.settings.text)(text)))
+
+
+def matching(
+    workspace: Workspace, period: Period, words: Sequence[str], least: float = LEAST_MATCH
+) -> list[int]:
+    """The keys of the articles with most of the words, the best first. A copy gives its original's."""
+    if not words:
+        return []
+    news = articles.read_leads(workspace.database, period, words)
+    leads = [set(each.lead.split()) for each in news]
+    has = np.array([[word in lead for word in words] for lead in leads], bool).reshape(-1, len(words))
+    weights = inverse_frequency(has.sum(axis=0), sum(census.analysed(workspace.database, period).values()))
+    shares = has @ weights / weights.sum()
+    best = np.flatnonzero(shares >= max(least, AS_GOOD * shares.max(initial=0)))
+    closest = sorted(best.tolist(), key=lambda row: (-shares[row], len(news[row].lead)))
+    return [news[row].duplicate_of or news[row].key for row in closest]
+
+
+def cited(workspace: Workspace, key: int) -> Citation | None:
+    return next((Citation.of(each.article) for each in articles.read_by_key(workspace.database, [key])), None)

@@ -1,0 +1,241 @@
+"""Load the stories of a period for ranking. Articles are fetched only as their lines are wanted."""
+
+from collections.abc import Callable, Collection, Sequence
+from datetime import date, timedelta
+from functools import partial
+from typing import TypeVar
+
+import numpy as np
+from pydantic import TypeAdapter
+
+from chronicle.core.fingerprints import fingerprint, hash_text
+from chronicle.core.periods import Calendar
+from chronicle.core.records import Period, Query
+from chronicle.core.text.tokens import Text, lemmatizer
+from chronicle.method import fitted
+from chronicle.method.fitted import phrasing
+from chronicle.method.ranking import FilteredPool, Pool, under_rules
+from chronicle.method.ranking.relatives import ECHO_DAYS, Relatives
+from chronicle.method.ranking.thread import Leads, until_silence
+from chronicle.method.reader import Pair, Reading, Relation
+from chronicle.method.reader.bundle import bundle
+from chronicle.method.reader.network import network
+from chronicle.method.stories import AFTERMATH_DAYS, RUN_UP_DAYS, Stories
+from chronicle.method.stories.vocabulary import Vocabulary, WordEncoder
+from chronicle.method.telling import Line, Report, read_lines
+from chronicle.pipeline.scope import ALWAYS, analysed_days, contents_of, stage_settings
+from chronicle.pipeline.stages import embed, stories
+from chronicle.pipeline.stages.encode import sentence_encoder
+from chronicle.pipeline.stages.stories import Manifest
+from chronicle.pipeline.workspace import Workspace
+from chronicle.store import articles, caches, census, editions
+from chronicle.store.database import Database
+from chronicle.store.progress import periods, requested
+
+# The workspace's reader. What it has read is kept in the store, so that nothing is read twice.
+
+
+Question = TypeVar("Question", str, Pair)
+Answer = TypeVar("Answer")
+AT_ONCE = 2000
+"""So much is lost at most if a run is stopped."""
+_READING, _RELATION = TypeAdapter(Reading), TypeAdapter(Relation)
+
+
+def reader_version(workspace: Workspace, name: str) -> str:
+    """Empty if that chronicle needs no reader. A saved query does, whatever the method."""
+    is_needed = workspace.settings.ranking.method != "paper" or workspace.is_query(name)
+    return fingerprint(bundle().version, fitted.facts()) if is_needed else ""
+
+
+def require_reader(workspace: Workspace) -> None:
+    """For a run to call before it changes anything."""
+    if any(reader_version(workspace, name) for name in workspace.chronicles()):
+        network()
+
+
+class StoredReader:
+    """The model is loaded only for text that is new."""
+
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def read(self, lines: Sequence[str]) -> list[Reading]:
+        return self._answers(lines, _READING, lambda new: network().read(new))
+
+    def relate(self, pairs: Sequence[Pair]) -> list[Relation]:
+        return self._answers(pairs, _RELATION, lambda new: network().relate(new))
+
+    def _answers(
+        self,
+        questions: Sequence[Question],
+        codec: TypeAdapter[Answer],
+        answer: Callable[[list[Question]], list[Answer]],
+    ) -> list[Answer]:
+        keys, version = {each: hash_text("reading", repr(each)) for each in questions}, bundle().version
+        known = caches.read_lines(self._database, keys.values(), version, codec)
+        new = [each for each, key in keys.items() if key not in known]
+        for some in (new[start : start + AT_ONCE] for start in range(0, len(new), AT_ONCE)):
+            found = dict(zip(map(keys.__getitem__, some), answer(some), strict=True))
+            caches.write_lines(self._database, found, version, codec)
+            known |= found
+        return [known[keys[each]] for each in questions]
+
+
+BEFORE, AFTER = 30, ECHO_DAYS
+"""Days read around a year: what was known before a story, and what followed it."""
+QUERY_DAYS = 180
+POOLS_KEPT = 3
+MOST_WORDS = 200_000
+"""Each takes a word vector."""
+_LINES = TypeAdapter(tuple[Line, ...])
+
+
+def surroundings(workspace: Workspace, period: Period, after: int = AFTER) -> Period:
+    wide = period.widened(BEFORE, after)
+    return Period(wide.first, min(wide.last, max(period.last, requested(workspace.database)[-1].last)))
+
+
+def read_for_query(workspace: Workspace, period: Period) -> Period:
+    """A query has no training. A few days alone would not show it what is usual, or what its words mean."""
+    return surroundings(
+        workspace, Period(min(period.first, period.last - timedelta(QUERY_DAYS)), period.last)
+    )
+
+
+def read_for(workspace: Workspace, name: str, period: Period) -> Period:
+    """The days that are read to rank a period of that chronicle."""
+    return (read_for_query if workspace.is_query(name) else surroundings)(workspace, period)
+
+
+def pool_inputs(workspace: Workspace, manifest: Manifest, period: Period) -> str:
+    """A fingerprint of all that the period's pool is made from."""
+    files = _blocks(manifest, period), manifest.tallies_of(period)
+    return fingerprint(period, files, workspace.database.head(embed.HEAD))
+
+
+def read_offer(workspace: Workspace, manifest: Manifest, period: Period, name: str) -> FilteredPool | None:
+    """None if the period has no news. The latest few pools are kept for the next chronicle."""
+    make = partial(_read_pool, workspace, manifest, period)
+    pool = workspace.memo.get("pool", pool_inputs(workspace, manifest, period), make, POOLS_KEPT)
+    rules = workspace.settings.chronicle(name)
+    origins = census.origins(workspace.database, period) if rules.sources or rules.exclude_sources else []
+    barred = {key for key, source, url in origins if not rules.admits(source, url)}
+    return under_rules(pool, rules, barred) if len(pool) else None
+
+
+def read_relatives(workspace: Workspace, manifest: Manifest, period: Period, pool: Pool) -> Relatives:
+    files = manifest.notable_before(period.first)
+    inputs = fingerprint(pool_inputs(workspace, manifest, period), files)
+    return workspace.memo.get(
+        "relatives", inputs, lambda: Relatives(pool, stories.read_stories(workspace.objects, files))
+    )
+
+
+def _blocks(manifest: Manifest, period: Period) -> list[str]:
+    return manifest.blocks_of(period.widened(AFTERMATH_DAYS, RUN_UP_DAYS))
+
+
+def _read_pool(workspace: Workspace, manifest: Manifest, period: Period) -> Pool:
+    tally = stories.read_tally(workspace.objects, manifest.tallies_of(period))
+    vocabulary = Vocabulary(tally.commonest(MOST_WORDS), embed.read_vectors(workspace))
+    most = workspace.settings.ranking.stories_per_month
+    months, left_out = list[Stories](), [Stories.empty().table]
+    for file in _blocks(manifest, period):
+        month = stories.read_stories(workspace.objects, [file])
+        months.append(month.foremost(most))
+        left_out.append(month.table[~np.isin(month.table["lead"], months[-1].table["lead"])])
+    return Pool(
+        Stories.join(months).during(period),
+        vocabulary,
+        WordEncoder(vocabulary),
+        phrasing(workspace.settings.text.language),
+        lambda text: lemmatizer(workspace.settings.text)(
+            text
+        ),  # It takes seconds to load, and may not be needed.
+        partial(_read_reports, workspace),
+        partial(_search, workspace, period),
+        StoredReader(workspace.database),
+        sentence_encoder(workspace, manifest, period.widened(AFTERMATH_DAYS, RUN_UP_DAYS)),
+        np.concatenate(left_out),
+    )
+
+
+def _search(workspace: Workspace, period: Period, phrases: Collection[str]) -> dict[int, Text]:
+    found = articles.read_leads(workspace.database, period, phrases) if phrases else []
+    return {each.key: Text(each.title, each.lead.split()) for each in found}
+
+
+def _read_reports(workspace: Workspace, keys: Collection[int]) -> dict[int, Report]:
+    database, text, settings = (
+        workspace.database,
+        workspace.settings.text,
+        stage_settings(workspace.settings)["lines"],
+    )
+    stored = articles.read_by_key(database, keys)
+    known = caches.read_lines(database, [each.digest for each in stored], settings, _LINES)
+    new = {
+        digest: read_lines(article, lemmatizer(text), text.language)
+        for _, digest, article in stored
+        if digest not in known
+    }
+    caches.write_lines(database, new, settings, _LINES)
+    known |= new
+    return {key: Report(article, known[digest]) for key, digest, article in stored}
+
+
+MARGIN_DAYS = 7
+"""So many days at either end of a query's may lack news."""
+SPANS_KEPT = 20
+
+
+def periods_of(workspace: Workspace, name: str) -> dict[int, Period]:
+    """By year, in order."""
+    database, asked = workspace.database, periods(workspace.database, name)
+    query = workspace.reference(name).query if workspace.is_query(name) else None
+    if not query or query.days == ALWAYS:
+        return asked
+    own = by_year(workspace, days) if (days := covered(workspace, query)) else dict([*asked.items()][-1:])
+    # A year that the query no longer names must lose its entries.
+    whole = {
+        year: Period(date(year, 1, 1), date(year, 12, 31)) for year in editions.draft_years(database, name)
+    }
+    return dict(sorted(({year: asked.get(year, each) for year, each in whole.items()} | own).items()))
+
+
+def by_year(workspace: Workspace, days: Period) -> dict[int, Period]:
+    """The years that have news."""
+    years = {day.year for day in analysed_days(workspace) if day in days}
+    return {each.first.year: each.within(days) for each in Calendar().over(days) if each.first.year in years}
+
+
+def covered(workspace: Workspace, query: Query) -> Period | None:
+    """As much of a query's days as has news. Without a last day, a timeline ends when its story does."""
+    first, last, latest = query.days.first, query.days.last, requested(workspace.database)[-1].last
+    is_open, news = last == date.max, analysed_days(workspace)
+    last = latest if is_open and first <= latest else last
+    if not (there := [day for day in news if first <= day <= last]):
+        return None
+    near, last = (
+        Period(there[0], there[-1]).widened(MARGIN_DAYS, MARGIN_DAYS),
+        min(last, max(latest, there[-1])),
+    )
+    days = Period(first if first in near else there[0], last if last in near else there[-1])
+    if not (query.is_timeline and is_open and first > date.min):
+        return days
+    inputs = fingerprint(query.about, days, contents_of(days, news))
+    return workspace.memo.get(
+        "span", inputs, lambda: story_days(workspace, query, days, until_silence), SPANS_KEPT
+    )
+
+
+def story_days(
+    workspace: Workspace,
+    query: Query,
+    days: Period,
+    find: Callable[[Sequence[str], Leads, int, Period], Period],
+) -> Period:
+    lemmas = sorted(set(lemmatizer(workspace.settings.text)(query.about)))
+    found = articles.read_leads(workspace.database, days, lemmas) if lemmas else []
+    total = sum(census.analysed(workspace.database, days).values())
+    return find(lemmas, [(each.day, each.lead.split()) for each in found], total, days)

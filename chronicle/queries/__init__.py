@@ -1,1 +1,0 @@
-"""Questions about a workspace. They write nothing but caches."""

@@ -1,1 +1,0 @@
-"""Which stories a chronicle lists: their relevance, their importance, and the rankers."""

@@ -1,1 +1,0 @@
-"""The reader: a small multilingual transformer that points at the words that give a line's facts."""

@@ -1,1 +1,0 @@
-"""The stages in their order, as a night or a backfill, and the journal of what each run did."""

@@ -1,0 +1,133 @@
+"""What can be made again. Any of it may be deleted."""
+
+import logging
+import os
+import re
+from collections.abc import Callable, Collection, Mapping
+from contextlib import suppress
+from pathlib import Path
+from tempfile import NamedTemporaryFile
+from typing import Any, TypeVar
+from zipfile import BadZipFile
+
+import numpy as np
+from pydantic import TypeAdapter
+from sqlalchemy import delete, select
+
+from chronicle.core.errors import DamagedError
+from chronicle.method.embeddings.words import Packable
+from chronicle.store import progress
+from chronicle.store.database import Database, in_parts, upsert
+from chronicle.store.objects import Objects
+from chronicle.store.tables import lines
+
+# A cache of the articles' lines, and of what the reader made of them. Deleting it changes no result.
+
+
+Value = TypeVar("Value")
+
+
+def read_lines(
+    database: Database, digests: Collection[int], settings: str, codec: TypeAdapter[Value]
+) -> dict[int, Value]:
+    query = select(lines.c.digest, lines.c.lines).where(lines.c.settings == settings)
+    rows = (row for part in in_parts(digests) for row in database.rows(query.where(lines.c.digest.in_(part))))
+    return {digest: codec.validate_json(text) for digest, text in rows}
+
+
+def write_lines(
+    database: Database, found: Mapping[int, Value], settings: str, codec: TypeAdapter[Value]
+) -> None:
+    rows = [
+        {"digest": digest, "settings": settings, "lines": codec.dump_json(each).decode()}
+        for digest, each in sorted(found.items())
+    ]
+    if rows:
+        with database.transaction() as connection:
+            upsert(connection, lines, rows)
+
+
+def clear_lines(database: Database) -> None:
+    with database.transaction() as connection:
+        connection.execute(delete(lines))
+
+
+# The user's cache folder: models that can be trained again from what names them. joblib and diskcache would
+# store them as pickles, which can run code when they are read.
+
+
+log = logging.getLogger(__name__)
+Model = TypeVar("Model", bound=Packable)
+MAX_BYTES = 1_000_000_000
+
+
+def cached(name: str, kind: type[Model], make: Callable[[], Model]) -> Model:
+    """The model saved under `name`. One that is missing or damaged is made, and saved if it can be."""
+    path = _folder() / f"{name}.npz"
+    with suppress(OSError, EOFError, ValueError, KeyError, BadZipFile), path.open("rb") as file:
+        model = kind.from_arrays(dict(np.load(file, allow_pickle=False)))
+        with suppress(OSError):
+            os.utime(path)
+        return model
+    model = make()
+    try:
+        _save(model, path)
+    except OSError as error:
+        log.warning(
+            "Cannot save the index in %s (%s), so the next question will be as slow. "
+            "Set XDG_CACHE_HOME to a folder that can be written.",
+            path.parent,
+            error.strerror,
+        )
+    return model
+
+
+def clear_workspaces() -> None:
+    """The models made from a workspace's events, which have a seed in their names. None says whose it is."""
+    for path in _folder().glob("*.npz"):
+        if re.match(r"\w+-\w+-\d+-", path.name):
+            path.unlink(missing_ok=True)
+
+
+def _folder() -> Path:
+    return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "chronicle")
+
+
+def _save(model: Packable, path: Path) -> None:
+    path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+    with NamedTemporaryFile(dir=path.parent, suffix=".npz", delete=False) as draft:
+        np.savez(draft, allow_pickle=False, **model.to_arrays())
+    Path(draft.name).replace(path)
+    room = MAX_BYTES
+    with suppress(FileNotFoundError):  # Another process is making room too.
+        for other in sorted(path.parent.glob("*.npz"), key=lambda each: -each.stat().st_mtime):
+            room -= other.stat().st_size
+            if room < 0 and other != path:
+                other.unlink()
+
+
+# Files that one task makes for another. Any may be lost, and is then made again.
+
+
+PREPARED = "prepared"
+
+
+def prepared_file(
+    database: Database, objects: Objects, subject: str, inputs: str, make: Callable[[], Mapping[str, Any]]
+) -> str:
+    """The name of a file with the arrays that `make` gives from these inputs."""
+    known, _, name = (progress.of(database, PREPARED, subject) or "").partition(" ")
+    if known == inputs:
+        with suppress(DamagedError):
+            objects.read(name)
+            return name
+    name = objects.put_arrays(PREPARED, make())
+    with database.transaction() as connection:
+        progress.record(connection, PREPARED, {subject: f"{inputs} {name}"})
+    return name
+
+
+def discard_prepared(database: Database, objects: Objects, subject: str, name: str) -> None:
+    with database.transaction() as connection:
+        progress.forget(connection, PREPARED, [subject])
+    objects.delete(name)

@@ -1,0 +1,104 @@
+"""What has been read: the news files, and where each polled source carries on from."""
+
+from base64 import b64decode, b64encode
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass, field
+from datetime import UTC, datetime, timedelta
+from typing import Any
+
+import numpy as np
+from sqlalchemy import Connection, delete, func, select
+
+from chronicle.core.records import SetAside
+from chronicle.store.database import Database, upsert
+from chronicle.store.tables import cursors, file_contents, files, polls, set_aside
+
+
+def file_signatures(database: Database) -> dict[str, str]:
+    return dict(database.rows(select(files.c.path, files.c.signature)))
+
+
+def file_digests(database: Database, path: str) -> list[int] | None:
+    """Of its records at the last reading. None if an earlier release made that, and kept no list."""
+    if found := database.rows(select(file_contents.c.digests).where(file_contents.c.path == path)):
+        return list(np.frombuffer(b64decode(found[0][0]), "<i8").tolist())
+    return None if database.rows(select(files.c.path).where(files.c.path == path)) else []
+
+
+def clear_set_aside(connection: Connection, path: str) -> None:
+    connection.execute(delete(set_aside).where(set_aside.c.path == path))
+
+
+def add_set_aside(connection: Connection, path: str, records: Sequence[SetAside]) -> None:
+    rows = [{"path": path, "row": r.row, "reason": r.reason} for r in records]
+    upsert(connection, set_aside, rows)
+
+
+def record_file(
+    connection: Connection, path: str, signature: str, held: Sequence[int], fault: str | None
+) -> None:
+    upsert(connection, files, [{"path": path, "signature": signature, "records": len(held), "error": fault}])
+    packed = b64encode(np.array(held, "<i8").tobytes()).decode()
+    upsert(connection, file_contents, [{"path": path, "digests": packed}])
+
+
+POLLS_KEPT = timedelta(days=90)
+"""How long a poll stays on record, unless it found a gap or was the last good one."""
+
+
+@dataclass(frozen=True)
+class Bookmark:
+    cursor: Mapping[str, Any] = field(default_factory=dict)
+    resting_until: str = ""
+    """When its server said to come back."""
+
+
+@dataclass(frozen=True)
+class Polled:
+    source: str
+    polled: str
+    records: int = 0
+    added: int = 0
+    gap: bool = False
+    error: str | None = None
+
+
+def timestamp(moment: datetime) -> str:
+    """Sorts as time does, and tells apart two polls in one second."""
+    return moment.astimezone(UTC).isoformat(timespec="milliseconds")
+
+
+def read_bookmark(database: Database, source: str) -> Bookmark:
+    found = database.rows(select(cursors.c.state).where(cursors.c.source == source))
+    return Bookmark(**found[0].state) if found else Bookmark()
+
+
+def write_bookmark(connection: Connection, source: str, place: Bookmark) -> None:
+    upsert(connection, cursors, [{"source": source, "state": asdict(place)}])
+
+
+def add_polled_set_aside(connection: Connection, source: str, records: Sequence[SetAside]) -> None:
+    """A source has no rows, so its unusable records are numbered as they come."""
+    if records:
+        last = connection.scalar(select(func.max(set_aside.c.row)).where(set_aside.c.path == source)) or 0
+        rows = [
+            {"path": source, "row": row, "reason": each.reason} for row, each in enumerate(records, last + 1)
+        ]
+        upsert(connection, set_aside, rows)
+
+
+def record_poll(connection: Connection, poll: Polled) -> None:
+    upsert(connection, polls, [asdict(poll)])
+    c = polls.c
+    expired, own = (
+        c.polled < timestamp(datetime.fromisoformat(poll.polled) - POLLS_KEPT),
+        c.source == poll.source,
+    )
+    last_good = connection.scalar(select(func.max(c.polled)).where(own, c.error.is_(None))) or ""
+    connection.execute(delete(polls).where(own, expired, ~c.gap, c.polled != last_good))
+
+
+def poll_history(database: Database, source: str) -> list[Polled]:
+    """The oldest first."""
+    query = select(polls).where(polls.c.source == source).order_by(polls.c.polled)
+    return [Polled(**row._asdict()) for row in database.rows(query)]

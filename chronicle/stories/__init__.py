@@ -1,1 +1,0 @@
-"""From events to stories: the records that every chronicle is ranked from."""

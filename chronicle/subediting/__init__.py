@@ -1,1 +1,0 @@
-"""A language model as sub-editor: what it is asked of each story, and what its answers change."""

@@ -1,1 +1,0 @@
-"""Which line tells a story, and on which day. `text` splits sentences; only this package chooses one."""

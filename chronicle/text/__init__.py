@@ -1,1 +1,0 @@
-"""Tokens, sentences, date expressions and near-duplicates."""
