@@ -13,7 +13,7 @@ tasks, or trigger the same form again. Finished months are not redone.
 |---|---|
 | `choose_period` | No workspace, a mistake in `chronicle.toml`, or swapped dates. |
 | `plan` | No news in the period, or an unknown chronicle. |
-| `check_news` | The articles failed a check. |
+| `check_articles` | The articles failed a check. |
 | `tokenise`, `sample`, `prepare_stories` | The worker lacked memory, or the disk is full. |
 | `index`, `load` | The search server did not answer, or a window's events failed a check. |
 | `label`, `rank`, `publish` | One chronicle's reference or edition. The others were published. |

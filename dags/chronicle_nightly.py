@@ -13,8 +13,8 @@ downstream tasks. Any task can be run again safely.
 | Red task | Likely cause |
 |---|---|
 | `choose_day` | No workspace, a mistake in `chronicle.toml`, or a day in the future. |
-| `admit` | The usual sources delivered nothing. Mend the feeds that it names, or put the news in `inbox/`. |
-| `update_index` | The search server did not answer, even after retries. |
+| `check_articles` | The usual sources delivered nothing. Mend the feeds, or put the news in `inbox/`. |
+| `index` | The search server did not answer, even after retries. |
 | `label`, `rank`, `publish` | One chronicle's reference or edition. The others were published. |
 | `check_model` | The event model broke an invariant. Nothing was published. |
 | `send_digest` | An address in `CHRONICLE_DIGEST_URLS` refused it. The editions are up. |

@@ -14,7 +14,7 @@ from airflow.utils.session import create_session
 from fastapi import HTTPException, Request
 
 from chronicle.orchestration.ui import MOUNT, base_path
-from chronicle.service.status import RUNS_SHOWN, Job, Run
+from chronicle.service.status import RUNS_SHOWN, JobKind, Run
 
 # Who may read and who may edit. Both follow the user's rights on a workspace's nightly DAG.
 
@@ -50,8 +50,8 @@ def require_same_origin(request: Request) -> None:
 # The journal's runs, set right by Airflow's. No task can note that it never began, or was marked failed.
 
 
-JOURNALLED: dict[str, Job] = {"nightly": "night", "backfill": "backfill", "maintenance": "maintenance"}
-HOURLY: dict[str, Job] = {"collect": "poll", "watch": "watch"}
+JOURNALLED: dict[str, JobKind] = {"nightly": "night", "backfill": "backfill", "maintenance": "maintenance"}
+HOURLY: dict[str, JobKind] = {"collect": "poll", "watch": "watch"}
 JOBS = JOURNALLED | HOURLY
 
 

@@ -1,21 +1,23 @@
 """The five DAGs: nightly, backfill, maintenance, collect and watch."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import takewhile
 from pathlib import Path
 from typing import Any, Unpack
 
 from airflow.providers.standard.operators.empty import EmptyOperator
-from airflow.sdk import DAG, AssetAlias, Param, TaskGroup, TriggerRule, task, task_group
+from airflow.sdk import DAG, AssetAlias, Param, TaskGroup, TriggerRule, chain, task, task_group
 
 from chronicle.orchestration import steps
 from chronicle.orchestration.deployment import BACKGROUND, BY_ITEM, Deployment, Options
 from chronicle.orchestration.operators import PublishOperator, WatchOperator
+from chronicle.pipeline.table import BY_NAME, LOADING, OF_CHRONICLES, STAGES, WRITING, Stage
 
 
 def nightly_dag(
     workspace: Path | str | None = None, *, schedule: str | None = "0 0 * * *", **options: Unpack[Options]
 ) -> DAG:
-    """The order of `runs.run.night`, as a graph."""
+    """A task for each stage of the table."""
     deployment = Deployment(workspace, **options)
     day_param = Param(
         None,
@@ -30,41 +32,44 @@ def nightly_dag(
 
 
 @task(trigger_rule=TriggerRule.ALL_DONE)
-def keep_labelled(names: Iterable[str] | None) -> list[str]:
-    """Go on with the chronicles whose labelling succeeded."""
+def keep_passed(names: Iterable[str] | None) -> list[str]:
+    """Go on with the chronicles whose stage succeeded."""
     return list(names or ())
 
 
 def _add_night(deployment: Deployment) -> None:
-    task = deployment.task
-    day = task(steps.choose_day).output
-    names, bursts, index = task(steps.list_chronicles), task(steps.update_bursts), task(steps.update_index)
-    task(steps.take_in, day) >> task(steps.admit, day) >> [names, bursts, index]
-
-    labels = deployment.tasks(steps.label, names.output)
-    labelled = keep_labelled(labels.output)
-    index >> labels
-
-    editions = _add_editions(deployment, labelled, labelled=True)
-    (
-        [bursts, index, labelled]
-        >> task(steps.sample)
-        >> task(steps.check_model, day)
-        >> task(steps.embed)
-        >> task(steps.update_stories)
-        >> editions
-    )
+    task, ends, last = deployment.task, dict[str, Any](), list[Any]()
+    day, names = task(steps.choose_day), task(steps.list_chronicles)
+    passed: Any = names.output
+    at_the_end = tuple(takewhile(lambda stage: stage.unit == "chronicle", reversed(STAGES)))[::-1]
+    for stage in STAGES[: -len(at_the_end)]:
+        if stage.unit == "chronicle":
+            first = deployment.tasks(steps.run_stage, passed, stage.name, **_shown(stage))
+            ends[stage.name] = passed = keep_passed.override(task_id=f"passed_{stage.name}")(first.output)
+            last.append(first)
+        else:
+            step = steps.admit if stage.name == "check_articles" else steps.run_stage
+            first = ends[stage.name] = task(step, stage.name, **_shown(stage))
+        ([ends[name] for name in stage.after] or [day]) >> first
+    ends["check_articles"] >> names
+    editions = _add_editions(deployment, passed, at_the_end)
+    _leaves(ends) >> editions
     digest = task(steps.send_digest, trigger_rule=TriggerRule.ALL_DONE_MIN_ONE_SUCCESS)
     editions >> digest
-    _add_ending(deployment, [labels, editions, digest])
+    _add_ending(deployment, [*last, editions, digest])
 
 
-ROUNDS = 4
-"""The largest part alone, then every third. With longer events, `load` does any further rounds."""
+def _shown(stage: Stage) -> dict[str, Any]:
+    return {"task_id": stage.task_id, "doc_md": f"{stage.does}."}
+
+
+def _leaves(tasks: Mapping[str, Any]) -> list[Any]:
+    """Of some stages' tasks, those that none of the others waits for."""
+    return [each for name, each in tasks.items() if not any(name in BY_NAME[other].after for other in tasks)]
 
 
 def backfill_dag(workspace: Path | str | None = None, **options: Unpack[Options]) -> DAG:
-    """The order of `runs.backfill.backfill`, as a graph."""
+    """The table's stages, with their parts shared among the workers."""
     deployment = Deployment(workspace, **options)
     form = {
         "from": Param(type="string", format="date", title="First day"),
@@ -93,33 +98,47 @@ def backfill_dag(workspace: Path | str | None = None, **options: Unpack[Options]
         )
         _add_parts(deployment, plan, period) >> loads
         names = deployment.task(steps.request_editions, period)
-        story_parts = deployment.task(steps.list_story_parts)
-        stories = deployment.task(steps.update_stories, trigger_rule=TriggerRule.NONE_FAILED_MIN_ONE_SUCCESS)
-        loads >> names >> deployment.task(steps.embed) >> story_parts
-        [story_parts, deployment.tasks(steps.prepare_stories, story_parts.output)] >> stories
-        stories >> (editions := _add_editions(deployment, names.output))
+        _add_writing(deployment, loads >> names) >> (editions := _add_editions(deployment, names.output))
         _add_ending(deployment, [editions])
     return dag
 
 
-def _add_parts(deployment: Deployment, plan: Any, period: Any) -> Any:
+def _add_parts(deployment: Deployment, plan: Any, period: Any) -> list[Any]:
     """Returns their last tasks."""
-    parts = plan >> deployment.task(steps.list_parts, period)
-    checked = deployment.task(steps.check_news, period)
-    deployment.tasks(steps.tokenise, parts.output, period) >> checked
-    indexed = checked >> deployment.tasks(steps.index, parts.output, period)
-    bursts, last = checked >> deployment.task(steps.find_bursts, period), checked
-    for number in range(1, ROUNDS + 1):
-        with TaskGroup(f"round_{number}"):
-            chosen = last >> deployment.task(steps.plan_round, period)
-            last = deployment.tasks(steps.sample_part, chosen.output, period, task_id="sample")
-    return [indexed, bursts, last]
+    parts, ends = plan >> deployment.task(steps.list_parts, period), dict[str, Any]()
+    for stage in LOADING:
+        before = [ends[name] for name in (stage.share and stage.share.after) or stage.after if name in ends]
+        if stage.share:
+            for number in range(1, stage.share.rounds + 1):
+                with TaskGroup(f"round_{number}"):
+                    chosen = before >> deployment.task(steps.plan_round, stage.name)
+                    before = [deployment.tasks(steps.load_stage, chosen.output, stage.name, **_shown(stage))]
+            ends[stage.name] = before[0]
+        elif stage.unit == "workspace":
+            ends[stage.name] = before >> deployment.task(steps.load_stage, stage.name, **_shown(stage))
+        else:
+            each = deployment.tasks(steps.load_stage, parts.output, stage.name, **_shown(stage))
+            ends[stage.name] = before >> each
+    return list(ends.values())
+
+
+def _add_writing(deployment: Deployment, last: Any) -> Any:
+    """Returns the last task."""
+    for stage in WRITING:
+        before = [last]
+        if stage.share or stage.unit == "month":
+            parts = last >> deployment.task(steps.list_parts_of, stage.name, task_id=f"parts_of_{stage.name}")
+            each = deployment.tasks(steps.prepare, parts.output, stage.name, task_id=f"prepare_{stage.name}")
+            before = [parts, each]
+        rule = TriggerRule.NONE_FAILED_MIN_ONE_SUCCESS
+        last = before >> deployment.task(steps.run_stage, stage.name, trigger_rule=rule, **_shown(stage))
+    return last
 
 
 def maintenance_dag(
     workspace: Path | str | None = None, *, schedule: str | None = "0 12 * * 0", **options: Unpack[Options]
 ) -> DAG:
-    """The order of `admin.maintain.maintain`, as a graph."""
+    """The order of `service.maintain.maintain`, as a graph."""
     deployment = Deployment(workspace, **options)
     description = "Verify the workspace, back it up, prune it and refresh the topics"
     with deployment.dag("maintenance", description, schedule, priority=BACKGROUND) as dag:
@@ -150,17 +169,21 @@ def watch_dag(
     return dag
 
 
-def _add_editions(deployment: Deployment, names: Any, *, labelled: bool = False) -> Any:
+def _add_editions(deployment: Deployment, names: Any, stages: Sequence[Stage] = OF_CHRONICLES) -> Any:
     """Tasks for each chronicle. One chronicle's failure holds back no other."""
     outlet = AssetAlias(f"{deployment.prefix}_editions")
 
     @task_group
     def chronicle(name: Any) -> None:
-        each: dict[str, Any] = {"item": name, "map_index_template": BY_ITEM}
-        rank = deployment.task(steps.rank, **each)
-        rank >> deployment.task(steps.publish, kind=PublishOperator, outlets=[outlet], **each)
-        if not labelled:
-            deployment.task(steps.label, **each) >> rank
+        def add(stage: Stage) -> Any:
+            each = {"item": name, "map_index_template": BY_ITEM} | _shown(stage)
+            if stage.name == "publish":
+                return deployment.task(
+                    steps.publish, stage.name, kind=PublishOperator, outlets=[outlet], **each
+                )
+            return deployment.task(steps.run_stage, stage.name, **each)
+
+        chain(*map(add, stages))
 
     return chronicle.expand(name=names)
 

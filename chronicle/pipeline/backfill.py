@@ -2,42 +2,36 @@
 
 import signal
 import warnings
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
-from datetime import date, timedelta
+from datetime import date
 from functools import cache, partial
+from itertools import chain
 from threading import Lock
 from typing import Self
 
 from loky import BrokenProcessPool, ProcessPoolExecutor
 
 from chronicle.core.errors import ChronicleError, TransientError, WorkspaceError
-from chronicle.core.periods import block_of, blocks_in, by_block, stretches
+from chronicle.core.periods import stretches
 from chronicle.core.process import collect_garbage_rarely, release_memory, side_by_side, threads
 from chronicle.core.records import Period
 from chronicle.method.subediting.prompts import USUAL_TOKENS
 from chronicle.method.subediting.revising import shortlist_size
-from chronicle.pipeline import journal, run
-from chronicle.pipeline.checks.gates import check_articles, require_news
-from chronicle.pipeline.scope import LOOK_AHEAD_DAYS, parts, reach, scope, stage_settings
-from chronicle.pipeline.stages import rank, sample, stories, subedit
+from chronicle.pipeline import journal, run, runner, table
+from chronicle.pipeline.checks.gates import require_news
+from chronicle.pipeline.runner import Job, Runner, stage_settings
+from chronicle.pipeline.scope import parts, reach, scope, windows
+from chronicle.pipeline.stages import rank, sample, subedit
 from chronicle.pipeline.stages.analyse import analyse
 from chronicle.pipeline.stages.analyse import pending as analyse_pending
-from chronicle.pipeline.stages.bursts import update_bursts
-from chronicle.pipeline.stages.embed import embed
-from chronicle.pipeline.stages.index import update_index
 from chronicle.pipeline.stages.label import label
 from chronicle.pipeline.stages.pools import require_reader
-from chronicle.pipeline.stages.stories import tally
 from chronicle.pipeline.workspace import Workspace, untracked
 from chronicle.store import census, progress, runs
-from chronicle.store.census import DayVolume
 
-# The machine's cores, for a backfill outside Airflow. Threads would share Python's one lock.
-
-
-Job = Callable[[Workspace], object]
+Task = Callable[[Workspace], object]
 """It must pickle."""
 ONE_THREAD = dict.fromkeys(("CHRONICLE_THREADS", "OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"), "1")
 IDLE_SECONDS = 120
@@ -45,7 +39,7 @@ IDLE_SECONDS = 120
 
 
 class WorkerPool:
-    """This process, and a helper for each further core if there are `parts` for it."""
+    """This process, and a helper for each further core that has a part. Threads would share Python's lock."""
 
     def __init__(self, workspace: Workspace, parts: int) -> None:
         self._workspace, self._size, self._own_turn = workspace, min(threads(), parts), Lock()
@@ -63,7 +57,7 @@ class WorkerPool:
         if self._helpers:
             self._helpers.shutdown(kill_workers=True)
 
-    def do(self, description: str, jobs: Sequence[Job]) -> None:
+    def do(self, description: str, jobs: Sequence[Task]) -> None:
         workspace, track = self._workspace, self._workspace.track
         results = side_by_side(self._do, jobs, max(1, self._size))
         workspace.track = untracked  # Each job is one step.
@@ -73,7 +67,7 @@ class WorkerPool:
         finally:
             workspace.track = track
 
-    def _do(self, job: Job) -> None:
+    def _do(self, job: Task) -> None:
         workspace = self._workspace
         journal.wait_for_nights(workspace)
         if self._own_turn.acquire(blocking=False):
@@ -98,7 +92,7 @@ def _join() -> None:
     collect_garbage_rarely()
 
 
-def _help(job: Job, root: str, search_url: str | None, run: str, loading: Sequence[Period]) -> None:
+def _help(job: Task, root: str, search_url: str | None, run: str, loading: Sequence[Period]) -> None:
     workspace = _opened(root, search_url)
     workspace.run, workspace.loading = run, loading
     job(workspace)
@@ -109,7 +103,6 @@ def _opened(root: str, search_url: str | None) -> Workspace:
     return Workspace(root, search_url=search_url)
 
 
-WINDOW_DAYS = 731
 LEAST_GAP_DAYS = 3
 """Shorter gaps are weekends."""
 GAPS_SHOWN = 10
@@ -164,18 +157,17 @@ def backfill(
     with journal.command(workspace, "dry run" if dry_run else "backfill", period) as run_id:
         planned = plan(workspace, run_id, period, names, dry_run=dry_run)
         if not dry_run:
-            shared = list_parts(workspace, period)
+            job, shared = Job("backfill", period, names), list_parts(workspace, period)
             with WorkerPool(workspace, len(shared)) as workers:
                 if shared:
-                    _load_parts(workspace, workers, period, shared)
+                    with loading(workspace, period):
+                        _load_parts(workspace, workers, job, shared)
                 for window in planned.windows:
                     journal.wait_for_nights(workspace)
                     load(workspace, period, window)
                 run.request_backfill(workspace, period, names)
-                embed(workspace)
-                if shared:
-                    _make_stories(workspace, workers, names or workspace.chronicles())
-            run.write_chronicles(workspace, names, years_touched(period), asking=True)
+                _write(workspace, workers, job)
+            Runner(workspace, job).run(table.OF_CHRONICLES).raise_failures()
     return planned
 
 
@@ -207,37 +199,56 @@ def plan(workspace: Workspace, run_id: str, period: Period, names: Sequence[str]
     return planned
 
 
-def windows(whole: Period, volumes: Mapping[date, DayVolume], most: int) -> tuple[Period, ...]:
-    """Cut a period at month ends, so that each part has news: no more than `most`, or else one month's."""
-    starts, opened, held = [whole.first], min(volumes), 0
-    for days in by_block(volumes):
-        count = sum(volumes[day].articles for day in days)
-        if held and (held + count > most or (days[-1] - opened).days >= WINDOW_DAYS):
-            starts.append(opened := block_of(days[0]).first)
-            held = 0
-        held += count
-    ends = [*(start - timedelta(1) for start in starts[1:]), whole.last]
-    return tuple(map(Period, starts, ends))
+def _load_parts(workspace: Workspace, workers: WorkerPool, job: Job, shared: Sequence[Period]) -> None:
+    """Stages that do not need each other run side by side."""
+    waiting: dict[str, list[Task]] = {}
+
+    def do_waiting() -> None:
+        if waiting:
+            workers.do(table.BY_NAME[[*waiting][-1]].does, [*chain(*waiting.values())])
+        waiting.clear()
+
+    for stage in table.LOADING:
+        if waiting.keys() & {*((stage.share and stage.share.after) or stage.after)}:
+            do_waiting()
+        whole = partial(runner.run, stage=stage.name, job=job)
+        if stage.share:
+            while round_ := runner.call(stage.share.parts, workspace):
+                waiting[stage.name] = [partial(do_part, stage=stage.name, part=part) for part in round_]
+                do_waiting()
+        elif stage.unit == "workspace" or stage.has_one_writer:
+            waiting[stage.name] = [whole]
+        else:
+            waiting[stage.name] = [partial(whole, part=part) for part in shared]
+    do_waiting()
 
 
-def _load_parts(workspace: Workspace, workers: WorkerPool, period: Period, shared: Sequence[Period]) -> None:
-    with loading(workspace, period):
-        workers.do("Finding words and duplicates", [partial(tokenise, part=part) for part in shared])
-        check_news(workspace, period)
-        beside: list[Job] = [update_index, update_bursts]
-        while round_ := next_round(workspace):
-            workers.do(
-                "Sampling events", [*beside, *(partial(sample.sample_part, part=part) for part in round_)]
-            )
-            beside = []
+def _write(workspace: Workspace, workers: WorkerPool, job: Job) -> None:
+    """The other cores label the chronicles while one finishes a stage that they have shared."""
+    labels = [partial(_try_to_label, name=name) for name in job.names or workspace.chronicles()]
+    for stage in table.WRITING:
+        if own := parts_of(workspace, stage.name):
+            workers.do(stage.does, [partial(do_part, stage=stage.name, part=part) for part in own])
+            workers.do(stage.does, [partial(runner.run, stage=stage.name, job=job), *labels])
+        else:
+            runner.run(workspace, stage.name, job)
 
 
-def _make_stories(workspace: Workspace, workers: WorkerPool, names: Sequence[str]) -> None:
-    workers.do(
-        "Weighing the reports", [partial(stories.prepare, part=part) for part in story_parts(workspace)]
-    )
-    labels = (partial(_try_to_label, name=name) for name in names)
-    workers.do("Joining events into stories", [stories.update_stories, *labels])
+def parts_of(workspace: Workspace, stage: str) -> list[Period]:
+    """Those of a stage that follows the loading. One alone is not worth sharing."""
+    found, share = [], table.BY_NAME[stage].share
+    if share:
+        found = runner.call(share.parts, workspace)
+    elif table.BY_NAME[stage].unit == "month":
+        found = parts(workspace, [day for month in runner.pending_months(workspace, stage) for day in month])
+    return found if len(found) > 1 else []
+
+
+def do_part(workspace: Workspace, stage: str, part: Period) -> None:
+    if share := table.BY_NAME[stage].share:
+        runner.call(share.function, workspace, part=part)
+    else:
+        runner.run(workspace, stage, part=part)
 
 
 def _try_to_label(workspace: Workspace, name: str) -> None:
@@ -270,25 +281,6 @@ def list_parts(workspace: Workspace, period: Period) -> list[Period]:
     return found if len(found) > 1 else []
 
 
-def tokenise(workspace: Workspace, part: Period) -> None:
-    analyse(workspace, date.min, part)
-    for month in blocks_in(part):
-        tally(workspace, month)
-
-
-def check_news(workspace: Workspace, period: Period) -> None:
-    """Window by window, as `load` would."""
-    whole = reach(workspace, period)
-    by_day = census.volume_by_day(workspace.database, whole)
-    for window in windows(whole, by_day, workspace.settings.backfill.window_articles):
-        _check_window(workspace, period, window)
-
-
-def _check_window(workspace: Workspace, period: Period, window: Period) -> None:
-    if any(day in period and day in window for day in progress.days_done(workspace.database, "analyse")):
-        check_articles(workspace, period.within(window), is_night=False)
-
-
 def next_round(workspace: Workspace) -> list[Period]:
     if supervisor := sample.supervising_chronicle(workspace):
         label(workspace, supervisor)
@@ -299,20 +291,9 @@ def load(workspace: Workspace, period: Period, window: Period) -> None:
     """Do whatever the parts have left undone, check one window's events, and admit it."""
     with loading(workspace, period):
         analyse(workspace, date.min)
-        _check_window(workspace, period, window)
+        run.check_window(workspace, period, window)
         run.update_model(workspace, window)
     progress.admit(workspace.database, window)
-
-
-def story_parts(workspace: Workspace) -> list[Period]:
-    """Those that workers can share."""
-    found = stories.pending_parts(workspace)
-    return found if len(found) > 1 else []
-
-
-def years_touched(period: Period) -> range:
-    """Its own, and one that may take late facts from it. The other editions are left to the nights."""
-    return progress.years_of(period.widened(LOOK_AHEAD_DAYS, 0))
 
 
 def _tokens(workspace: Workspace, period: Period, names: Sequence[str]) -> int:

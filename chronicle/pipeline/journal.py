@@ -16,7 +16,7 @@ from chronicle.method.subediting import Usage
 from chronicle.pipeline.workspace import Workspace
 from chronicle.store import census, checks, editions, progress, runs
 from chronicle.store.editions import read_edition
-from chronicle.store.runs import Findings, Job, LabelCounts, NewEdition, Run, RunReport, Step
+from chronicle.store.runs import Findings, JobKind, LabelCounts, NewEdition, Run, RunReport, Step
 
 
 def of(workspace: Workspace, record: Run) -> Findings:
@@ -76,7 +76,7 @@ RUNS_SHOWN = 400
 UNATTENDED = ("night", "maintenance", "poll", "watch")
 
 
-def begin(workspace: Workspace, run: str, job: Job, period: Period | None = None) -> None:
+def begin(workspace: Workspace, run: str, job: JobKind, period: Period | None = None) -> None:
     """A run that is cleared and begins again keeps its start, and what it has done."""
     database = workspace.database
     if known := runs.find(database, run):
@@ -88,8 +88,8 @@ def begin(workspace: Workspace, run: str, job: Job, period: Period | None = None
         runs.write(database, Run(run, job, period, workspace.timestamp()), RunReport())
 
 
-def job_of(workspace: Workspace, run: str) -> Job | None:
-    return record.job if (record := runs.find(workspace.database, run)) else None
+def find(workspace: Workspace, run: str) -> Run | None:
+    return runs.find(workspace.database, run)
 
 
 def note(workspace: Workspace, run: str, lines: Sequence[str], work: float = 0) -> None:
@@ -165,7 +165,7 @@ def finish(workspace: Workspace, run: str, task: str = "") -> None:
 
 
 @contextmanager
-def command(workspace: Workspace, job: Job, period: Period | None = None) -> Iterator[str]:
+def command(workspace: Workspace, job: JobKind, period: Period | None = None) -> Iterator[str]:
     """A run outside Airflow. One that changed nothing leaves no trace, unless it follows a failure."""
     run = f"{COMMAND}{workspace.timestamp()}-{uuid4().hex[:4]}"
     begin(workspace, run, job, period)

@@ -1,22 +1,19 @@
-"""A night: its day, and the stages in their order. The DAG runs the same steps."""
+"""A night, and the stages that depend on what a run is for or that end in a check."""
 
 import logging
-from collections.abc import Callable, Container, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from datetime import date, timedelta
-from functools import partial
 
-from chronicle.core.errors import CheckFailedError, ChronicleError, WorkspaceError
+from chronicle.core.errors import CheckFailedError, WorkspaceError
 from chronicle.core.records import Period
 from chronicle.method.embeddings.sentences import EncoderError
-from chronicle.pipeline import journal
+from chronicle.pipeline import journal, runner, table
 from chronicle.pipeline.checks.gates import check_articles, check_labels, check_model
-from chronicle.pipeline.scope import night_period, reach
+from chronicle.pipeline.runner import UPKEEP, Job, Runner
+from chronicle.pipeline.scope import ALWAYS, LOOK_AHEAD_DAYS, night_period, reach, windows_of
 from chronicle.pipeline.stages import closed_years, sample, snapshots
 from chronicle.pipeline.stages.analyse import analyse
-from chronicle.pipeline.stages.bursts import update_bursts
-from chronicle.pipeline.stages.embed import embed
 from chronicle.pipeline.stages.encode import encode
-from chronicle.pipeline.stages.index import update_index
 from chronicle.pipeline.stages.ingest import ingest
 from chronicle.pipeline.stages.label import label
 from chronicle.pipeline.stages.pools import require_reader
@@ -41,19 +38,9 @@ def news_day(workspace: Workspace, day: date | None = None) -> date:
 
 
 def night(workspace: Workspace, day: date | None = None) -> None:
-    day = news_day(workspace, day)
-    with journal.command(workspace, "night", night_period(workspace, day)):
-        take_in(workspace, day)
-        admit(workspace, day)
-        update_bursts(workspace)
-        update_index(workspace)
-        chronicles = Chronicles(workspace)
-        chronicles.each("Labelling", find_labels)
-        approve_night(workspace, day)
-        embed(workspace)
-        make_stories(workspace)
-        chronicles.write(asking=True)
-        chronicles.raise_failures()
+    job = Job("night", night_period(workspace, news_day(workspace, day)))
+    with journal.command(workspace, job.kind, job.period):
+        Runner(workspace, job).run(table.STAGES).raise_failures()
 
 
 def read_files(workspace: Workspace, period: Period | None = None) -> None:
@@ -63,16 +50,29 @@ def read_files(workspace: Workspace, period: Period | None = None) -> None:
     ingest(workspace, period)
 
 
-def take_in(workspace: Workspace, day: date) -> None:
+def take_in(workspace: Workspace) -> None:
     require_reader(workspace)
     read_files(workspace)
-    analyse(workspace, day)
 
 
-def admit(workspace: Workspace, day: date) -> None:
-    """Check the day's articles. Only if they pass may the later stages work on it."""
-    check_articles(workspace, Period(day, day), is_night=True)
-    progress.admit(workspace.database, reach(workspace, night_period(workspace, day)))
+def tokenise(workspace: Workspace, job: Job, part: Period = ALWAYS) -> None:
+    """A night's days are not admitted yet."""
+    analyse(workspace, job.days.last if job.kind == "night" else date.min, part)
+
+
+def admit(workspace: Workspace, job: Job) -> None:
+    """A backfill's days are admitted later, with their events."""
+    if job.kind == "night":
+        check_articles(workspace, Period(job.days.last, job.days.last), is_night=True)
+        progress.admit(workspace.database, reach(workspace, night_period(workspace, job.days.last)))
+    else:
+        for window in windows_of(workspace, job.days):
+            check_window(workspace, job.days, window)
+
+
+def check_window(workspace: Workspace, period: Period, window: Period) -> None:
+    if any(day in period and day in window for day in progress.days_done(workspace.database, "analyse")):
+        check_articles(workspace, period.within(window), is_night=False)
 
 
 def find_labels(workspace: Workspace, name: str) -> None:
@@ -83,11 +83,11 @@ def find_labels(workspace: Workspace, name: str) -> None:
 
 def update_model(workspace: Workspace, period: Period) -> None:
     """Do all that is pending up to the event model, and check that."""
-    analyse(workspace, date.min)
-    update_bursts(workspace)
-    update_index(workspace)
-    if supervisor := sample.supervising_chronicle(workspace):
-        label(workspace, supervisor)
+    for stage in table.LOADING:
+        if "label" in stage.after and (supervisor := sample.supervising_chronicle(workspace)):
+            label(workspace, supervisor)
+        if not stage.is_check:
+            runner.run(workspace, stage.name)
     approve_model(workspace, period)
 
 
@@ -111,8 +111,8 @@ def approve_model(workspace: Workspace, period: Period) -> None:
             return
 
 
-def approve_night(workspace: Workspace, day: date) -> None:
-    approve_model(workspace, Period(day, day))
+def approve_night(workspace: Workspace, job: Job) -> None:
+    approve_model(workspace, Period(day := job.days.last, day))
     request_editions(workspace, night_period(workspace, day), keep_last=True)
 
 
@@ -141,9 +141,11 @@ def make_stories(workspace: Workspace) -> None:
         log.warning("%s", error)
 
 
-def draft(workspace: Workspace, name: str) -> None:
+def draft(workspace: Workspace, name: str, job: Job = UPKEEP) -> None:
     """Rank on the latest checked model, so that a slow run never undoes what a later one did."""
     database, ranked = workspace.database, None
+    if job.kind in ("night", "backfill"):  # Nothing else spends tokens, or waits for a service.
+        subedit(workspace, name)
     with lease(database, lease_name(name)):
         while ranked != (now := (progress.requested(database), database.head(snapshots.CHECKED))):
             label(workspace, name)
@@ -151,69 +153,16 @@ def draft(workspace: Workspace, name: str) -> None:
             ranked = now
 
 
-def write_chronicle(workspace: Workspace, name: str, years: Container[int] | None = None) -> None:
-    draft(workspace, name)
-    publish(workspace, name, years)
+def publish_drafts(workspace: Workspace, name: str, job: Job = UPKEEP) -> None:
+    """A backfill publishes only its own years, and one that may take late facts from it."""
+    is_backfill = job.kind == "backfill"
+    publish(workspace, name, progress.years_of(job.days.widened(LOOK_AHEAD_DAYS, 0)) if is_backfill else None)
 
 
-def write_chronicles(
-    workspace: Workspace,
-    names: Iterable[str] = (),
-    years: Container[int] | None = None,
-    *,
-    asking: bool = False,
-) -> None:
-    try_chronicles(workspace, names, years, asking=asking).raise_failures()
+def write_chronicles(workspace: Workspace, names: Sequence[str] = ()) -> None:
+    try_chronicles(workspace, names).raise_failures()
 
 
-def try_chronicles(
-    workspace: Workspace,
-    names: Iterable[str] = (),
-    years: Container[int] | None = None,
-    *,
-    asking: bool = False,
-) -> "Chronicles":
-    embed(workspace)
-    make_stories(workspace)
-    chronicles = Chronicles(workspace, names)
-    chronicles.each("Labelling", find_labels)
-    chronicles.write(years, asking=asking)
-    return chronicles
-
-
-class Chronicles:
-    """A chronicle that fails is left behind, and reported after the others are published."""
-
-    def __init__(self, workspace: Workspace, names: Iterable[str] = ()) -> None:
-        self.workspace, self.names = workspace, list(names) or workspace.chronicles()
-        self.failures: dict[str, ChronicleError] = {}
-
-    def each(self, description: str, stage: Callable[[Workspace, str], object]) -> None:
-        """In turn. On threads they would take longer, and more memory: the work is mostly Python's."""
-        names = [name for name in self.names if name not in self.failures]
-        for name in self.workspace.track(names, description):
-            try:
-                stage(self.workspace, name)
-            except ChronicleError as error:
-                self.failures[name] = error
-
-    def write(self, years: Container[int] | None = None, *, asking: bool = False) -> None:
-        """Only nights and backfills are `asking`: nothing else spends tokens, or waits for a service."""
-        if asking and self.workspace.endpoint:
-            self.each("Asking the language model", subedit)
-        self.each("Ranking", draft)
-        self.each("Publishing", partial(publish, only=years))
-
-    def excuse(self, kind: type[ChronicleError]) -> list[str]:
-        """Turn the failures of one kind into notes."""
-        names = [name for name, error in sorted(self.failures.items()) if isinstance(error, kind)]
-        return [f"{name} was left as it is: {self.failures.pop(name)}" for name in names]
-
-    def raise_failures(self) -> None:
-        if self.failures:
-            by_message: dict[str, list[str]] = {}
-            for name, error in sorted(self.failures.items()):
-                by_message.setdefault(str(error), []).append(name)
-            first = self.failures[min(self.failures)]
-            lines = (f"{', '.join(names)}: {message}" for message, names in by_message.items())
-            raise type(first)("\n".join(lines)) from first
+def try_chronicles(workspace: Workspace, names: Sequence[str] = ()) -> Runner:
+    """Do all that follows from the checked model."""
+    return Runner(workspace, Job(names=names)).run([*table.WRITING, *table.OF_CHRONICLES])

@@ -4,12 +4,11 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from datetime import date, timedelta
 
-from chronicle.core.fingerprints import fingerprint
-from chronicle.core.periods import by_block
+from chronicle.core.periods import block_of, by_block
 from chronicle.core.records import Period
-from chronicle.core.settings import Settings
 from chronicle.pipeline.workspace import Workspace
 from chronicle.store import census, progress
+from chronicle.store.census import DayVolume
 from chronicle.store.progress import admitted, periods, requested
 
 ALWAYS = Period(date.min, date.max)
@@ -94,49 +93,24 @@ def parts(workspace: Workspace, days: Collection[date]) -> list[Period]:
     return found
 
 
-VERSIONS = {
-    "ingest": 3,
-    "analyse": 2,
-    "bursts": 1,
-    "label": 1,
-    "sample": 1,
-    "embed": 1,
-    "stories": 3,
-    "lines": 3,
-    "rank": 6,
-}
-"""Raise one with any change to what it stores: `lines` is the cache of the articles' sentences.
-
-A later stage runs again only if its inputs then differ. The sampler keeps the words of the articles that it
-has, so a change to the lemmas raises `sample` too.
-"""
+WINDOW_DAYS = 731
 
 
-def code_version() -> int:
-    """Grows with any of them."""
-    return sum(VERSIONS.values())
+def windows(whole: Period, volumes: Mapping[date, DayVolume], most: int) -> tuple[Period, ...]:
+    """Cut a period at month ends, so that each part has news: no more than `most`, or else one month's."""
+    starts, opened, held = [whole.first], min(volumes), 0
+    for days in by_block(volumes):
+        count = sum(volumes[day].articles for day in days)
+        if held and (held + count > most or (days[-1] - opened).days >= WINDOW_DAYS):
+            starts.append(opened := block_of(days[0]).first)
+            held = 0
+        held += count
+    ends = [*(start - timedelta(1) for start in starts[1:]), whole.last]
+    return tuple(map(Period, starts, ends))
 
 
-def stage_settings(settings: Settings) -> dict[str, str]:
-    """For each stage, a fingerprint of its version and of all the settings that its results depend on."""
-    analyse = fingerprint(settings.text)
-    bursts = fingerprint(analyse, settings.bursts)
-    label = fingerprint(analyse, settings.labels)
-    sample = fingerprint(analyse, settings.seed, settings.model, settings.bursts.filter and bursts)
-    found = {
-        "analyse": analyse,
-        "bursts": bursts,
-        "label": label,
-        "sample": sample,
-        "embed": fingerprint(analyse, settings.seed),
-        "stories": fingerprint(bursts, sample),
-        "lines": analyse,
-        "rank": fingerprint(
-            bursts, label, sample, VERSIONS["lines"], settings.ranking, settings.top, settings.chronicles
-        ),
-    }
-    # Stores of format 1 recorded no version, and their work counts as the first one's.
-    return {
-        stage: own if VERSIONS[stage] == 1 else fingerprint(own, VERSIONS[stage])
-        for stage, own in found.items()
-    }
+def windows_of(workspace: Workspace, period: Period) -> tuple[Period, ...]:
+    """A backfill checks and admits the news behind its period in these."""
+    whole = reach(workspace, period)
+    by_day = census.volume_by_day(workspace.database, whole)
+    return windows(whole, by_day, workspace.settings.backfill.window_articles)

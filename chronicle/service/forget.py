@@ -1,7 +1,6 @@
 """Answer a retraction or a takedown: delete articles, and keep them from coming back."""
 
 from collections.abc import Collection, Iterator, Sequence
-from contextlib import ExitStack
 from dataclasses import dataclass
 from datetime import date, datetime
 
@@ -14,38 +13,25 @@ from chronicle.core.text import counted
 from chronicle.core.text.bags import find_originals
 from chronicle.core.text.tokens import lemmatizer, split_lead
 from chronicle.inputs.news import id_of_link
-from chronicle.method.editing.removal import IsForgotten, from_edit, from_edition
-from chronicle.pipeline import journal, run
+from chronicle.pipeline import journal, run, runner, table
 from chronicle.pipeline.stages import (
     closed_years,
     encode,
-    events,
-    index,
-    label,
-    publish,
     rank,
     sample,
-    snapshots,
-    train,
 )
-from chronicle.pipeline.stages.site import write_site
 from chronicle.pipeline.stages.stories import Manifest, update_stories
 from chronicle.pipeline.workspace import Workspace
 from chronicle.service.backup import days_backup, files_in_use, own_backups, rotate
 from chronicle.store import (
     articles,
     caches,
-    checks,
     corrections,
     editions,
     edits,
     progress,
-    questions,
-    runs,
     takedowns,
 )
-from chronicle.store.database import advance, drop_heads
-from chronicle.store.editions import read_edition, write_edition
 from chronicle.store.objects import DELETING
 from chronicle.store.progress import lease, requested, wait_out
 from chronicle.store.takedowns import REACH, Takedown, link_marks, opening_marks, url_mark
@@ -201,12 +187,14 @@ def purge(workspace: Workspace) -> list[str]:
     database = workspace.database
     if not (numbers := takedowns.unfinished(database)):
         return []
-    is_forgotten = takedowns.marks(database).covers
-    # What readers see comes first: it must not wait for the model, or fail with it.
-    rewritten = sum(_clean_chronicle(workspace, name, is_forgotten) for name in editions.names(database))
-    questions.forget(database, is_forgotten)
+    *earlier, publishing = table.STAGES
+    before = set(editions.versions(database))
+    runner.forget(workspace, publishing)  # What readers see must not wait for the model, or fail with it.
+    rewritten = len(before - set(editions.versions(database)))
     journal.wait_for_nights(workspace)
-    notes = _remake_models(workspace)
+    notes = _run_again(workspace)
+    for stage in earlier:
+        runner.forget(workspace, stage)
     _delete_unused_files(workspace, datetime.now().astimezone())
     caches.clear_workspaces()
     caches.clear_lines(database)
@@ -229,34 +217,7 @@ def _replace_backups(workspace: Workspace) -> list[str]:
     return [f"Deleted {counted(len(backups), 'backup')} that had them too.", *made]
 
 
-def _clean_chronicle(workspace: Workspace, name: str, is_forgotten: IsForgotten) -> int:
-    """Returns the number of editions that were rewritten."""
-    database, objects, successors = workspace.database, workspace.objects, {}
-    with lease(database, f"edits of {name}"):
-        for edit in edits.read(database, name):
-            if (cleaned := from_edit(edit, is_forgotten)) != edit:
-                with database.transaction() as connection:
-                    edits.write(connection, name, cleaned)
-    with lease(database, publish.LEASE):
-        gone: set[str] = set()
-        for _, version in workspace.track(editions.history(database, name), f"Going through {name}"):
-            edition = read_edition(objects, version)
-            if (clean := from_edition(edition, is_forgotten)) != edition:
-                successors[version] = write_edition(objects, clean)
-                gone |= {each.text for each in edition.entries} - {each.text for each in clean.entries}
-        _clean_journal(workspace, gone)
-        editions.substitute(database, successors)
-        write_site(workspace, name, whole=True)
-    return len(successors)
-
-
-def _clean_journal(workspace: Workspace, texts: Collection[str]) -> None:
-    if texts:
-        runs.redact(workspace.database, texts)
-        checks.redact(workspace.database, texts)
-
-
-def _remake_models(workspace: Workspace) -> list[str]:
+def _run_again(workspace: Workspace) -> list[str]:
     """Names the chronicles that could not be written again. They hold up no takedown."""
     database, names = workspace.database, workspace.chronicles()
     wait_out(database)  # A backfill's task may have read the articles before they were forgotten.
@@ -264,49 +225,17 @@ def _remake_models(workspace: Workspace) -> list[str]:
     workspace.loading = stretches(
         {day for stage in ("bursts", "sample") for day in progress.days_done(database, stage)}
     )
-    _empty_index(workspace)
-    events.drop_index(workspace)
     kept = {editions.draft_head(name, year) for name in names for year in closed_years.kept(workspace, name)}
     with database.transaction() as connection:  # Any later year's draft may cite one as a precedent.
         progress.forget(connection, rank.STAGE, progress.done(database, rank.STAGE).keys() - kept)
-    failed, notes = [], []
+    notes = []
     if asked := requested(database):
         run.update_model(workspace, Period(asked[-1].last, asked[-1].last))
-        chronicles = run.try_chronicles(workspace)
-        failed, notes = list(chronicles.failures), chronicles.excuse(ChronicleError)
+        notes = run.try_chronicles(workspace).excuse(ChronicleError)
         encode.drop_unless_current(workspace, workspace.objects.record(update_stories(workspace), Manifest))
     elif progress.done(database, sample.STAGE):
         sample.sample(workspace)
-    with database.transaction() as connection:
-        snapshots.end_round(connection)
-    for name in {*editions.names(database), *names}:
-        _clean_drafts(workspace, name)
-        if name in failed or name not in names:
-            with database.transaction() as connection:
-                drop_heads(connection, [train.head(name)])
-                progress.forget(connection, train.STAGE, [name])
     return notes
-
-
-def _empty_index(workspace: Workspace) -> None:
-    """An engine keeps deleted documents in its files until it chooses to merge them."""
-    with ExitStack() as stack:
-        for name in (*map(label.head, workspace.chronicles()), index.STAGE):  # Labelling searches it.
-            stack.enter_context(lease(workspace.database, name))
-        engine = stack.enter_context(workspace.search_engine())
-        engine.drop()
-        index.fill(workspace, engine)
-
-
-def _clean_drafts(workspace: Workspace, name: str) -> None:
-    """For those that no run renews: of a closed year, or of a chronicle that fails or is gone."""
-    database = workspace.database
-    with lease(database, rank.lease_name(name)):
-        for head in (editions.draft_head(name, year) for year in editions.draft_years(database, name)):
-            if parent := database.head(head):
-                version = workspace.objects.put_record("drafts", publish.read_draft(workspace, parent))
-                with database.transaction() as connection:
-                    advance(connection, head, parent, version)
 
 
 def _delete_unused_files(workspace: Workspace, before: datetime) -> None:

@@ -17,9 +17,11 @@ from chronicle.core.settings import parse_settings
 from chronicle.inputs.references import check_name, queries, read_reference
 from chronicle.method.editing.drafts import Draft
 from chronicle.pipeline import journal, run
-from chronicle.pipeline.stages import label, publish, rank, train
+from chronicle.pipeline.stages import publish, rank, train
+from chronicle.pipeline.stages.index import labels_head
 from chronicle.pipeline.stages.pools import by_year, covered
 from chronicle.pipeline.stages.site import write_site
+from chronicle.pipeline.stages.subedit import subedit
 from chronicle.pipeline.workspace import Workspace
 from chronicle.store import editions, edits
 from chronicle.store.editions import read_edition, write_edition
@@ -34,7 +36,7 @@ def rename(workspace: Workspace, old: str, new: str) -> None:
     database = workspace.database
     journal.wait_for_nights(workspace)
     with ExitStack() as stack:
-        for name in (label.head(old), rank.lease_name(old), f"edits of {old}", publish.LEASE):
+        for name in (labels_head(old), rank.lease_name(old), f"edits of {old}", publish.LEASE):
             stack.enter_context(lease(database, name))
         if edits.read_former_names(database).get(old) != new:
             _check_names(workspace, old, new)
@@ -106,7 +108,7 @@ def _rename_files(workspace: Workspace, old: str, new: str) -> None:
 
 def _rename_in_store(workspace: Workspace, old: str, new: str) -> None:
     database, objects = workspace.database, workspace.objects
-    subjects = {head(old): head(new) for head in (label.head, train.head)}
+    subjects = {head(old): head(new) for head in (labels_head, train.head)}
     versions = {
         version: write_edition(objects, replace(read_edition(objects, version), name=new))
         for _, version in editions.history(database, old)
@@ -136,7 +138,8 @@ def save_query(workspace: Workspace, name: str, query: Query, found: Edition) ->
     with lease(workspace.database, publish.LEASE):
         check_new_name(workspace, name)
         workspace.add_reference(name + queries.SUFFIX, content)
-    run.write_chronicles(workspace, [name], asking=True)
+    subedit(workspace, name)
+    run.write_chronicles(workspace, [name])
 
 
 def _as_answered(workspace: Workspace, query: Query, found: Edition) -> Query:

@@ -109,7 +109,7 @@ def release(workspace: Workspace, name: str | None, year: int | None) -> list[Ed
         for each, number in held:
             editions.release(connection, each, number)
             editions.begin_command(connection, each, f"release {number}")
-    run.write_chronicles(workspace, dict.fromkeys(each for each, _ in held))
+    run.write_chronicles(workspace, [*dict.fromkeys(each for each, _ in held)])
     return [read_edition(workspace.objects, editions.current(database, n)[y].version) for n, y in held]
 
 

@@ -1,18 +1,22 @@
 """Where a workspace stands."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta
 
 from chronicle.core.errors import InputError
+from chronicle.core.periods import block_named
 from chronicle.core.records import Citation, Edition, Period, SetAside
+from chronicle.core.text import counted
 from chronicle.inputs.formats import NO_DATE
 from chronicle.method.embeddings.focus import focus_time
 from chronicle.method.labels import Labels
-from chronicle.pipeline import alerts, journal
+from chronicle.pipeline import alerts, journal, runner, table
 from chronicle.pipeline.checks import Outcome
 from chronicle.pipeline.journal import RUNS_SHOWN as RUNS_SHOWN
-from chronicle.pipeline.scope import scope, stage_settings
+from chronicle.pipeline.runner import stage_settings
+from chronicle.pipeline.scope import scope
 from chronicle.pipeline.stages import analyse, closed_years, events, label, sample
 from chronicle.pipeline.stages.collect import unread_sources
 from chronicle.pipeline.stages.events import open_index
@@ -22,7 +26,7 @@ from chronicle.store.census import Census
 from chronicle.store.editions import read_edition
 from chronicle.store.opening import way_back
 from chronicle.store.progress import requested
-from chronicle.store.runs import Job as Job
+from chronicle.store.runs import JobKind as JobKind
 from chronicle.store.runs import Run as Run
 from chronicle.store.runs import RunReport as RunReport
 
@@ -153,16 +157,17 @@ def stale_work(workspace: Workspace) -> list[str]:
 
     def is_wanted(stage: str, subject: str) -> bool:
         """No run redoes the work for a deferred day, a closed year or a removed chronicle."""
-        if subject in kept:
-            return False
-        if stage in ("analyse", "bursts", "sample"):
-            return date.fromisoformat(subject) in days
-        return stage not in ("label", "rank") or any(f" {subject}".endswith(f" {name}") for name in names)
+        if table.BY_NAME[stage].unit == "chronicle":
+            return subject not in kept and any(f" {subject}".endswith(f" {name}") for name in names)
+        if table.BY_NAME[stage].unit == "month":
+            return any(day in days for day in block_named(subject))
+        return not re.fullmatch(r"\d+-\d+-\d+", subject) or date.fromisoformat(subject) in days
 
     stale = [
         f"{stage}: its settings have changed, or Chronicle has"
         for stage, settings in stage_settings(workspace.settings).items()
-        if any(
+        if stage != "ingest"  # The files' own signatures have its version.
+        and any(
             is_wanted(stage, each) for each in progress.done_otherwise(workspace.database, stage, settings)
         )
     ]
@@ -174,7 +179,11 @@ def stale_work(workspace: Workspace) -> list[str]:
         return [f"analyse: {len(todo)} days have new articles"]
     if not sample.supervising_chronicle(workspace) and (todo := sample.pending(workspace)):
         return [f"sample: {len(todo)} days are not in the event model yet"]
-    return []
+    return [
+        f"{stage.name}: {counted(len(months), 'month')} to do"
+        for stage in table.STAGES
+        if stage.unit == "month" and (months := runner.pending_months(workspace, stage.name))
+    ]
 
 
 def _orphans(workspace: Workspace) -> list[str]:

@@ -18,7 +18,7 @@ from chronicle.store.census import SourceCensus
 from chronicle.store.database import Database, upsert
 from chronicle.store.tables import alerts, deeds, run_steps, runs
 
-Job = Literal["night", "backfill", "dry run", "maintenance", "refit", "poll", "watch"]
+JobKind = Literal["night", "backfill", "dry run", "maintenance", "refit", "poll", "watch"]
 """The last two keep no journal: only Airflow knows their runs."""
 
 
@@ -76,7 +76,7 @@ class RunReport:
 @dataclass(frozen=True)
 class Run:
     id: str
-    job: Job
+    job: JobKind
     period: Period | None
     started: str
     finished: str | None = None
@@ -100,7 +100,7 @@ def find(database: Database, run: str) -> Run | None:
     return next(iter(_records(database, 1, runs.c.id == run)), None)
 
 
-def latest(database: Database, limit: int, job: Job | None = None) -> list[Run]:
+def latest(database: Database, limit: int, job: JobKind | None = None) -> list[Run]:
     """Newest first."""
     return _records(database, limit, *([runs.c.job == job] if job else []))
 

@@ -219,7 +219,7 @@ def test_the_hourly_dags_run_while_two_long_tasks_fill_the_slots(airflow):
     def waiting():
         return [
             airflow.logs(*each).count("Waiting for another")
-            for each in (("nightly", "take_in"), ("backfill", "plan"))
+            for each in (("nightly", "ingest"), ("backfill", "plan"))
         ]
 
     until(lambda: all(run["end_date"] for run in airflow.runs()))
@@ -246,21 +246,21 @@ def test_the_hourly_dags_run_while_two_long_tasks_fill_the_slots(airflow):
 def test_a_night_passes_once_its_news_is_added_and_a_backfill_gives_way_to_it(airflow):
     [night] = (run for run in airflow.runs() if run["conf"].get("day") == str(LATE))
     deliver(airflow.workspace, LATE)
-    red = {"dag_run_id": night["dag_run_id"], "task_ids": ["admit"], "include_downstream": True}
+    red = {"dag_run_id": night["dag_run_id"], "task_ids": ["check_articles"], "include_downstream": True}
     airflow.post("dags/chronicle_nightly/clearTaskInstances", red | {"dry_run": False, "only_failed": False})
     backfill = airflow.trigger("backfill", **{"from": "2023-12-01", "to": "2023-12-31"})
 
     assert [airflow.outcome(each) for each in (night, backfill)] == ["success", "success"]
     assert published(airflow.workspace, "sports")["as_of"] == str(LATE)
     assert "Giving way to the nightly run" in airflow.logs("backfill")
-    assert "great_expectations" not in airflow.logs("nightly", "admit")
+    assert "great_expectations" not in airflow.logs("nightly", "check_articles")
     with airflow.tab(f"{HOME}/site/sports/2023/index.html") as tab:
         assert "left out, since the reference has" in tab.inner_text("main")
     with airflow.tab(
         f"{HOME}/report?{urlencode({'run': 'chronicle_backfill/' + backfill['dag_run_id']})}"
     ) as tab:
         assert "sports 2023" in tab.locator("h3 a").all_inner_texts()
-    for task in ("admit/links", "label/links?map_index=0", "chronicle.pipeline.site/links?map_index=0"):
+    for task in ("check_articles/links", "label/links?map_index=0", "chronicle.publish/links?map_index=0"):
         report = airflow.api.get(airflow.get(night, f"/taskInstances/{task}")["extra_links"]["Report"]).text
         assert ("sports 2024" in report, "sports 2023" in report) == (True, False)
     assert airflow.api.get("/api/v2/assets/events").json()["asset_events"][0]["name"] == "chronicle/sports"

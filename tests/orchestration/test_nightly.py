@@ -22,7 +22,7 @@ def test_a_run_dated_d_publishes_what_update_does_for_the_day_before(run_dag, wo
     outcome = run_dag(workspace, logical_date=datetime(2024, 2, 2, tzinfo=UTC))
 
     assert outcome.state == "success"
-    assert {f"chronicle.pipeline.site[{name}]" for name in NAMES} <= outcome.tasks_that("success")
+    assert {f"chronicle.publish[{name}]" for name in NAMES} <= outcome.tasks_that("success")
     assert site_but_feeds(workspace) == site_but_feeds(twin)
     announced = {name: (edition["edition"], edition["as_of"]) for name, edition in outcome.assets}
     assert announced == {f"chronicle/{name}": (2, "2024-02-01") for name in NAMES}
@@ -84,7 +84,7 @@ class TestAgainstOpenSearch:
 
         silent = night("2024-02-11")
 
-        assert (silent.state, silent.tasks_that("failed")) == ("failed", {"admit"})
+        assert (silent.state, silent.tasks_that("failed")) == ("failed", {"check_articles"})
         assert "Check delivery" in silent.errors[0]
         assert site_files(workspace) == before
 

@@ -14,6 +14,7 @@ from chronicle.core.errors import TransientError
 from chronicle.core.records import Article, Period
 from chronicle.fiction import generate, write_reference
 from chronicle.pipeline import backfill, journal
+from chronicle.pipeline.scope import windows
 from chronicle.pipeline.stages import embed, sample, snapshots
 from chronicle.service.backup import verify
 from chronicle.store import articles, progress
@@ -45,7 +46,7 @@ def years(world, name="sports"):
 def test_windows_are_whole_months_that_cover_the_period_and_each_have_news():
     whole = Period(date(1964, 1, 1), date(1971, 5, 5))
     days = [date(1965, 3, 9), date(1965, 4, 1), date(1965, 5, 1), date(1970, 2, 2)]
-    found = backfill.windows(whole, dict.fromkeys(days, DayVolume(40, 0)), most=100)
+    found = windows(whole, dict.fromkeys(days, DayVolume(40, 0)), most=100)
     assert list(map(str, found)) == [
         "1964-01-01 to 1965-04-30",
         "1965-05-01 to 1970-01-31",

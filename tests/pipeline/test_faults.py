@@ -14,7 +14,7 @@ import pytest
 
 import chronicle
 from chronicle.core.errors import ChronicleError, WorkspaceError
-from chronicle.pipeline import run
+from chronicle.pipeline.stages import embed
 from chronicle.service.maintain import refit
 from chronicle.store import editions, objects, progress
 from tests.pipeline.world import BUILT, MONDAY, NAMES, TUESDAY, news
@@ -123,15 +123,15 @@ def test_the_same_night_twice_at_once_publishes_one_edition(world, undisturbed, 
 
 def test_a_night_that_is_overtaken_does_not_undo_the_later_one(world, monkeypatch):
     world.deliver("both", news([MONDAY, TUESDAY]))
-    real, later = run.embed, {}
+    real, later = embed.embed, {}
 
     def overtaken(workspace):
-        monkeypatch.setattr(run, "embed", real)
+        monkeypatch.setattr(embed, "embed", real)
         with ThreadPoolExecutor() as other:
             other.submit(chronicle.update, world.root, TUESDAY).result()
         later.update(world.files("site"))
 
-    monkeypatch.setattr(run, "embed", overtaken)
+    monkeypatch.setattr(embed, "embed", overtaken)
     chronicle.update(world.root, MONDAY)
     assert world.published("sports")["as_of"] == str(TUESDAY)
     assert world.files("site") == later

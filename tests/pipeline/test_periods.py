@@ -9,7 +9,7 @@ import pytest
 
 import chronicle
 from chronicle.core.errors import WorkspaceError
-from chronicle.pipeline.scope import VERSIONS
+from chronicle.pipeline.table import BY_NAME
 from tests.pipeline.test_forget import FALSE, WORD, take_down, traces
 from tests.pipeline.world import BUILT, MONDAY, NIGHTS, PAST, news
 
@@ -76,7 +76,7 @@ def test_a_backfill_of_one_chronicle_gives_no_other_a_day(world):
 
 def test_a_closed_year_counts_the_news_that_it_leaves_out(world, monkeypatch, caplog):
     chronicle.backfill(world.root, PAST.first, PAST.last, chronicles="disasters")
-    monkeypatch.setitem(VERSIONS, "rank", VERSIONS["rank"] + 1)
+    monkeypatch.setitem(vars(BY_NAME["rank"]), "version", BY_NAME["rank"].version + 1)
     world.deliver("late", [replace(each, date=date(2020, 12, 20)) for each in FALSE])
     world.night(MONDAY)
     count = f"without the {len(FALSE)} articles that came later"

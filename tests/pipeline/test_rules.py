@@ -11,8 +11,8 @@ from chronicle.core.method_settings import ChronicleSettings
 from chronicle.core.records import REMOVED, Citation, Edition, Entry, Quote
 from chronicle.method.editing.drafts import Draft, Item
 from chronicle.pipeline import run
-from chronicle.pipeline.scope import VERSIONS
 from chronicle.pipeline.stages import closed_years
+from chronicle.pipeline.table import BY_NAME
 from tests.pipeline.test_forget import take_down
 from tests.pipeline.test_withdrawn import edit, saying
 from tests.pipeline.world import BUILT, MONDAY, PAST, World, news
@@ -75,7 +75,7 @@ def test_a_chronicle_goes_on_when_a_large_source_is_forgotten(world):
 def test_a_closed_year_does_not_keep_an_excluded_source_or_word(world, monkeypatch):
     chronicle.backfill(world.root, date(2020, 12, 1), PAST.last)
     assert traces(world, 2020)
-    monkeypatch.setitem(VERSIONS, "rank", VERSIONS["rank"] + 1)
+    monkeypatch.setitem(vars(BY_NAME["rank"]), "version", BY_NAME["rank"].version + 1)
     for rules, is_kept in [
         ({"exclude": ["Zanthrax"]}, True),
         ({"exclude": ["Hurricanes"]}, False),
@@ -131,7 +131,7 @@ def test_a_rule_that_is_right_can_be_accepted_and_a_feed_that_is_yet_to_deliver_
         rules = {"sources": [RAG, "new.example"], "exclude_sources": ["bag.example"]} | more
         world.configure(chronicles={"disasters": rules})
         with world.open() as workspace:
-            run.write_chronicle(workspace, "disasters")
+            run.write_chronicles(workspace, ["disasters"])
 
     def errors():
         return [each for each in world.status().failed_checks if each.severity == "error"]

@@ -7,7 +7,7 @@ import numpy as np
 import chronicle
 from chronicle.core.records import Article, Period
 from chronicle.method.evaluation import b_cubed
-from chronicle.pipeline.scope import VERSIONS
+from chronicle.pipeline import table
 from chronicle.pipeline.stages import embed, pools, stories
 from chronicle.pipeline.stages.stories import STAGE, update_stories
 from chronicle.store import caches, progress
@@ -134,7 +134,7 @@ def test_a_follow_up_is_related_once_it_appears(world):
 
 
 def test_a_new_version_of_the_lines_reaches_the_entries(world, monkeypatch):
-    monkeypatch.setitem(VERSIONS, "lines", VERSIONS["lines"] + 1)
+    monkeypatch.setattr(table, "LINES", table.LINES + 1)
     monkeypatch.setattr("chronicle.method.telling.opening", lambda *_: [])
     chronicle.update(world.root, BUILT.last)
     assert all(e.text in e.articles[0].title for e in chronicle.edition(world.root, "disasters").entries)

@@ -2,17 +2,20 @@
 
 from collections.abc import Iterable, Mapping
 from datetime import date
+from functools import partial
 
 from chronicle.core.fingerprints import fingerprint
 from chronicle.core.periods import block_name, by_block
 from chronicle.core.records import Period
 from chronicle.core.text.bags import find_originals
 from chronicle.core.text.tokens import lemmatizer, split_lead
-from chronicle.pipeline.scope import ALWAYS, Scope, contents_of, scope, stage_settings
+from chronicle.pipeline import runner
+from chronicle.pipeline.runner import Output, stage_settings
+from chronicle.pipeline.scope import ALWAYS, Scope, contents_of, scope
 from chronicle.pipeline.workspace import Workspace
 from chronicle.store import articles, progress
 from chronicle.store.articles import Analysis
-from chronicle.store.progress import lease
+from chronicle.store.database import Connection
 
 STAGE = "analyse"
 """Its progress names each day's result, so that later stages redo only the days that came out otherwise."""
@@ -24,33 +27,28 @@ def analyse(workspace: Workspace, through: date, only: Period = ALWAYS) -> int:
     days, count = scope(workspace, through), 0
     months = by_block(pending(workspace, days, only))
     for month in workspace.track(months, "Finding words and duplicates") if months else ():
-        with lease(workspace.database, f"{STAGE} {block_name(month[0])}"):
-            if todo := pending(workspace, days, Period(month[0], month[-1])):
-                _analyse_block(workspace, todo, days)
-                workspace.note("days", list(todo))
-                count += len(todo)
+        inputs = partial(_inputs, workspace, days, Period(month[0], month[-1]))
+        compute, name = partial(_analyse_block, workspace, days), f"{STAGE} {block_name(month[0])}"
+        if done := runner.update(workspace, STAGE, inputs, compute, lease=name, ledger=INPUTS):
+            workspace.note("days", list(done))
+            count += len(done)
     return count
 
 
 def pending(workspace: Workspace, days: Scope, only: Period = ALWAYS) -> dict[date, str]:
-    wanted = _inputs(workspace, days, stage_settings(workspace.settings)[STAGE], only)
-    return progress.pending(workspace.database, INPUTS, wanted)
+    return runner.pending(workspace, STAGE, _inputs(workspace, days, only), INPUTS)
 
 
-def _inputs(workspace: Workspace, days: Scope, settings: str, only: Period) -> dict[date, str]:
-    ingested, back = (
-        progress.days_done(workspace.database, articles.STAGE),
-        workspace.settings.text.duplicate_days,
-    )
+def _inputs(workspace: Workspace, days: Scope, only: Period) -> dict[date, list[object]]:
+    ingested = progress.days_done(workspace.database, articles.STAGE)
     contents = {day: content for day, content in ingested.items() if day in days}
+    back = workspace.settings.text.duplicate_days
     return {
-        day: fingerprint(settings, contents_of(Period(day, day).widened(back, 0), contents))
-        for day in contents
-        if day in only
+        day: [contents_of(Period(day, day).widened(back, 0), contents)] for day in contents if day in only
     }
 
 
-def _analyse_block(workspace: Workspace, todo: Mapping[date, str], days: Scope) -> None:
+def _analyse_block(workspace: Workspace, days: Scope, todo: Mapping[date, str]) -> Output:
     settings = workspace.settings.text
     window = Period(min(todo), max(todo)).widened(settings.duplicate_days, 0)
     stored = [each for each in articles.read(workspace.database, window) if each.article.date in days]
@@ -72,16 +70,12 @@ def _analyse_block(workspace: Workspace, todo: Mapping[date, str], days: Scope) 
         for (key, digest, a), (lead, rest), at in zip(stored, parts, originals, strict=True)
         if a.date in todo
     ]
-    before = _results(todo, analysed)
-    known, results = progress.days_done(workspace.database, STAGE), _results(todo, rows)
-    # Format 1 named a day after its inputs. While those and the result stay, so does the name.
-    for day, name in _inputs(workspace, days, fingerprint(settings), window).items():
-        if day in todo and known.get(day) == name and before[day] == results[day]:
-            results[day] = name
-    with workspace.database.transaction() as connection:
+
+    def write(connection: Connection) -> None:
         articles.replace_analyses(connection, list(todo), rows)
-        progress.record(connection, INPUTS, todo)
-        progress.record(connection, STAGE, results, stage_settings(workspace.settings)[STAGE])
+        progress.record(connection, STAGE, _results(todo, rows), stage_settings(workspace.settings)[STAGE])
+
+    return Output(write=write)
 
 
 def _results(days: Iterable[date], rows: Iterable[Analysis]) -> dict[date, str]:

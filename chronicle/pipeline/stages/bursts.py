@@ -4,8 +4,9 @@ Thousands of rare words are a little off rest on any day. Storing their state da
 more than running the automata again over the days of one block.
 """
 
-from collections.abc import Container, Mapping
+from collections.abc import Container, Iterable, Mapping
 from datetime import date, timedelta
+from functools import partial
 
 from sqlalchemy import Connection, select, update
 
@@ -13,9 +14,11 @@ from chronicle.core.fingerprints import fingerprint
 from chronicle.core.periods import block_of, by_block
 from chronicle.core.records import Period
 from chronicle.method.bursts import BurstDay, DayCounts, detect
-from chronicle.pipeline.scope import analysed_days, contents_of, stage_settings
+from chronicle.pipeline import runner
+from chronicle.pipeline.runner import Output
+from chronicle.pipeline.scope import analysed_days, contents_of
 from chronicle.pipeline.workspace import Workspace
-from chronicle.store import articles, progress
+from chronicle.store import articles
 from chronicle.store.database import Database, upsert
 from chronicle.store.progress import lease
 from chronicle.store.tables import bursts
@@ -60,7 +63,7 @@ ONE_DAY = timedelta(1)
 def update_bursts(workspace: Workspace) -> int:
     """Returns the number of days that were worked out."""
     work = _Work(workspace)
-    if not work.stale(list(work.contents)):
+    if not runner.pending(workspace, STAGE, work.inputs(work.contents)):
         return 0
     with lease(workspace.database, STAGE):
         work = _Work(workspace)
@@ -71,9 +74,8 @@ def update_bursts(workspace: Workspace) -> int:
 class _Work:
     def __init__(self, workspace: Workspace) -> None:
         self.database, self.settings = workspace.database, workspace.settings.bursts
-        self.settings_id = stage_settings(workspace.settings)[STAGE]
+        self.workspace = workspace
         self.contents = analysed_days(workspace)
-        self.done = progress.days_done(self.database, STAGE)
         self.states = {day: state for day, state in _states(self.database).items() if day in self.contents}
         self.counts: dict[date, DayCounts] = {}
 
@@ -81,16 +83,20 @@ class _Work:
         """The days that it takes to work out a block as far as `day`."""
         return Period(block_of(day).first, day).widened(self.settings.window_days, self.settings.lag_days)
 
-    def inputs(self, day: date) -> str:
-        news = contents_of(self.window(day), self.contents)
-        return fingerprint(self.settings_id, news, self.states.get(block_of(day).first - ONE_DAY, ""))
-
-    def stale(self, days: list[date]) -> list[date]:
-        return [day for day in days if self.done.get(day) != self.inputs(day)]
+    def inputs(self, days: Iterable[date]) -> dict[date, tuple[object, ...]]:
+        return {
+            day: (
+                contents_of(self.window(day), self.contents),
+                self.states.get(block_of(day).first - ONE_DAY, ""),
+            )
+            for day in days
+        }
 
     def update(self, block: list[date]) -> int:
-        if not (stale := self.stale(block)):
-            return 0
+        inputs, compute = partial(self.inputs, block), partial(self.detect, block)
+        return len(runner.update(self.workspace, STAGE, inputs, compute, lease=None))
+
+    def detect(self, block: list[date], stale: Iterable[date]) -> Output:
         whole, last = block_of(block[0]), block[-1]
         # Wrong guesses gather on a few days, such as that of a crawl, and would make a burst there.
         self.counts = {
@@ -107,12 +113,13 @@ class _Work:
             day: sum(not each.passes(lead) for lead in self.read_leads(day)) if self.settings.filter else 0
             for day, each in found.items()
         }
-        with self.database.transaction() as connection:
+
+        def write(connection: Connection) -> None:
             _write(connection, found, filtered)
             if whole.last in found:
                 self.states[whole.last] = _write_thresholds(connection, whole.last, thresholds)
-            progress.record(connection, STAGE, {day: self.inputs(day) for day in found}, self.settings_id)
-        return len(found)
+
+        return Output(write=write)
 
     def read_leads(self, day: date, left_out: Container[int] = ()) -> list[list[str]]:
         analyses = articles.read_analyses(self.database, Period(day, day))

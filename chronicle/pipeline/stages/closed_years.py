@@ -19,7 +19,7 @@ from chronicle.method.editing.drafts import Draft, Item
 from chronicle.method.editing.removal import citations
 from chronicle.method.ranking import Candidate, FilteredPool
 from chronicle.method.ranking.entries import follow_lines
-from chronicle.pipeline.scope import code_version
+from chronicle.pipeline.runner import code_version
 from chronicle.pipeline.stages.pools import periods_of
 from chronicle.pipeline.workspace import Workspace
 from chronicle.store import articles, census, editions, progress

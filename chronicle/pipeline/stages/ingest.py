@@ -9,7 +9,7 @@ from chronicle.core.fingerprints import fingerprint
 from chronicle.core.locations import revision
 from chronicle.core.records import Article, Period, SetAside
 from chronicle.inputs.news import is_feed_list, news_files, read_news
-from chronicle.pipeline.scope import VERSIONS
+from chronicle.pipeline import table
 from chronicle.pipeline.stages.collect import collect
 from chronicle.pipeline.stages.delivery import Delivery, own_id, receiving
 from chronicle.pipeline.workspace import Workspace
@@ -63,7 +63,7 @@ def _name(workspace: Workspace, path: Path) -> str:
 
 def _changed_files(workspace: Workspace, report: bool = False) -> dict[Path, str]:
     known = deliveries.file_signatures(workspace.database)
-    reading = workspace.settings.input, workspace.settings.timezone.key, VERSIONS["ingest"]
+    reading = workspace.settings.input, workspace.settings.timezone.key, table.BY_NAME["ingest"].version
     changed = {}
     for source in workspace.news_paths():
         try:

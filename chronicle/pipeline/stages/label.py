@@ -1,46 +1,45 @@
 """Label the news of a reference's period, whenever that news or the reference has changed."""
 
 from collections.abc import Iterable
+from functools import partial
 
 from chronicle.core.errors import WorkspaceError
-from chronicle.core.fingerprints import fingerprint
 from chronicle.core.periods import by_block
 from chronicle.core.records import Period, Reference
 from chronicle.core.text.tokens import lemmatizer
 from chronicle.method import labels
 from chronicle.method.labels import Labels, Opening
-from chronicle.pipeline.scope import analysed_days, contents_of, stage_settings
-from chronicle.pipeline.stages.index import update_index
+from chronicle.pipeline import runner
+from chronicle.pipeline.runner import Output
+from chronicle.pipeline.scope import analysed_days, contents_of
+from chronicle.pipeline.stages.index import labels_head, update_index
 from chronicle.pipeline.workspace import Workspace
-from chronicle.store import articles, progress
+from chronicle.store import articles
 from chronicle.store.articles import Analysis
-from chronicle.store.database import advance
-from chronicle.store.progress import lease
 
 STAGE = "label"
 
 
 def label(workspace: Workspace, name: str) -> str:
     """Returns the version of the chronicle's labels."""
-    if not is_current(workspace, name):
-        with lease(workspace.database, head(name)):
-            if not is_current(workspace, name):
-                _relabel(workspace, workspace.reference(name))
+
+    def compute(_: object) -> Output:
+        reference = workspace.reference(name)
+        found = Labels((), (), (), 0) if reference.query else _search(workspace, reference)
+        return Output({labels_head(name): workspace.objects.put_record("labels", found)})
+
+    runner.update(workspace, STAGE, partial(_inputs, workspace, name), compute, lease=labels_head(name))
     return version(workspace, name)
 
 
-def head(name: str) -> str:
-    return f"labels of {name}"
-
-
 def is_current(workspace: Workspace, name: str) -> bool:
-    return progress.done(workspace.database, STAGE).get(name) == _inputs(workspace, workspace.reference(name))
+    return not runner.pending(workspace, STAGE, _inputs(workspace, name))
 
 
 def version(workspace: Workspace, name: str) -> str:
     if not is_current(workspace, name):
         raise WorkspaceError(f"The labels of {name} are out of date. Run the label stage first.")
-    return str(workspace.database.head(head(name)))
+    return str(workspace.database.head(labels_head(name)))
 
 
 def read_labels(workspace: Workspace, name: str) -> Labels:
@@ -53,21 +52,15 @@ def labelled_period(workspace: Workspace, reference: Reference) -> Period:
     return Period(reference.period.first, last).widened(settings.days_before, settings.days_after)
 
 
-def _inputs(workspace: Workspace, reference: Reference) -> str:
-    if reference.query:
-        return fingerprint(stage_settings(workspace.settings)[STAGE])
-    news = contents_of(labelled_period(workspace, reference), analysed_days(workspace))
-    return fingerprint(stage_settings(workspace.settings)[STAGE], reference.examples, news)
-
-
-def _relabel(workspace: Workspace, reference: Reference) -> None:
-    database, name = workspace.database, reference.name
-    parent, inputs = database.head(head(name)), _inputs(workspace, reference)
-    found = Labels((), (), (), 0) if reference.query else _search(workspace, reference)
-    stored = workspace.objects.put_record("labels", found)
-    with database.transaction() as connection:
-        advance(connection, head(name), parent, stored)
-        progress.record(connection, STAGE, {name: inputs}, stage_settings(workspace.settings)[STAGE])
+def _inputs(workspace: Workspace, name: str) -> dict[str, tuple[object, ...]]:
+    if (reference := workspace.reference(name)).query:
+        return {name: ()}
+    return {
+        name: (
+            reference.examples,
+            contents_of(labelled_period(workspace, reference), analysed_days(workspace)),
+        )
+    }
 
 
 def _search(workspace: Workspace, reference: Reference) -> Labels:

@@ -23,7 +23,8 @@ from chronicle.method.reader.network import network
 from chronicle.method.stories import AFTERMATH_DAYS, RUN_UP_DAYS, Stories
 from chronicle.method.stories.vocabulary import Vocabulary, WordEncoder
 from chronicle.method.telling import Line, Report, read_lines
-from chronicle.pipeline.scope import ALWAYS, analysed_days, contents_of, stage_settings
+from chronicle.pipeline import table
+from chronicle.pipeline.scope import ALWAYS, analysed_days, contents_of
 from chronicle.pipeline.stages import embed, stories
 from chronicle.pipeline.stages.encode import sentence_encoder
 from chronicle.pipeline.stages.stories import Manifest
@@ -170,7 +171,7 @@ def _read_reports(workspace: Workspace, keys: Collection[int]) -> dict[int, Repo
     database, text, settings = (
         workspace.database,
         workspace.settings.text,
-        stage_settings(workspace.settings)["lines"],
+        fingerprint(fingerprint(workspace.settings.text), table.LINES),
     )
     stored = articles.read_by_key(database, keys)
     known = caches.read_lines(database, [each.digest for each in stored], settings, _LINES)

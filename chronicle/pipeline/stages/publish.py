@@ -2,7 +2,7 @@
 
 import json
 import logging
-from collections.abc import Container, Mapping
+from collections.abc import Collection, Container, Mapping
 from dataclasses import replace
 from datetime import UTC, timedelta
 
@@ -10,12 +10,12 @@ from chronicle.core.errors import CheckFailedError, WorkspaceError
 from chronicle.core.fingerprints import fingerprint
 from chronicle.core.records import Edition, Quote
 from chronicle.method.editing.drafts import Draft
-from chronicle.method.editing.removal import cited, from_draft, keys_in
+from chronicle.method.editing.removal import IsForgotten, cited, from_draft, from_edit, from_edition, keys_in
 from chronicle.method.editing.revision import revise
 from chronicle.pipeline.checks.gates import check_edition
 from chronicle.pipeline.stages.site import write_site
 from chronicle.pipeline.workspace import Workspace
-from chronicle.store import corrections, editions, edits, progress, takedowns
+from chronicle.store import checks, corrections, editions, edits, progress, questions, runs, takedowns
 from chronicle.store.corrections import UNFOLLOWED, Replaced
 from chronicle.store.database import in_parts
 from chronicle.store.editions import read_edition, write_edition
@@ -185,3 +185,36 @@ def _check(workspace: Workspace, draft: Draft, version: str, previous: Edition |
         check_edition(workspace, draft.edition, previous)
         with workspace.database.transaction() as connection:
             progress.record(connection, PASSED, {subject: version})
+
+
+def clean_editions(workspace: Workspace) -> None:
+    """Take what is forgotten out of the edits, editions, site, journal and a language model's answers."""
+    is_forgotten = takedowns.marks(workspace.database).covers
+    for name in editions.names(workspace.database):
+        _clean_chronicle(workspace, name, is_forgotten)
+    questions.forget(workspace.database, is_forgotten)
+
+
+def _clean_chronicle(workspace: Workspace, name: str, is_forgotten: IsForgotten) -> None:
+    database, objects, successors = workspace.database, workspace.objects, {}
+    with lease(database, f"edits of {name}"):
+        for edit in edits.read(database, name):
+            if (cleaned := from_edit(edit, is_forgotten)) != edit:
+                with database.transaction() as connection:
+                    edits.write(connection, name, cleaned)
+    with lease(database, LEASE):
+        gone: set[str] = set()
+        for _, version in workspace.track(editions.history(database, name), f"Going through {name}"):
+            edition = read_edition(objects, version)
+            if (clean := from_edition(edition, is_forgotten)) != edition:
+                successors[version] = write_edition(objects, clean)
+                gone |= {each.text for each in edition.entries} - {each.text for each in clean.entries}
+        _clean_journal(workspace, gone)
+        editions.substitute(database, successors)
+        write_site(workspace, name, whole=True)
+
+
+def _clean_journal(workspace: Workspace, texts: Collection[str]) -> None:
+    if texts:
+        runs.redact(workspace.database, texts)
+        checks.redact(workspace.database, texts)

@@ -1,7 +1,7 @@
 """Rank a chronicle's stories into one draft for each year."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from importlib.metadata import version
@@ -25,8 +25,10 @@ from chronicle.method.ranking.default import IN_REFERENCE, LEAST_SCORE
 from chronicle.method.ranking.entries import Accounts, by_period, by_shares, to_items
 from chronicle.method.stories import within
 from chronicle.method.subediting.revising import revised
+from chronicle.pipeline import runner
 from chronicle.pipeline.checks.gates import check_rules
-from chronicle.pipeline.scope import code_version, contents_of, stage_settings
+from chronicle.pipeline.runner import Output, code_version, stage_settings
+from chronicle.pipeline.scope import contents_of
 from chronicle.pipeline.stages import answers, closed_years, encode, label, train
 from chronicle.pipeline.stages.answers import Matching
 from chronicle.pipeline.stages.closed_years import reread
@@ -42,8 +44,8 @@ from chronicle.pipeline.stages.publish import read_draft
 from chronicle.pipeline.stages.stories import Manifest
 from chronicle.pipeline.workspace import Workspace
 from chronicle.store import census, editions, edits, progress
-from chronicle.store.database import advance
-from chronicle.store.progress import requested
+from chronicle.store.database import advance, drop_heads
+from chronicle.store.progress import lease, requested
 
 # A cache of why each draft is as it is. No head names its files, so pruning and takedowns delete them.
 
@@ -124,7 +126,6 @@ class Choice(NamedTuple):
 
 def rank(workspace: Workspace, name: str, stories_version: str) -> None:
     """The caller holds the chronicle's lease."""
-    database, settings_id = workspace.database, stage_settings(workspace.settings)[STAGE]
     manifest = workspace.objects.record(stories_version, Manifest)
     if name in SITE_FILES:
         raise WorkspaceError(
@@ -138,18 +139,40 @@ def rank(workspace: Workspace, name: str, stories_version: str) -> None:
     for year, period in periods_of(workspace, name).items():
         if year in kept:
             _read_again(workspace, name, manifest, kept[year])
-            continue
-        head, inputs = editions.draft_head(name, year), draft_inputs(workspace, name, manifest, period)
-        if progress.done(database, STAGE).get(head) == inputs:
-            continue
-        parent, last_article = database.head(head), census.last_number(database)
-        draft = _draft(workspace, name, manifest, ranker, period, inputs)
+        else:
+            _rank_year(workspace, name, manifest, ranker, period)
+
+
+def _rank_year(workspace: Workspace, name: str, manifest: Manifest, ranker: Ranker, period: Period) -> None:
+    head = editions.draft_head(name, period.first.year)
+
+    def compute(todo: Mapping[str, str]) -> Output:
+        last_article = {head: str(census.last_number(workspace.database))}
+        draft = _draft(workspace, name, manifest, ranker, period, todo[head])
         draft = replace(draft, version=code_version(), reader=reader_version(workspace, name))
-        version = workspace.objects.put_record("drafts", draft)
-        with database.transaction() as connection:
-            advance(connection, head, parent, version)
-            progress.record(connection, STAGE, {head: inputs}, settings_id)
-            progress.record(connection, closed_years.LAST_ARTICLE, {head: str(last_article)})
+        return Output(
+            {head: workspace.objects.put_record("drafts", draft)},
+            lambda connection: progress.record(connection, closed_years.LAST_ARTICLE, last_article),
+        )
+
+    runner.update(
+        workspace, STAGE, lambda: {head: _inputs(workspace, name, manifest, period)}, compute, lease=None
+    )
+
+
+def clean_drafts(workspace: Workspace) -> None:
+    """For the drafts that no run renews: of a closed year, or of a chronicle that fails or is gone."""
+    database = workspace.database
+    for name in {*editions.names(database), *workspace.chronicles()}:
+        with lease(database, lease_name(name)):
+            for head in (editions.draft_head(name, year) for year in editions.draft_years(database, name)):
+                if parent := database.head(head):
+                    version = workspace.objects.put_record("drafts", read_draft(workspace, parent))
+                    with database.transaction() as connection:
+                        advance(connection, head, parent, version)
+            with database.transaction() as connection:
+                drop_heads(connection, [train.head(name)])
+                progress.forget(connection, train.STAGE, [name])
 
 
 def _read_again(workspace: Workspace, name: str, manifest: Manifest, period: Period) -> None:
@@ -163,6 +186,10 @@ def _read_again(workspace: Workspace, name: str, manifest: Manifest, period: Per
 
 
 def draft_inputs(workspace: Workspace, name: str, manifest: Manifest, period: Period) -> str:
+    return fingerprint(stage_settings(workspace.settings)[STAGE], *_inputs(workspace, name, manifest, period))
+
+
+def _inputs(workspace: Workspace, name: str, manifest: Manifest, period: Period) -> tuple[object, ...]:
     read = read_for(workspace, name, period)
     news = pool_inputs(workspace, manifest, read), manifest.notable_before(read.first)
     ranker: tuple[object, ...] = label.version(workspace, name), workspace.database.head(train.head(name))
@@ -170,7 +197,7 @@ def draft_inputs(workspace: Workspace, name: str, manifest: Manifest, period: Pe
         ranker = query, None if query.is_timeline else encode.space(workspace)
     edited = _anchors(workspace, name), feedback(workspace, name)
     model = answers.inputs(workspace, name, period), reader_version(workspace, name)
-    return fingerprint(stage_settings(workspace.settings)[STAGE], ranker, edited, news, model, period)
+    return ranker, edited, news, model, period
 
 
 def _anchors(workspace: Workspace, name: str) -> list[int]:

@@ -2,7 +2,7 @@
 
 They are sampled in rounds. The parts of a round share no event and all start from one snapshot, so any
 number of workers may take them, in any order. Each adds its changes to the shared counts when it is done
-(Newman et al. 2009).
+(Newman et al. 2009). That merge is why this stage commits for itself, and not through the runner.
 """
 
 from collections.abc import Collection, Iterable, Mapping
@@ -17,7 +17,8 @@ from chronicle.core.periods import by_block
 from chronicle.core.records import Period
 from chronicle.method.labels import POSITIVE, UNLABELLED
 from chronicle.method.tahbm import Assignments, SharedCounts
-from chronicle.pipeline.scope import analysed_days, parts, stage_settings
+from chronicle.pipeline.runner import stage_settings
+from chronicle.pipeline.scope import analysed_days, parts
 from chronicle.pipeline.stages import bursts, label, snapshots
 from chronicle.pipeline.stages.analyse import analyse
 from chronicle.pipeline.stages.bursts import update_bursts
@@ -217,3 +218,9 @@ def _run_sampler(
     return sampler.run(
         lambda sweeps: workspace.track(sweeps, f"Sampling events, {Period(days[0], days[-1])}")
     )
+
+
+def end_round(workspace: Workspace) -> None:
+    """Its parts would keep the snapshot that they start from."""
+    with workspace.database.transaction() as connection:
+        snapshots.end_round(connection)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from datetime import date
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -17,14 +17,15 @@ from chronicle.method.stories import AFTERMATH_DAYS, MEMBER, RUN_UP_DAYS, Storie
 from chronicle.method.stories.attention import DAYS_AHEAD, News
 from chronicle.method.stories.vocabulary import Tally, Vocabulary
 from chronicle.method.tahbm import Assignments
-from chronicle.pipeline.scope import contents_of, parts, scope, stage_settings
+from chronicle.pipeline import runner
+from chronicle.pipeline.runner import Output, stage_settings
+from chronicle.pipeline.scope import contents_of, parts, scope
 from chronicle.pipeline.stages import bursts, embed, snapshots
 from chronicle.pipeline.stages.snapshots import Snapshot
 from chronicle.pipeline.workspace import Workspace
 from chronicle.store import articles, caches, progress
-from chronicle.store.database import advance
+from chronicle.store.database import Connection
 from chronicle.store.objects import Objects
-from chronicle.store.progress import lease
 
 HEAD = "stories"
 NOTABLE = 300
@@ -157,25 +158,14 @@ def _burst_weights(
     ]
 
 
-def tally(workspace: Workspace, month: Period) -> str:
-    """Returns the name of its file."""
-    database = workspace.database
-    contents = contents_of(month, progress.days_done(database, "analyse"))
-    inputs = fingerprint(stage_settings(workspace.settings)["stories"], contents)
-    subject = f"tally of {block_name(month.first)}"
-    return caches.prepared_file(
-        database, workspace.objects, subject, inputs, lambda: _count(workspace, month).to_arrays()
-    )
-
-
-def _count(workspace: Workspace, month: Period) -> Tally:
+def tally(workspace: Workspace, month: Period) -> dict[str, Any]:
     originals = {
         each.key: each.lead for each in articles.read_analyses(workspace.database, month) if each.is_original
     }
     return Tally.of(
         [each.article for each in articles.read(workspace.database, month) if each.key in originals],
         [lead.split() for lead in originals.values()],
-    )
+    ).to_arrays()
 
 
 STAGE = "stories"
@@ -185,17 +175,13 @@ DAYS = "story days"
 
 def update_stories(workspace: Workspace) -> str:
     """Returns the version of the stories."""
-    database = workspace.database
-    if _pending_months(workspace, _checked(workspace)) or not database.head(HEAD):
-        with lease(database, STAGE):
-            snapshot = _checked(workspace)
-            _update(workspace, snapshot, _pending_months(workspace, snapshot))
-    return str(database.head(HEAD))
+    runner.update(workspace, STAGE, partial(_inputs, workspace), partial(_update, workspace), lease=STAGE)
+    return workspace.database.head(HEAD) or workspace.objects.put_record("stories", Manifest())
 
 
 def pending_parts(workspace: Workspace) -> list[Period]:
     snapshot = _checked(workspace)
-    months = (block_named(month) for month in _pending_months(workspace, snapshot))
+    months = (block_named(month) for month in _pending_months(workspace))
     models = ((snapshots.read_period(workspace.objects, snapshot, month), month) for month in months)
     return _parts(workspace, [day for model, month in models for day in _changed(workspace, model, month)])
 
@@ -203,7 +189,7 @@ def pending_parts(workspace: Workspace) -> list[Period]:
 def prepare(workspace: Workspace, part: Period) -> None:
     """Do ahead what `update_stories` can do for one of the pending parts without the others."""
     snapshot = _checked(workspace)
-    manifest = _manifest(workspace, _pending_months(workspace, snapshot))
+    manifest = _manifest(workspace, _pending_months(workspace))
     Singles(workspace, snapshot, manifest, joining.reopened(part)).prepare()
 
 
@@ -213,19 +199,19 @@ def _checked(workspace: Workspace) -> Snapshot:
     return workspace.objects.record(version, Snapshot)
 
 
-def _pending_months(workspace: Workspace, snapshot: Snapshot) -> dict[str, str]:
-    """The fingerprint of each month that may have changed. Only these months' events are read."""
-    database, settings = workspace.database, stage_settings(workspace.settings)[STAGE]
-    done, contents = progress.done(database, STAGE), progress.days_done(database, "analyse")
-    days = scope(workspace)  # Another run may be loading more.
+def _inputs(workspace: Workspace) -> dict[str, tuple[object, ...]]:
+    database, snapshot = workspace.database, _checked(workspace)
+    contents, days = progress.days_done(database, "analyse"), scope(workspace)  # Another run may load more.
     months = (month for month in snapshot.blocks if any(day in days for day in block_named(month)))
-    wanted = {
-        month: fingerprint(
-            settings, snapshot.blocks.get(month), [contents.get(day) for day in block_named(month)]
-        )
-        for month in sorted({*months, *done})
+    return {
+        month: (snapshot.blocks.get(month), [contents.get(day) for day in block_named(month)])
+        for month in sorted({*months, *progress.done(database, STAGE)})
     }
-    return {month: inputs for month, inputs in wanted.items() if done.get(month) != inputs}
+
+
+def _pending_months(workspace: Workspace) -> dict[str, str]:
+    """Only these months' events are read."""
+    return runner.pending(workspace, STAGE, _inputs(workspace))
 
 
 def _goes_on(workspace: Workspace) -> bool:
@@ -238,7 +224,9 @@ def _manifest(workspace: Workspace, months: Iterable[str]) -> Manifest:
     """The stories to go on from, with the pending months' words counted."""
     version = workspace.database.head(HEAD)
     manifest = workspace.objects.record(version, Manifest) if version and _goes_on(workspace) else Manifest()
-    manifest.tallies.update({month: tally(workspace, block_named(month)) for month in months})
+    manifest.tallies.update(
+        {month: runner.file_of(workspace, "tally", block_named(month)) for month in months}
+    )
     return manifest
 
 
@@ -259,9 +247,8 @@ def _parts(workspace: Workspace, changed: Iterable[date]) -> list[Period]:
     return [part for days in close for part in parts(workspace, list(days))]
 
 
-def _update(workspace: Workspace, snapshot: Snapshot, months: dict[str, str]) -> None:
-    database, objects, goes_on = workspace.database, workspace.objects, _goes_on(workspace)
-    parent, settings = database.head(HEAD), stage_settings(workspace.settings)[STAGE]
+def _update(workspace: Workspace, months: dict[str, str]) -> Output:
+    snapshot, objects, goes_on = _checked(workspace), workspace.objects, _goes_on(workspace)
     manifest, changed = _manifest(workspace, months), dict[date, str]()
     for month in map(block_named, months):
         model = snapshots.read_period(objects, snapshot, month)
@@ -269,13 +256,13 @@ def _update(workspace: Workspace, snapshot: Snapshot, months: dict[str, str]) ->
         changed |= _changed(workspace, model, month)
     for days in workspace.track(_parts(workspace, changed), "Joining events into stories"):
         _renew(workspace, snapshot, manifest, joining.reopened(days))
-    version = objects.put_record("stories", manifest)
-    with database.transaction() as connection:
-        advance(connection, HEAD, parent, version)
+
+    def write(connection: Connection) -> None:
         if not goes_on:
             progress.forget(connection, DAYS)
         progress.record(connection, DAYS, changed)
-        progress.record(connection, STAGE, months, settings)
+
+    return Output({HEAD: objects.put_record("stories", manifest)}, write)
 
 
 def _relabel(workspace: Workspace, manifest: Manifest, model: Assignments, month: Period) -> None:

@@ -4,7 +4,6 @@ from collections import Counter
 from dataclasses import replace
 from datetime import date
 
-from chronicle.core.fingerprints import fingerprint
 from chronicle.core.records import Period, Query, Reference
 from chronicle.method.labels import Labels
 from chronicle.method.ranking import Ranker, Trained
@@ -12,13 +11,13 @@ from chronicle.method.ranking.default import DefaultRanker
 from chronicle.method.ranking.find import FindRanker
 from chronicle.method.ranking.paper import PaperRanker
 from chronicle.method.ranking.timeline import TimelineRanker
-from chronicle.pipeline.scope import ALWAYS, stage_settings
+from chronicle.pipeline import runner
+from chronicle.pipeline.runner import Output
+from chronicle.pipeline.scope import ALWAYS
 from chronicle.pipeline.stages import label
 from chronicle.pipeline.stages.pools import covered, pool_inputs, read_offer, surroundings
 from chronicle.pipeline.stages.stories import Manifest
 from chronicle.pipeline.workspace import Workspace
-from chronicle.store import progress
-from chronicle.store.database import advance
 from chronicle.store.progress import requested
 
 STAGE = "train"
@@ -43,18 +42,17 @@ def ranker_of(query: Query) -> Ranker:
 
 
 def train(workspace: Workspace, name: str, manifest: Manifest) -> str:
-    """Returns the ranker's version."""
-    database = workspace.database
+    """Returns the ranker's version. The caller holds the chronicle's lease."""
     reference, labels = workspace.reference(name), label.read_labels(workspace, name)
     news = [pool_inputs(workspace, manifest, period) for period in _periods(workspace, reference, labels)]
-    inputs = fingerprint(stage_settings(workspace.settings)["rank"], reference.examples, labels, news)
-    if progress.done(database, STAGE).get(name) != inputs:
-        parent = database.head(head(name))
-        stored = workspace.objects.put_record("rankers", fit(workspace, reference, labels, manifest))
-        with database.transaction() as connection:
-            advance(connection, head(name), parent, stored)
-            progress.record(connection, STAGE, {name: inputs})
-    return str(database.head(head(name)))
+
+    def compute(_: object) -> Output:
+        ranker = fit(workspace, reference, labels, manifest)
+        return Output({head(name): workspace.objects.put_record("rankers", ranker)})
+
+    inputs = {name: (reference.examples, labels, news)}
+    runner.update(workspace, "rank", lambda: inputs, compute, lease=None, ledger=STAGE)
+    return str(workspace.database.head(head(name)))
 
 
 def fit(workspace: Workspace, reference: Reference, labels: Labels, manifest: Manifest) -> Trained:
