@@ -5,6 +5,7 @@ from hashlib import blake2b
 
 from pydantic_core import to_jsonable_python
 
+from chronicle.core.codecs import STORED_NAMES, to_fields
 from chronicle.core.records import Article, Citation
 
 ID_BITS = 60
@@ -12,8 +13,7 @@ ID_BITS = 60
 
 def fingerprint(*parts: object) -> str:
     """Name the content of anything that JSON can hold, dates, records and settings included."""
-    text = json.dumps(parts, default=to_jsonable_python, sort_keys=True)
-    return blake2b(text.encode(), digest_size=10).hexdigest()
+    return id_of_text(json.dumps(parts, default=_plain, sort_keys=True))
 
 
 def hash_text(*parts: str) -> int:
@@ -40,6 +40,15 @@ def id_from(key: int) -> str:
     return format_id(key % 2**ID_BITS)
 
 
+def id_of_text(text: str) -> str:
+    """Also for an article that has no id, or whose own may not be shown."""
+    return blake2b(text.encode(), digest_size=10).hexdigest()
+
+
 def article_handle(article: Article | Citation) -> str:
     """A name that only this article has, as ids and URLs may repeat."""
     return f"{article_key(article):016x}"
+
+
+def _plain(value: object) -> object:
+    return to_fields(value) if type(value) in STORED_NAMES else to_jsonable_python(value)

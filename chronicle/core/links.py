@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Iterable
+from dataclasses import replace
 from pathlib import Path
 from urllib.parse import parse_qs, unquote, urlsplit, urlunsplit
 
-from chronicle.core.fingerprints import fingerprint
+from chronicle.core.fingerprints import fingerprint, id_of_text
+from chronicle.core.records import Article
 
 _TRACKING = re.compile(
     r"(utm_\w+|at_\w+|ns_\w+|mc_[ce]id|fbclid|gclid|msclkid|igshid|ocid|ncid|cmp|cmpid|ito|smid|xtor|"
@@ -163,6 +165,20 @@ def without_secrets(url: str, known: Secrets = NO_FEEDS) -> str:
         r"//[^/?#]*[/?#].*[\d-]", url
     )
     return "" if is_nameless or known.are_in(url) else url
+
+
+def public(article: Article, known: Secrets = NO_FEEDS) -> Article:
+    """Without the secrets in its addresses. `known` are those of its feed."""
+
+    def cleaned(text: str) -> str:
+        return ADDRESS.sub(lambda found: without_secrets(found[0], known), text) if "://" in text else text
+
+    # Two ids may differ in their secrets alone.
+    own = article.id if without_secrets(article.id, known) == article.id else id_of_text(article.id)
+    title, text, source = map(cleaned, (article.title, article.text, article.source))
+    return replace(
+        article, id=own, title=title, text=text, source=source, url=without_secrets(article.url, known)
+    )
 
 
 def _is_key(value: str) -> bool:

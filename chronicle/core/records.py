@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from datetime import date, datetime, timedelta
 from typing import TYPE_CHECKING, Literal, get_args
 
+from chronicle.core.codecs import stored
+
 if TYPE_CHECKING:
     import pandas as pd
 
@@ -15,6 +17,7 @@ REMOVED = "[Removed]"
 """What is left of a line that was quoted from a forgotten article."""
 
 
+@stored("first last")
 @dataclass(frozen=True, order=True, slots=True)
 class Period:
     """A run of days, both ends included."""
@@ -67,6 +70,7 @@ class SetAside:
     excerpt: str
 
 
+@stored("date text days")
 @dataclass(frozen=True, order=True, slots=True)
 class Example:
     """One dated line of a reference chronicle."""
@@ -81,6 +85,7 @@ class Example:
         return Period(self.date, self.date + timedelta(self.days - 1))
 
 
+@stored("about like unlike is_timeline days top shares")
 @dataclass(frozen=True, slots=True)
 class Query:
     """What a user asks for: the events of a kind, or the turns of one running story."""
@@ -110,6 +115,7 @@ class Reference:
         return Period(self.examples[0].date, self.examples[-1].date)
 
 
+@stored("id title date source url")
 @dataclass(frozen=True, slots=True)
 class Citation:
     """An article as an entry cites it: without its text."""
@@ -125,6 +131,7 @@ class Citation:
         return cls(article.id, article.title, article.date, article.source, article.url)
 
 
+@stored("event article")
 @dataclass(frozen=True, slots=True)
 class Relative:
     """An event that bears on an entry, and the article of it that is most like the entry."""
@@ -133,6 +140,7 @@ class Relative:
     article: Citation
 
 
+@stored("name country lat lon quote article")
 @dataclass(frozen=True, slots=True)
 class Place:
     """`country` is a two-letter code of ISO 3166. Only a city has a position."""
@@ -150,6 +158,7 @@ Kind = Literal["dead", "injured", "missing", "displaced", "magnitude", "money"]
 KINDS: tuple[Kind, ...] = get_args(Kind)
 
 
+@stored("value as_of article currency earlier quote claimed_by of")
 @dataclass(frozen=True, slots=True)
 class Figure:
     """The latest that the news said. One that an editor gave has no article."""
@@ -173,6 +182,7 @@ class Figure:
         return (*(self.earlier or ()), self)
 
 
+@stored("value quote article")
 @dataclass(frozen=True, slots=True)
 class Day:
     """The day of a happening, where a report names it."""
@@ -182,6 +192,7 @@ class Day:
     article: Citation
 
 
+@stored("places figures day")
 @dataclass(frozen=True, slots=True)
 class Facts:
     places: tuple[Place, ...] = ()
@@ -196,6 +207,7 @@ class Facts:
         return [*self.places, *figures, *filter(None, [self.day])]
 
 
+@stored("date text article")
 @dataclass(frozen=True, slots=True)
 class Quote:
     """A dated line from an article."""
@@ -205,6 +217,10 @@ class Quote:
     article: Citation
 
 
+@stored(
+    "id rank date text score articles article_count events coverage outlets words related precedents "
+    "edits facts developments written_by rests_on"
+)
 @dataclass(frozen=True, slots=True)
 class Entry:
     """One dated line of a written chronicle. Unless someone wrote it, it quotes the first of `articles`."""
@@ -242,6 +258,7 @@ class Entry:
         return bool(self.articles) and not self.written_by and {"reworded", "added"}.isdisjoint(self.edits)
 
 
+@stored("count period fingerprint")
 @dataclass(frozen=True, slots=True)
 class Input:
     """Some of what an edition was made from. Equal content has an equal fingerprint."""
@@ -251,6 +268,7 @@ class Input:
     fingerprint: str
 
 
+@stored("version seed reference news settings")
 @dataclass(frozen=True, slots=True)
 class Provenance:
     """How an edition was made."""
@@ -263,6 +281,7 @@ class Provenance:
     """Those that shape the entries, by dotted name."""
 
 
+@stored("name period as_of entries provisional notes provenance")
 @dataclass(frozen=True, slots=True)
 class Edition:
     """One year of a chronicle, as it stood after the news day `as_of`. Entries are in date order."""

@@ -306,9 +306,6 @@ def _tokens(workspace: Workspace, period: Period, names: Sequence[str]) -> int:
 
 def _pace(workspace: Workspace) -> float:
     for record in runs.latest(workspace.database, 20, "backfill"):
-        if (
-            record.state == "succeeded"
-            and (work := runs.report(workspace.database, record.id).work) >= LEAST_TIMED
-        ):
+        if record.state == "succeeded" and (work := journal.report(workspace, record.id).work) >= LEAST_TIMED:
             return record.seconds / work
     return USUAL_PACE

@@ -4,71 +4,22 @@ import logging
 from collections import Counter
 from collections.abc import Container, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from datetime import date
 from functools import partial
 from time import monotonic, sleep
 from uuid import uuid4
 
+from chronicle.core.codecs import from_plain, stored, to_plain
 from chronicle.core.errors import ChronicleError
 from chronicle.core.records import Entry, Period
 from chronicle.method.subediting import Usage
 from chronicle.pipeline.workspace import Workspace
 from chronicle.store import census, checks, editions, progress, runs
+from chronicle.store.census import SourceCensus
+from chronicle.store.checks import Outcome
 from chronicle.store.editions import read_edition
-from chronicle.store.runs import Findings, JobKind, LabelCounts, NewEdition, Run, RunReport, Step
-
-
-def of(workspace: Workspace, record: Run) -> Findings:
-    database, done = workspace.database, partial(runs.read_events, workspace.database, record.id)
-    days = [date.fromisoformat(day) for month in done("days") for day in month]
-    unusable: Counter[tuple[str, str]] = Counter()
-    for origin, reason, count in done("unusable"):
-        unusable[origin, reason] += count
-    return Findings(
-        census.census_by_source(database, days, done("articles")),
-        [(*key, count) for key, count in sorted(unusable.items())],
-        checks.on(database, done("check")),
-        list(_label_counts(workspace, done("check"))),
-        next(iter(done("trace")), []),
-        list(changes(workspace, record.id)),
-        [Usage(**each) for each in done("usage")],
-    )
-
-
-def changes(workspace: Workspace, run: str) -> Iterator[NewEdition]:
-    for name, year, number in sorted(runs.read_events(workspace.database, run, "edition")):
-        if number not in (versions := editions.numbered(workspace.database, name, year)):
-            continue  # It has been renamed since.
-        edition = read_edition(workspace.objects, versions[number])
-        before = read_edition(workspace.objects, versions[number - 1]).entries if number > 1 else ()
-        old, new = ({entry.id: _line(entry) for entry in each} for each in (before, edition.entries))
-        yield NewEdition(
-            name,
-            year,
-            number,
-            edition.as_of,
-            len(new),
-            added=[line for entry, line in new.items() if entry not in old],
-            removed=[line for entry, line in old.items() if entry not in new],
-            reworded=[line for entry, line in new.items() if old.get(entry, line) != line],
-        )
-
-
-def _line(entry: Entry) -> str:
-    return f"{entry.date}: {entry.text}"
-
-
-def _label_counts(workspace: Workspace, checked: Container[str]) -> Iterator[LabelCounts]:
-    from chronicle.pipeline.stages.label import read_labels
-
-    for name in (each for each in workspace.chronicles() if f"the labels of {each}" in checked):
-        with suppress(ChronicleError):  # Its own step says why it has no labels.
-            labels, examples = read_labels(workspace, name), workspace.reference(name).examples
-            yield LabelCounts(
-                name, len(examples), labels.examples_found, len(labels.positives), labels.negatives
-            )
-
+from chronicle.store.runs import JobKind, Run, Step
 
 log = logging.getLogger(__name__)
 NIGHT, COMMAND = "night ", "command/"
@@ -76,27 +27,75 @@ RUNS_SHOWN = 400
 UNATTENDED = ("night", "maintenance", "poll", "watch")
 
 
+@stored("name examples examples_found positives negatives")
+@dataclass(frozen=True)
+class LabelCounts:
+    name: str
+    examples: int
+    examples_found: int
+    positives: int
+    negatives: int
+
+
+@stored("name year number as_of entries added removed reworded")
+@dataclass(frozen=True)
+class NewEdition:
+    """A new edition, against the one before it."""
+
+    name: str
+    year: int
+    number: int
+    as_of: date
+    entries: int
+    added: list[str]
+    removed: list[str]
+    reworded: list[str]
+
+
+@stored("sources unusable checks labels trace changes usages")
+@dataclass(frozen=True)
+class Findings:
+    sources: list[SourceCensus]
+    unusable: list[tuple[str, str, int]]
+    checks: list[Outcome]
+    labels: list[LabelCounts]
+    trace: list[float]
+    changes: list[NewEdition]
+    usages: list[Usage] = field(default_factory=list)
+
+
+@stored("notes work findings")
+@dataclass(frozen=True)
+class RunReport:
+    notes: list[str] = field(default_factory=list)
+    work: float = 0
+    """What a backfill had to do, by which the next one's time is estimated."""
+    findings: Findings | None = None
+
+
 def begin(workspace: Workspace, run: str, job: JobKind, period: Period | None = None) -> None:
     """A run that is cleared and begins again keeps its start, and what it has done."""
     database = workspace.database
     if known := runs.find(database, run):
-        report = replace(runs.report(database, run), notes=[])
-        runs.write(
-            database, replace(known, period=period or known.period, finished=None, state="running"), report
-        )
+        runs.write(database, replace(known, period=period or known.period, finished=None, state="running"))
+        _write_report(workspace, run, replace(report(workspace, run), notes=[]))
     else:
-        runs.write(database, Run(run, job, period, workspace.timestamp()), RunReport())
+        runs.write(database, Run(run, job, period, workspace.timestamp()))
 
 
 def find(workspace: Workspace, run: str) -> Run | None:
     return runs.find(workspace.database, run)
 
 
+def report(workspace: Workspace, run: str) -> RunReport:
+    return from_plain(RunReport, runs.read_report(workspace.database, run))
+
+
 def note(workspace: Workspace, run: str, lines: Sequence[str], work: float = 0) -> None:
-    if record := runs.find(workspace.database, run):
-        report = runs.report(workspace.database, run)
-        notes = list(dict.fromkeys([*report.notes, *lines]))
-        runs.write(workspace.database, record, replace(report, notes=notes, work=work or report.work))
+    if find(workspace, run):
+        known = report(workspace, run)
+        notes = list(dict.fromkeys([*known.notes, *lines]))
+        _write_report(workspace, run, replace(known, notes=notes, work=work or known.work))
 
 
 @contextmanager
@@ -110,9 +109,7 @@ def step(workspace: Workspace, run: str, task: str, between: float = 0) -> Itera
     with ExitStack() as stack:
         if record := runs.find(database, run):
             if record.finished:  # One of its tasks was cleared.
-                runs.write(
-                    database, replace(record, finished=None, state="running"), runs.report(database, run)
-                )
+                runs.write(database, replace(record, finished=None, state="running"))
             workspace.run = run
             stack.callback(setattr, workspace, "run", "")
             runs.write_step(database, run, entry)
@@ -148,10 +145,7 @@ def finish(workspace: Workspace, run: str, task: str = "") -> None:
     database = workspace.database
     if not (record := runs.find(database, run)):
         return
-    steps, report = (
-        [each for each in runs.steps(database, run) if each.task != task],
-        runs.report(database, run),
-    )
+    steps = [each for each in runs.steps(database, run) if each.task != task]
     has_failed = any(each.error or each.seconds is None for each in steps)
     record = replace(
         record,
@@ -159,9 +153,8 @@ def finish(workspace: Workspace, run: str, task: str = "") -> None:
         state="failed" if has_failed else "succeeded",
         seconds=sum(each.seconds or 0 for each in steps),
     )
-    runs.write(database, record, report)  # The verdict stands even if damaged files hide the details.
-    report = replace(report, findings=of(workspace, record))
-    runs.write(database, record, report)
+    runs.write(database, record)  # The verdict stands even if damaged files hide the details.
+    _write_report(workspace, run, replace(report(workspace, run), findings=_findings(workspace, record)))
 
 
 @contextmanager
@@ -212,3 +205,58 @@ def failed(records: Sequence[Run]) -> list[Run]:
     failures = (each for each in records if each.state == "failed" and each.job in UNATTENDED)
     standing = (each for each in failures if not any(makes_good(run, each) for run in records))
     return list({each.job: each for each in sorted(standing, key=ended)}.values())
+
+
+def changes(workspace: Workspace, run: str) -> Iterator[NewEdition]:
+    for name, year, number in sorted(runs.read_events(workspace.database, run, "edition")):
+        if number not in (versions := editions.numbered(workspace.database, name, year)):
+            continue  # It has been renamed since.
+        edition = read_edition(workspace.objects, versions[number])
+        before = read_edition(workspace.objects, versions[number - 1]).entries if number > 1 else ()
+        old, new = ({entry.id: _line(entry) for entry in each} for each in (before, edition.entries))
+        yield NewEdition(
+            name,
+            year,
+            number,
+            edition.as_of,
+            len(new),
+            added=[line for entry, line in new.items() if entry not in old],
+            removed=[line for entry, line in old.items() if entry not in new],
+            reworded=[line for entry, line in new.items() if old.get(entry, line) != line],
+        )
+
+
+def _write_report(workspace: Workspace, run: str, written: RunReport) -> None:
+    runs.write_report(workspace.database, run, to_plain(written))
+
+
+def _findings(workspace: Workspace, record: Run) -> Findings:
+    database, done = workspace.database, partial(runs.read_events, workspace.database, record.id)
+    days = [date.fromisoformat(day) for month in done("days") for day in month]
+    unusable: Counter[tuple[str, str]] = Counter()
+    for origin, reason, count in done("unusable"):
+        unusable[origin, reason] += count
+    return Findings(
+        census.census_by_source(database, days, done("articles")),
+        [(*key, count) for key, count in sorted(unusable.items())],
+        checks.on(database, done("check")),
+        list(_label_counts(workspace, done("check"))),
+        next(iter(done("trace")), []),
+        list(changes(workspace, record.id)),
+        [from_plain(Usage, each) for each in done("usage")],
+    )
+
+
+def _line(entry: Entry) -> str:
+    return f"{entry.date}: {entry.text}"
+
+
+def _label_counts(workspace: Workspace, checked: Container[str]) -> Iterator[LabelCounts]:
+    from chronicle.pipeline.stages.label import read_labels
+
+    for name in (each for each in workspace.chronicles() if f"the labels of {each}" in checked):
+        with suppress(ChronicleError):  # Its own step says why it has no labels.
+            labels, examples = read_labels(workspace, name), workspace.reference(name).examples
+            yield LabelCounts(
+                name, len(examples), labels.examples_found, len(labels.positives), labels.negatives
+            )

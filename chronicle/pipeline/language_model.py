@@ -1,20 +1,34 @@
-"""An OpenAI-compatible service. Nothing that it does stops a run."""
+"""Ask a language model, by an OpenAI-compatible API. Nothing that its service does stops a run."""
 
 import json
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
+from threading import Lock
+from time import monotonic
 from typing import Any
 
 import openai
 
-from chronicle.core.settings import Endpoint
+from chronicle.core.process import side_by_side
+from chronicle.core.settings import Endpoint, SubeditorSettings
 from chronicle.core.text import excerpt
-from chronicle.method.subediting import Failure
+from chronicle.method.subediting import (
+    OF_THE_SERVICE,
+    Answer,
+    Brief,
+    Failure,
+    Question,
+    Reply,
+    Usage,
+    prompts,
+)
 
 log = logging.getLogger(__name__)
 RETRIES = 2
 SHORTEST_KEY = 8
 """A shorter one is a placeholder, such as "none", and may well be a word of an answer."""
+OUTAGE, USELESS = 4, 12
+"""After so many failures in a row, of the service or of its answers, the rest is left to the next run."""
 Body = dict[str, Any]
 
 
@@ -30,6 +44,52 @@ def _unstructured(body: Body) -> Body:
 
 _FORMS: tuple[Callable[[Body], Body], ...] = (_for_most, dict, _unstructured)
 """Tried in turn while the service refuses them. OpenAI's reasoning models take only the second."""
+
+
+class Asker:
+    """Puts one chronicle's questions, as far as its budget and its time go."""
+
+    def __init__(
+        self,
+        complete: Callable[[Body], Body | Failure],
+        model: str,
+        settings: SubeditorSettings,
+        budget: int,
+        usage: Usage,
+    ) -> None:
+        self._complete, self._model, self._settings = complete, model, settings
+        self._budget, self._usage = budget, usage
+        self._lock, self._promised, self._failing = Lock(), 0, list[Failure]()
+        self._deadline = monotonic() + 60 * settings.deadline_minutes
+
+    def ask(self, brief: Brief, questions: Sequence[Question]) -> Iterator[tuple[Question, Answer]]:
+        """In their order, while it lasts."""
+        answers = side_by_side(lambda each: self._ask(brief, each), questions, self._settings.parallel)
+        return ((question, answer) for question, answer in zip(questions, answers, strict=True) if answer)
+
+    def _ask(self, brief: Brief, question: Question) -> Answer | None:
+        estimate = prompts.estimated_tokens(brief, question)
+        with self._lock:
+            if self._is_over(estimate):
+                self._usage.unasked += 1
+                return None
+            self._promised += estimate
+        found = self._complete(prompts.body(brief, question, self._model, self._settings.answer_tokens))
+        reply = Reply(found) if isinstance(found, str) else prompts.read_reply(found, question)
+        with self._lock:
+            self._promised -= estimate
+            self._usage.count(reply, estimate)
+            self._failing = [] if isinstance(reply.outcome, Answer) else [*self._failing, reply.outcome]
+        return reply.outcome if isinstance(reply.outcome, Answer) else None
+
+    def _is_over(self, estimate: int) -> bool:
+        """Refusals do not count: those at the head of the queue would shut out the rest for good."""
+        return (
+            self._usage.tokens + self._promised + estimate > self._budget
+            or monotonic() > self._deadline
+            or sum(each in OF_THE_SERVICE for each in self._failing) >= OUTAGE
+            or sum(each != "refused" for each in self._failing) >= USELESS
+        )
 
 
 class Service:

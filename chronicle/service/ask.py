@@ -12,6 +12,7 @@ from chronicle.method.ranking import Feedback
 from chronicle.method.ranking.entries import to_items
 from chronicle.method.ranking.terms import Terms
 from chronicle.method.ranking.thread import span
+from chronicle.pipeline import edits
 from chronicle.pipeline.scope import ALWAYS, analysed_days
 from chronicle.pipeline.stages import rank, site, train
 from chronicle.pipeline.stages.pools import (
@@ -24,7 +25,6 @@ from chronicle.pipeline.stages.pools import (
 )
 from chronicle.pipeline.stages.stories import Manifest, update_stories
 from chronicle.pipeline.workspace import Workspace
-from chronicle.store import edits
 from chronicle.store.progress import requested
 
 RUNNING_DAYS = 14

@@ -28,7 +28,7 @@ from chronicle.pipeline.stages.publish import follow_corrections
 from chronicle.pipeline.stages.site import write_site
 from chronicle.pipeline.stages.snapshots import Snapshot
 from chronicle.pipeline.workspace import Workspace
-from chronicle.store import census, editions, opening, progress, registry
+from chronicle.store import articles, census, editions, opening, progress, registry
 from chronicle.store.database import require_format
 from chronicle.store.objects import DELETING, NAME
 from chronicle.store.opening import MANIFEST, ways_back, write_archive
@@ -166,7 +166,9 @@ def _unpack(archive: ZipFile, root: Path, found: int) -> None:
         make_folder(root / folder)
     with Workspace(root) as workspace, ExitStack() as on_failure:
         database = workspace.database
-        if census.last_number(database):
+        with database.reading() as connection:
+            has_articles = articles.last_number(connection)
+        if has_articles:
             raise WorkspaceError(f"The store {database.backend.name} is not empty. Name a new database.")
         opening.load_dump(database, lambda table: archive.open(f"store/{table}.jsonl"), found)
         on_failure.callback(opening.clear_tables, database)

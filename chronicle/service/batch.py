@@ -6,12 +6,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from chronicle.core.errors import WorkspaceError
-from chronicle.method.subediting import Answer, Brief, Exchange, Question, prompts, read_reply, said
-from chronicle.pipeline import run
+from chronicle.method.subediting import Answer, Brief, Exchange, Question, prompts, said
+from chronicle.pipeline import questions, run
 from chronicle.pipeline.stages import answers, subedit
 from chronicle.pipeline.stages.embed import embed
 from chronicle.pipeline.workspace import Workspace
-from chronicle.store import questions
 from chronicle.store.progress import requested
 
 UNNAMED = "unnamed"
@@ -65,7 +64,7 @@ def export(workspace: Workspace, path: Path) -> Estimate:
 
 
 def import_results(workspace: Workspace, path: Path) -> Imported:
-    results = prompts.read_results(path)
+    results = questions.read_results(path)
     known = questions.by_id(workspace.database, {each.custom_id for each in results if each})
     exported = [question for question, is_answered in known.values() if not is_answered]
     now: dict[tuple[int, str], list[Question]] = {}
@@ -81,7 +80,7 @@ def import_results(workspace: Workspace, path: Path) -> Imported:
             counts["repeated"] += 1
         elif not any(question.holds_for(each) for line in question.lines for each in now.get(said(line), ())):
             counts["stale"] += 1
-        elif isinstance(answer := read_reply(result.completion, question).outcome, Answer):
+        elif isinstance(answer := prompts.read_reply(result.completion, question).outcome, Answer):
             found[result.custom_id] = Exchange(question, answer)
         else:
             counts["failed"] += 1

@@ -32,12 +32,13 @@ from chronicle.method.editing.revision import Revision, Withdrawn, revise
 from chronicle.method.telling import SENTENCES, headline
 from chronicle.method.telling.facts import facts
 from chronicle.method.telling.witnesses import Said, witnesses
+from chronicle.pipeline import edits
 from chronicle.pipeline.scope import LOOK_AHEAD_DAYS
 from chronicle.pipeline.stages import lookup, site
 from chronicle.pipeline.stages.pools import StoredReader, reader_version
 from chronicle.pipeline.stages.publish import publish, read_draft
 from chronicle.pipeline.workspace import Workspace
-from chronicle.store import articles, editions, edits, takedowns
+from chronicle.store import articles, editions, takedowns
 from chronicle.store.progress import lease
 
 logger = logging.getLogger(__name__)

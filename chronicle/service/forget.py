@@ -13,7 +13,7 @@ from chronicle.core.text import counted
 from chronicle.core.text.bags import find_originals
 from chronicle.core.text.tokens import lemmatizer, split_lead
 from chronicle.inputs.news import id_of_link
-from chronicle.pipeline import journal, run, runner, table
+from chronicle.pipeline import edits, journal, run, runner, table
 from chronicle.pipeline.stages import (
     closed_years,
     encode,
@@ -28,7 +28,6 @@ from chronicle.store import (
     caches,
     corrections,
     editions,
-    edits,
     progress,
     takedowns,
 )

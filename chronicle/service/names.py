@@ -16,14 +16,14 @@ from chronicle.core.records import Edition, Period, Query
 from chronicle.core.settings import parse_settings
 from chronicle.inputs.references import check_name, queries, read_reference
 from chronicle.method.editing.drafts import Draft
-from chronicle.pipeline import journal, run
+from chronicle.pipeline import edits, journal, run
 from chronicle.pipeline.stages import publish, rank, train
 from chronicle.pipeline.stages.index import labels_head
 from chronicle.pipeline.stages.pools import by_year, covered
 from chronicle.pipeline.stages.site import write_site
 from chronicle.pipeline.stages.subedit import subedit
 from chronicle.pipeline.workspace import Workspace
-from chronicle.store import editions, edits
+from chronicle.store import chronicles, editions
 from chronicle.store.editions import read_edition, write_edition
 from chronicle.store.progress import lease
 
@@ -38,7 +38,7 @@ def rename(workspace: Workspace, old: str, new: str) -> None:
     with ExitStack() as stack:
         for name in (labels_head(old), rank.lease_name(old), f"edits of {old}", publish.LEASE):
             stack.enter_context(lease(database, name))
-        if edits.read_former_names(database).get(old) != new:
+        if chronicles.read_former_names(database).get(old) != new:
             _check_names(workspace, old, new)
             _rename_files(workspace, old, new)
             _rename_in_store(workspace, old, new)
@@ -52,14 +52,14 @@ def retire(workspace: Workspace, name: str) -> None:
             file = workspace.reference_file(name)
             _move(file, workspace.root / "references" / RETIRED / file.name)
         if name in editions.names(workspace.database):
-            edits.retire(workspace.database, name)
+            chronicles.retire(workspace.database, name)
             write_site(workspace, name)
 
 
 def _check_names(workspace: Workspace, old: str, new: str) -> None:
     workspace.list_references_again()
     database, present = workspace.database, workspace.chronicles()
-    published, former = editions.names(database), edits.read_former_names(database)
+    published, former = editions.names(database), chronicles.read_former_names(database)
     if old not in present and not (old in published and new in present):
         workspace.reference_file(old)  # Raises, with the names that there are.
     check_name(new)
@@ -74,7 +74,7 @@ def check_new_name(workspace: Workspace, name: str) -> None:
     check_name(name)
     workspace.list_references_again()  # Someone else may have saved one meanwhile.
     _refuse_rivals(
-        name, {*workspace.chronicles(), *editions.names(database), *edits.read_former_names(database)}
+        name, {*workspace.chronicles(), *editions.names(database), *chronicles.read_former_names(database)}
     )
 
 
@@ -119,7 +119,8 @@ def _rename_in_store(workspace: Workspace, old: str, new: str) -> None:
             renamed = replace(draft, frame=replace(draft.frame, name=new))
             versions[version] = objects.put_record("drafts", renamed)
             subjects[editions.draft_head(old, year)] = editions.draft_head(new, year)
-    edits.rename(database, old, new, subjects, versions)
+    with database.transaction() as connection:
+        chronicles.rename(connection, old, new, subjects, versions)
 
 
 def _move(file: Path, target: Path) -> None:

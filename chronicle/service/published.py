@@ -12,7 +12,7 @@ from chronicle.pipeline.site.volumes import Change
 from chronicle.pipeline.stages import publish
 from chronicle.pipeline.stages.site import volumes, write_site
 from chronicle.pipeline.workspace import Workspace
-from chronicle.store import editions, edits
+from chronicle.store import chronicles, editions
 from chronicle.store.editions import Published, read_edition
 from chronicle.store.progress import lease
 
@@ -38,7 +38,7 @@ def site_file(workspace: Workspace, path: str) -> bytes | None:
         return content
     if not (found := re.fullmatch(r"([^/]+)/([0-9]{4})/editions/([0-9]{1,9})\.json", path)):
         return None
-    name = edits.read_former_names(workspace.database).get(found[1]) or found[1]
+    name = chronicles.read_former_names(workspace.database).get(found[1]) or found[1]
     volume, number = volumes(workspace, name).get(int(found[2])), int(found[3])
     return exports.as_json(volume.read(number)).encode() if volume and number in volume.editions else None
 

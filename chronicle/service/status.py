@@ -13,22 +13,22 @@ from chronicle.inputs.formats import NO_DATE
 from chronicle.method.embeddings.focus import focus_time
 from chronicle.method.labels import Labels
 from chronicle.pipeline import alerts, journal, runner, table
-from chronicle.pipeline.checks import Outcome
 from chronicle.pipeline.journal import RUNS_SHOWN as RUNS_SHOWN
+from chronicle.pipeline.journal import RunReport as RunReport
 from chronicle.pipeline.runner import stage_settings
 from chronicle.pipeline.scope import scope
 from chronicle.pipeline.stages import analyse, closed_years, events, label, sample
 from chronicle.pipeline.stages.collect import unread_sources
 from chronicle.pipeline.stages.events import open_index
 from chronicle.pipeline.workspace import Workspace
-from chronicle.store import census, checks, editions, edits, progress, runs, tables, takedowns
+from chronicle.store import census, checks, chronicles, editions, progress, runs, tables, takedowns
 from chronicle.store.census import Census
+from chronicle.store.checks import Outcome
 from chronicle.store.editions import read_edition
 from chronicle.store.opening import way_back
 from chronicle.store.progress import requested
 from chronicle.store.runs import JobKind as JobKind
 from chronicle.store.runs import Run as Run
-from chronicle.store.runs import RunReport as RunReport
 
 TREND_DAYS = 90
 
@@ -56,11 +56,11 @@ def failed_runs(workspace: Workspace, records: Sequence[runs.Run]) -> list[tuple
     return found
 
 
-def run_report(workspace: Workspace, run: str) -> tuple[runs.Run, Sequence[runs.Step], runs.RunReport] | None:
+def run_report(workspace: Workspace, run: str) -> tuple[runs.Run, Sequence[runs.Step], RunReport] | None:
     database = workspace.database
     if not (record := runs.find(database, run)):
         return None
-    return journal.as_it_stands(workspace, record), runs.steps(database, run), runs.report(database, run)
+    return journal.as_it_stands(workspace, record), runs.steps(database, run), journal.report(workspace, run)
 
 
 def open_failures(workspace: Workspace) -> list[Outcome]:
@@ -188,7 +188,7 @@ def stale_work(workspace: Workspace) -> list[str]:
 
 def _orphans(workspace: Workspace) -> list[str]:
     """The published chronicles whose reference has gone without a word."""
-    known = {*workspace.chronicles(), *edits.read_former_names(workspace.database)}
+    known = {*workspace.chronicles(), *chronicles.read_former_names(workspace.database)}
     return [name for name in editions.names(workspace.database) if name not in known]
 
 

@@ -7,7 +7,7 @@ from collections.abc import Callable, Collection, Mapping
 from contextlib import suppress
 from pathlib import Path
 from tempfile import NamedTemporaryFile
-from typing import Any, TypeVar
+from typing import Any, Protocol, Self, TypeVar
 from zipfile import BadZipFile
 
 import numpy as np
@@ -15,7 +15,6 @@ from pydantic import TypeAdapter
 from sqlalchemy import delete, select
 
 from chronicle.core.errors import DamagedError
-from chronicle.method.embeddings.words import Packable
 from chronicle.store import progress
 from chronicle.store.database import Database, in_parts, upsert
 from chronicle.store.objects import Objects
@@ -54,6 +53,13 @@ def clear_lines(database: Database) -> None:
 
 # The user's cache folder: models that can be trained again from what names them. joblib and diskcache would
 # store them as pickles, which can run code when they are read.
+
+
+class Packable(Protocol):
+    def to_arrays(self) -> dict[str, Any]: ...
+
+    @classmethod
+    def from_arrays(cls, arrays: Mapping[str, Any]) -> Self: ...
 
 
 log = logging.getLogger(__name__)

@@ -1,16 +1,15 @@
 """Counts of the articles: by day, by source, and by what became of them."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
 from typing import NamedTuple
 
 from sqlalchemy import ColumnElement, case, func, or_, select
 
+from chronicle.core.codecs import stored
 from chronicle.core.records import Period
-from chronicle.pipeline.checks.suites import FileRead, SourceDay
-from chronicle.store import articles as stored
 from chronicle.store.database import Database
 from chronicle.store.tables import analyses, articles, bursts, files, memberships, set_aside
 
@@ -34,6 +33,83 @@ class Census:
     """Superseded by a later version."""
     set_aside: dict[str, int]
     """By reason."""
+
+
+@stored("source kept unmodelled duplicate wordless deferred corrected")
+@dataclass(frozen=True)
+class SourceCensus:
+    """Each of a source's articles is counted once."""
+
+    source: str
+    kept: int
+    unmodelled: int
+    """Filtered as not bursty, or not sampled yet."""
+    duplicate: int
+    wordless: int
+    deferred: int
+    corrected: int
+
+
+@dataclass(frozen=True)
+class SourceDay:
+    """What one source delivered on one day."""
+
+    day: date
+    source: str
+    articles: int
+    duplicates: int
+    wordless: int
+
+
+@dataclass(frozen=True)
+class FileRead:
+    path: str
+    records: int
+    set_aside: Mapping[str, int]
+    """By reason."""
+    error: str | None
+
+
+class DayVolume(NamedTuple):
+    articles: int
+    characters: int
+
+
+def take_census(database: Database) -> Census:
+    [(total, corrected)] = database.rows(select(func.count(), func.count(case((articles.c.superseded, 1)))))
+    [(analysed, duplicate, wordless)] = database.rows(select(*_TALLIES).select_from(analyses))
+    [(filtered,)] = database.rows(select(func.coalesce(func.sum(bursts.c.filtered), 0)))
+    reasons = database.rows(select(set_aside.c.reason, func.count()).group_by(set_aside.c.reason))
+    kept, deferred = analysed - duplicate - wordless - filtered, total - corrected - analysed
+    return Census(kept, filtered, duplicate, wordless, deferred, corrected, dict(reasons))
+
+
+def census_by_source(
+    database: Database, days: Sequence[date], arrivals: Sequence[tuple[int, int]]
+) -> list[SourceCensus]:
+    """Of some days' analysed articles, and of those of any date whose numbers lie in one of some ranges."""
+    a, n, m = articles.c, analyses.c, memberships.c
+    kind = case(
+        (a.superseded, "corrected"),
+        (n.key.is_(None), "deferred"),
+        (_IS_DUPLICATE, "duplicate"),
+        (_IS_WORDLESS, "wordless"),
+        (m.key.is_(None), "unmodelled"),
+        else_="kept",
+    )
+    analysed = a.day.in_(days) & n.key.is_not(None)
+    each = (
+        select(a.source, kind.label("kind"))
+        .outerjoin(analyses, (n.day == a.day) & (n.key == a.key) & (n.digest == a.digest))
+        .outerjoin(memberships, (m.day == a.day) & (m.key == a.key))
+        .where(or_(analysed, *(a.number.between(*each) for each in _joined(arrivals))))
+        .subquery()
+    )
+    counts: dict[str, dict[str, int]] = {}
+    for source, name, count in database.rows(select(each, func.count()).group_by(*each.c)):
+        counts.setdefault(source, {})[name] = count
+    none = dict.fromkeys(("kept", "unmodelled", "duplicate", "wordless", "deferred", "corrected"), 0)
+    return [SourceCensus(source, **none | found) for source, found in sorted(counts.items())]
 
 
 def deliveries(database: Database, period: Period) -> list[SourceDay]:
@@ -71,19 +147,10 @@ def modelled(database: Database, period: Period) -> dict[date, int]:
     return dict(database.rows(query))
 
 
-def take_census(database: Database) -> Census:
-    [(stored, corrected)] = database.rows(select(func.count(), func.count(case((articles.c.superseded, 1)))))
-    [(analysed, duplicate, wordless)] = database.rows(select(*_TALLIES).select_from(analyses))
-    [(filtered,)] = database.rows(select(func.coalesce(func.sum(bursts.c.filtered), 0)))
-    reasons = database.rows(select(set_aside.c.reason, func.count()).group_by(set_aside.c.reason))
-    kept, deferred = analysed - duplicate - wordless - filtered, stored - corrected - analysed
-    return Census(kept, filtered, duplicate, wordless, deferred, corrected, dict(reasons))
-
-
 def origins(database: Database, period: Period) -> list[tuple[int, str, str]]:
     """Each article's key, source and link."""
     c = articles.c
-    query = select(c.key, c.source, c.url).where(c.day.between(period.first, period.last), ~c.superseded)
+    query = select(c.key, c.source, c.url).where(_current_in(period))
     return [(key, source, url) for key, source, url in database.rows(query)]
 
 
@@ -94,40 +161,10 @@ def sample_links(database: Database) -> dict[str, str]:
     )
 
 
-def last_number(database: Database) -> int:
-    with database.reading() as connection:
-        return stored.last_number(connection)
-
-
 def stored_after(database: Database, number: int, period: Period) -> int:
     c = articles.c
-    query = select(func.count()).where(
-        c.number > number, c.day.between(period.first, period.last), ~c.superseded
-    )
+    query = select(func.count()).where(c.number > number, _current_in(period))
     return int(database.rows(query)[0][0])
-
-
-class DayVolume(NamedTuple):
-    articles: int
-    characters: int
-
-
-@dataclass(frozen=True)
-class SourceCensus:
-    """Each of a source's articles is counted once."""
-
-    source: str
-    kept: int
-    unmodelled: int
-    """Filtered as not bursty, or not sampled yet."""
-    duplicate: int
-    wordless: int
-    deferred: int
-    corrected: int
-
-
-def _current_in(period: Period) -> ColumnElement[bool]:
-    return articles.c.day.between(period.first, period.last) & ~articles.c.superseded
 
 
 def volume_by_day(database: Database, period: Period) -> dict[date, DayVolume]:
@@ -159,32 +196,8 @@ def analysed(database: Database, period: Period) -> dict[date, int]:
     return dict(database.rows(query.group_by(analyses.c.day).order_by(analyses.c.day)))
 
 
-def census_by_source(
-    database: Database, days: Sequence[date], arrivals: Sequence[tuple[int, int]]
-) -> list[SourceCensus]:
-    """Of some days' analysed articles, and of those of any date whose numbers lie in one of some ranges."""
-    a, n, m = articles.c, analyses.c, memberships.c
-    kind = case(
-        (a.superseded, "corrected"),
-        (n.key.is_(None), "deferred"),
-        (n.duplicate_of.is_not(None), "duplicate"),
-        ((n.lead == "") & (n.rest == ""), "wordless"),
-        (m.key.is_(None), "unmodelled"),
-        else_="kept",
-    )
-    analysed = a.day.in_(days) & n.key.is_not(None)
-    each = (
-        select(a.source, kind.label("kind"))
-        .outerjoin(analyses, (n.day == a.day) & (n.key == a.key) & (n.digest == a.digest))
-        .outerjoin(memberships, (m.day == a.day) & (m.key == a.key))
-        .where(or_(analysed, *(a.number.between(*each) for each in _joined(arrivals))))
-        .subquery()
-    )
-    counts: dict[str, dict[str, int]] = {}
-    for source, name, count in database.rows(select(each, func.count()).group_by(*each.c)):
-        counts.setdefault(source, {})[name] = count
-    none = dict.fromkeys(("kept", "unmodelled", "duplicate", "wordless", "deferred", "corrected"), 0)
-    return [SourceCensus(source, **none | found) for source, found in sorted(counts.items())]
+def _current_in(period: Period) -> ColumnElement[bool]:
+    return articles.c.day.between(period.first, period.last) & ~articles.c.superseded
 
 
 def _joined(ranges: Sequence[tuple[int, int]]) -> list[tuple[int, int]]:

@@ -1,21 +1,46 @@
 """The results of data checks, and the failures that an operator has accepted."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import fields
+from dataclasses import dataclass
+from typing import Literal
 
 from sqlalchemy import ColumnElement, Connection, func, select, tuple_, update
 
+from chronicle.core.codecs import from_fields, stored, to_fields
 from chronicle.core.errors import WorkspaceError
+from chronicle.core.fingerprints import fingerprint
 from chronicle.core.records import REMOVED
-from chronicle.pipeline.checks import Outcome
 from chronicle.store.database import Database, upsert
 from chronicle.store.tables import acceptances, checks, latest_checks
 
+Severity = Literal["error", "warning"]
 _IS_OPEN = ~checks.c.passed & checks.c.id.not_in(select(acceptances.c.check_id))
 
 
+@stored("suite subject name severity expected found remedy passed")
+@dataclass(frozen=True)
+class Outcome:
+    suite: str
+    subject: str
+    name: str
+    severity: Severity
+    expected: str
+    found: str
+    remedy: str
+    passed: bool
+
+    @property
+    def id(self) -> str:
+        """What an operator names to accept this failure. Another day's failure has another id."""
+        return fingerprint(self.suite, self.subject, self.name)[:8]
+
+    def __str__(self) -> str:
+        verdict = f"expected {self.expected}; found {self.found}"
+        return f"Check {self.name} on {self.subject}: {verdict}. {self.remedy}"
+
+
 def write(connection: Connection, outcomes: Sequence[Outcome], now: str) -> None:
-    upsert(connection, checks, [vars(each) | {"id": each.id, "checked": now} for each in outcomes])
+    upsert(connection, checks, [to_fields(each) | {"id": each.id, "checked": now} for each in outcomes])
 
 
 def redact(database: Database, lines: Collection[str]) -> None:
@@ -50,12 +75,6 @@ def on(database: Database, subjects: Collection[str]) -> list[Outcome]:
     return _outcomes(database, checks.c.subject.in_(subjects))
 
 
-def _outcomes(database: Database, *conditions: ColumnElement[bool]) -> list[Outcome]:
-    query = select(*(checks.c[field.name] for field in fields(Outcome))).where(*conditions)
-    order = checks.c.checked, checks.c.subject, checks.c.name
-    return [Outcome(*row) for row in database.rows(query.order_by(*order))]
-
-
 def accept(database: Database, check_id: str, who: str, reason: str, now: str) -> Outcome:
     failure = next((each for each in failures(database) if each.id == check_id), None)
     if failure is None:
@@ -75,3 +94,8 @@ def accepted(database: Database) -> list[str]:
         f"{row.name} on {row.subject}, by {row.who} at {row.accepted}: {row.reason}"
         for row in database.rows(query.order_by(acceptances.c.accepted))
     ]
+
+
+def _outcomes(database: Database, *conditions: ColumnElement[bool]) -> list[Outcome]:
+    query = select(checks).where(*conditions).order_by(checks.c.checked, checks.c.subject, checks.c.name)
+    return [from_fields(Outcome, row._asdict()) for row in database.rows(query)]

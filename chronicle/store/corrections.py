@@ -19,10 +19,8 @@ from sqlalchemy import (
 )
 
 from chronicle.core.fingerprints import article_digest, article_key
-from chronicle.core.links import Secrets, masked
+from chronicle.core.links import Secrets, masked, public
 from chronicle.core.records import Article, Citation, Period, Quote
-from chronicle.inputs.news import public
-from chronicle.method.editing.removal import Corrected
 from chronicle.store import progress, registry
 from chronicle.store.articles import TWIN, record_days
 from chronicle.store.database import Database, in_parts, upsert
@@ -160,8 +158,8 @@ def write(connection: Connection, changes: Sequence[tuple[Version | None, Versio
     progress.record(connection, UNFOLLOWED, dict.fromkeys((str(e.key) for _, e in corrections), uuid4().hex))
 
 
-def corrected(database: Database, keys: Collection[int]) -> Corrected:
-    """Those of some articles that have had another version, under whatever key."""
+def histories(database: Database, keys: Collection[int]) -> dict[int, list[Article]]:
+    """The versions of those that were corrected, by each key that they have had. The last is current."""
     c, found = articles.c, dict[int, list[Article]]()
     with database.reading() as connection:
         present = {key: key for key in keys} | successors_of(connection, keys)
@@ -170,9 +168,7 @@ def corrected(database: Database, keys: Collection[int]) -> Corrected:
             found.setdefault(former.get(each.key, each.key), []).append(each.article)
         now = {each.key: each.article for each in _among(connection, c.key, found, ~c.superseded)}
     versions = {key: [*found[key], article] for key, article in now.items()}
-    return Corrected(
-        {key: versions[own] for key, own in (present | former).items() if own in versions} | versions
-    )
+    return {key: versions[own] for key, own in (present | former).items() if own in versions} | versions
 
 
 def note_replaced(connection: Connection, name: str, quotes: Mapping[str, Quote], now: str) -> None:

@@ -149,6 +149,10 @@ def drop_heads(connection: Connection, names: Sequence[str]) -> None:
     connection.execute(delete(heads).where(heads.c.name.in_(names)))
 
 
+def drop_heads_under(connection: Connection, prefix: str) -> None:
+    connection.execute(delete(heads).where(heads.c.name.startswith(prefix, autoescape=True)))
+
+
 def in_parts(values: Iterable[Value]) -> list[list[Value]]:
     """Few enough at a time for one statement."""
     listed = list(values)

@@ -2,13 +2,14 @@
 
 from base64 import b64decode, b64encode
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
 from typing import Any
 
 import numpy as np
 from sqlalchemy import Connection, delete, func, select
 
+from chronicle.core.codecs import from_fields, stored, to_fields
 from chronicle.core.records import SetAside
 from chronicle.store.database import Database, upsert
 from chronicle.store.tables import cursors, file_contents, files, polls, set_aside
@@ -46,6 +47,7 @@ POLLS_KEPT = timedelta(days=90)
 """How long a poll stays on record, unless it found a gap or was the last good one."""
 
 
+@stored("cursor resting_until")
 @dataclass(frozen=True)
 class Bookmark:
     cursor: Mapping[str, Any] = field(default_factory=dict)
@@ -53,6 +55,7 @@ class Bookmark:
     """When its server said to come back."""
 
 
+@stored("source polled records added gap error")
 @dataclass(frozen=True)
 class Polled:
     source: str
@@ -70,11 +73,11 @@ def timestamp(moment: datetime) -> str:
 
 def read_bookmark(database: Database, source: str) -> Bookmark:
     found = database.rows(select(cursors.c.state).where(cursors.c.source == source))
-    return Bookmark(**found[0].state) if found else Bookmark()
+    return from_fields(Bookmark, found[0].state) if found else Bookmark()
 
 
 def write_bookmark(connection: Connection, source: str, place: Bookmark) -> None:
-    upsert(connection, cursors, [{"source": source, "state": asdict(place)}])
+    upsert(connection, cursors, [{"source": source, "state": to_fields(place)}])
 
 
 def add_polled_set_aside(connection: Connection, source: str, records: Sequence[SetAside]) -> None:
@@ -88,7 +91,7 @@ def add_polled_set_aside(connection: Connection, source: str, records: Sequence[
 
 
 def record_poll(connection: Connection, poll: Polled) -> None:
-    upsert(connection, polls, [asdict(poll)])
+    upsert(connection, polls, [to_fields(poll)])
     c = polls.c
     expired, own = (
         c.polled < timestamp(datetime.fromisoformat(poll.polled) - POLLS_KEPT),
@@ -101,4 +104,4 @@ def record_poll(connection: Connection, poll: Polled) -> None:
 def poll_history(database: Database, source: str) -> list[Polled]:
     """The oldest first."""
     query = select(polls).where(polls.c.source == source).order_by(polls.c.polled)
-    return [Polled(**row._asdict()) for row in database.rows(query)]
+    return [from_fields(Polled, row._asdict()) for row in database.rows(query)]

@@ -10,6 +10,7 @@ from uuid import uuid4
 
 from sqlalchemy import Connection, func, insert, select, update
 
+from chronicle.core.codecs import stored
 from chronicle.core.errors import TransientError, WorkspaceError
 from chronicle.core.records import Edition, Entry
 from chronicle.store import progress
@@ -142,6 +143,7 @@ def _follow(
 KIND, PARTS = "contents", "editions"
 
 
+@stored("frame months standings")
 @dataclass(frozen=True)
 class Contents:
     frame: str
@@ -151,6 +153,7 @@ class Contents:
     """Each entry's rank and score. They move every night."""
 
 
+@stored("entries")
 @dataclass(frozen=True)
 class Month:
     entries: tuple[Entry, ...]

@@ -3,20 +3,19 @@
 import json
 import os
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from datetime import datetime
-from functools import cache
 from hashlib import sha256
 from io import BytesIO
 from pathlib import Path, PurePath
-from typing import Any, TypeVar, cast
+from typing import Any, TypeVar
 
 import numpy as np
 import pyzstd
 from numpy.typing import NDArray
-from pydantic import TypeAdapter
 
+from chronicle.core.codecs import decode, encode
 from chronicle.core.errors import DamagedError, WorkspaceError
 from chronicle.core.locations import in_bucket, write_whole
 
@@ -27,13 +26,6 @@ MANIFESTS = ("snapshots/", "events/", "stories/", "contents/")
 """The kinds whose records name other objects. The rest may quote users' text, which could say anything."""
 DELETING = "pruning"
 """The lease of whoever deletes objects, or needs all those in use to stay."""
-
-
-def _digest(content: bytes) -> str:
-    return sha256(content).hexdigest()[:24]
-
-
-_adapter: Callable[[Any], TypeAdapter[Any]] = cache(TypeAdapter)
 
 
 class Objects:
@@ -53,18 +45,17 @@ class Objects:
             return dict(arrays)
 
     def put_record(self, kind: str, record: object) -> str:
-        return self._put(kind, _adapter(type(record)).dump_json(record), "json")
+        return self._put(kind, encode(record), "json")
 
     def record(self, name: str, kind: type[Record]) -> Record:
-        content = self.read(name)
-        if (known := getattr(kind, "format", None)) and (
-            found := json.loads(content).get("format", 0)
-        ) > known:
+        """A kind with a `format` refuses the records of a later one."""
+        content, known = self.read(name), getattr(kind, "format", None)
+        if known and (found := json.loads(content).get("format", 0)) > known:
             raise WorkspaceError(
                 f"{self.path(name)} has {kind.__name__.lower()} format {found}, "
                 f"and this Chronicle reads format {known}. Upgrade Chronicle."
             )
-        return cast(Record, _adapter(kind).validate_json(content))
+        return decode(kind, content)
 
     def read(self, name: str) -> bytes:
         path, content = self.path(name), b""
@@ -112,6 +103,10 @@ class Objects:
         name = f"{kind}/{_digest(content)}.{extension}"
         self.write(name, content)
         return name
+
+
+def _digest(content: bytes) -> str:
+    return sha256(content).hexdigest()[:24]
 
 
 def _status(path: Path) -> os.stat_result | None:

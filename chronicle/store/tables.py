@@ -269,6 +269,6 @@ questions = Table(
 )
 
 # What each run did itself. Its report is made from this, since other runs and edits go on meanwhile.
-deeds = Table(
+run_events = Table(
     "deeds", metadata, _key("run"), _key("kind"), _key("key"), Column("detail", JSON, nullable=False)
 )

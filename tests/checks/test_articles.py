@@ -3,7 +3,8 @@ from datetime import date
 import pytest
 
 from chronicle.core.records import Period
-from chronicle.pipeline.checks.suites import FileRead, SourceDay, article_checks
+from chronicle.pipeline.checks.suites import article_checks
+from chronicle.store.census import FileRead, SourceDay
 from tests.checks.suites import SETTINGS, failures
 
 MONDAY, SUNDAY = date(2021, 3, 1), date(2021, 3, 7)

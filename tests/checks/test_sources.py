@@ -3,7 +3,8 @@ from datetime import date, timedelta
 import pytest
 
 from chronicle.core.records import Period
-from chronicle.pipeline.checks.suites import SourceDay, silence, since_renaming
+from chronicle.pipeline.checks.suites import silence, since_renaming
+from chronicle.store.census import SourceDay
 
 FRIDAY = date(2021, 2, 26)
 WEEKS = Period(FRIDAY - timedelta(40), FRIDAY)

@@ -5,6 +5,7 @@ import pytest
 
 import chronicle
 from chronicle.core.errors import TransientError
+from chronicle.pipeline import journal
 from chronicle.pipeline.workspace import Workspace
 from chronicle.store import runs
 from tests import small_workspace
@@ -20,7 +21,7 @@ def last_report(workspace, job):
     with Workspace(workspace) as opened:
         record = runs.latest(opened.database, 1, job)[0]
         assert record.state == "succeeded"
-        return runs.report(opened.database, record.id)
+        return journal.report(opened, record.id)
 
 
 def test_the_backfill_dag_publishes_what_the_command_does(run_dag, workspace, tmp_path_factory):

@@ -37,7 +37,7 @@ def alerts_at(world, moment):
 def last_run(world):
     with world.open() as workspace:
         [record] = [run for run in runs.latest(workspace.database, 9) if run.job == "night"][:1]
-        return record, runs.report(workspace.database, record.id), runs.steps(workspace.database, record.id)
+        return record, journal.report(workspace, record.id), runs.steps(workspace.database, record.id)
 
 
 def test_an_edition_is_late_six_hours_after_its_day_has_ended(built):
@@ -188,5 +188,5 @@ def test_a_report_has_nothing_of_an_edit_or_another_run_that_came_before_it_ende
         world.night(MONDAY)
         Editor(workspace, "sports").hide(world.published("sports")["entries"][0]["id"])
         journal.finish(workspace, "slow")
-        found = runs.report(workspace.database, "slow").findings
+        found = journal.report(workspace, "slow").findings
     assert (found.changes, found.sources, found.checks, found.trace) == ([], [], [], [])

@@ -9,8 +9,7 @@ from chronicle.core.errors import WorkspaceError
 from chronicle.core.records import Citation, Facts, Quote
 from chronicle.core.settings import Endpoint, SubeditorSettings, endpoint, parse_settings
 from chronicle.method.subediting import Brief, Question, Usage
-from chronicle.method.subediting.prompts import OUTAGE, Asker
-from chronicle.pipeline.language_model import Service
+from chronicle.pipeline.language_model import OUTAGE, Asker, Service
 from tests.servers import free_ports
 from tests.subediting.model import TOKENS, agreeable, completion
 

@@ -4,23 +4,21 @@ import logging
 import math
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import date, datetime
 from functools import partial
-from hashlib import blake2b
 from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
 from chronicle.core.errors import InputError
+from chronicle.core.fingerprints import id_of_text
 from chronicle.core.links import (
-    ADDRESS,
-    NO_FEEDS,
-    Secrets,
     clean_url,
     outlet_of,
     page_of,
+    public,
     url_identity,
     without_secrets,
 )
@@ -135,7 +133,7 @@ def make_article(
     url = _label(fields.get("url"))
     source = _label(fields.get("source")) or outlet_of(clean_url(url))
     # From the record as it stands, so that better cleaning gives no article another id.
-    article_id = _label(fields.get("id")) or id_of_link(url) or _digest(_as_it_stands(day, title, body))
+    article_id = _label(fields.get("id")) or id_of_link(url) or id_of_text(_as_it_stands(day, title, body))
     title = plain_title(title, source)
     others = (each for each in other_texts if isinstance(each, str) and len(each) <= MAX_RECORD_CHARS)
     body = plain_text(chain([body], others), title, source)
@@ -152,23 +150,9 @@ def make_article(
     )
 
 
-def public(article: Article, known: Secrets = NO_FEEDS) -> Article:
-    """Without the secrets in its addresses. `known` are those of its feed."""
-
-    def cleaned(text: str) -> str:
-        return ADDRESS.sub(lambda found: without_secrets(found[0], known), text) if "://" in text else text
-
-    # Two ids may differ in their secrets alone.
-    own = article.id if without_secrets(article.id, known) == article.id else _digest(article.id)
-    title, text, source = map(cleaned, (article.title, article.text, article.source))
-    return replace(
-        article, id=own, title=title, text=text, source=source, url=without_secrets(article.url, known)
-    )
-
-
 def id_of_link(url: str) -> str:
     """For an article that has no id of its own."""
-    return (identity := url_identity(url)) and _digest(identity)
+    return (identity := url_identity(url)) and id_of_text(identity)
 
 
 def _as_it_stands(day: date, title: str, body: str) -> str:
@@ -207,10 +191,6 @@ def _label(value: object) -> str:
             return one_line(name)
         case _:
             return ""
-
-
-def _digest(text: str) -> str:
-    return blake2b(text.encode(), digest_size=10).hexdigest()
 
 
 COMPARED_CHARACTERS = 2000

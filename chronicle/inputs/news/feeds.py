@@ -9,13 +9,13 @@ from itertools import chain, islice
 
 from chronicle.core.errors import InputError
 from chronicle.core.fingerprints import fingerprint
-from chronicle.core.links import Secrets, masked, url_identity
+from chronicle.core.links import Secrets, masked, public, url_identity
 from chronicle.core.records import SetAside
 from chronicle.core.settings import InputSettings
 from chronicle.core.text import paragraphs
 from chronicle.inputs.formats import Note, Record, UnusableRecordError
 from chronicle.inputs.formats.markup import root_element
-from chronicle.inputs.news import Read, public, read_articles
+from chronicle.inputs.news import Read, read_articles
 from chronicle.inputs.news.boilerplate import without_notices
 from chronicle.inputs.news.feed_formats import CUT_SHORT, feed_items, listed_feeds
 from chronicle.inputs.news.pages import page_fields

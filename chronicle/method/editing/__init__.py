@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
+from chronicle.core.codecs import stored
 from chronicle.core.errors import InputError
 from chronicle.core.fingerprints import article_key, fingerprint
 from chronicle.core.records import CITATIONS, REMOVED, Citation, Entry, Quote
@@ -28,6 +29,7 @@ Action = Literal[
 LEAST_SHARE = 1 / 3
 
 
+@stored("number who made action as_of item other text date undoes quote correction key is_of_line")
 @dataclass(frozen=True)
 class Edit:
     number: int

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass, replace
 from datetime import date
 
+from chronicle.core.codecs import stored
 from chronicle.core.errors import InputError
 from chronicle.core.records import KINDS, Entry, Figure, Place, Quote
 from chronicle.core.text.places import LARGE_CITY, countries, gazetteer, meanings
@@ -12,6 +13,7 @@ PLACE = "place"
 _AMOUNT = re.compile(r"(\d{1,3}(?:[, ]\d{3}){1,4}|\d{1,15})(\.\d{1,2})?(?: ?([A-Za-z]{3}))?")
 
 
+@stored("fact value")
 @dataclass(frozen=True)
 class Correction:
     fact: str

@@ -7,6 +7,7 @@ from datetime import date
 from heapq import merge
 from typing import Self, TypeVar
 
+from chronicle.core.codecs import stored
 from chronicle.core.fingerprints import article_key
 from chronicle.core.records import (
     CITATIONS,
@@ -63,6 +64,7 @@ Articles = Mapping[int, tuple[date, str]]
 """The day and source of each, by key."""
 
 
+@stored("entry articles other_lines")
 @dataclass(frozen=True)
 class Item:
     """An entry, and every article behind it."""
@@ -156,6 +158,7 @@ def _joined(mine: Facts, theirs: Facts, is_corrected: bool) -> Facts:
     return Facts(places, {kind: figures[kind] for kind in KINDS if kind in figures}, mine.day or theirs.day)
 
 
+@stored("frame top chosen runners_up outsiders version reader")
 @dataclass(frozen=True)
 class Draft:
     frame: Edition

@@ -1,14 +1,14 @@
 """A language model as sub-editor: what it is asked of each story, and what its answers change."""
 
 from collections import Counter
-from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import date, timedelta
 from functools import cached_property
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Literal, Self
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError
+from pydantic import AfterValidator, Field
 
+from chronicle.core.codecs import stored
 from chronicle.core.fingerprints import article_key, fingerprint, hash_text
 from chronicle.core.records import Citation, Facts, Query, Quote, Reference
 from chronicle.core.text import one_line
@@ -17,8 +17,15 @@ VERSION = 1
 """Raise it with a change to the prompt that makes earlier answers unfit. Users pay for all of them again."""
 EXAMPLES, UNLIKE, EXAMPLE_WORDS = 8, 3, 28
 SAME_TOLL, GROWTH, FEW_ARTICLES = 0.2, 1.5, 4
+LONGEST_TEXT = 400
+LONGEST_DELAY = timedelta(30)
+"""From an event to its first report."""
+Failure = Literal["timed out", "rate limited", "not served", "refused", "cut off", "nonsense"]
+OF_THE_SERVICE = ("timed out", "rate limited", "not served")
+_Words = Annotated[str, AfterValidator(lambda text: one_line(text)[:LONGEST_TEXT])]
 
 
+@stored("examples guidance")
 @dataclass(frozen=True)
 class Brief:
     """What the chronicle is for."""
@@ -46,11 +53,7 @@ class Brief:
         return fingerprint(VERSION, self)
 
 
-def shortened(text: str) -> str:
-    words = text.split()
-    return " ".join(words[:EXAMPLE_WORDS]) + " …" * (len(words) > EXAMPLE_WORDS)
-
-
+@stored("brief lines facts developments articles days wanted unwanted writes")
 @dataclass(frozen=True)
 class Question:
     """It is about one story alone, so that no article can sway the answer on another."""
@@ -102,47 +105,21 @@ class Question:
 
     def covers(self, now: "Question") -> bool:
         """Whether it asks all that `now` does."""
-        is_as_edited = _texts(self.wanted) == _texts(now.wanted) and _texts(self.unwanted) == _texts(
-            now.unwanted
-        )
-        return self.holds_for(now) and is_as_edited and self.writes >= now.writes
+        return self.holds_for(now) and self._edited == now._edited and self.writes >= now.writes
+
+    @property
+    def _edited(self) -> list[set[str]]:
+        return [{each.text for each in lines} for lines in (self.wanted, self.unwanted)]
 
     @property
     def _dead(self) -> float:
         return dead.value if (dead := self.facts.figures.get("dead")) else 0
 
 
-def said(line: Quote) -> tuple[int, str]:
-    """What a line is known by."""
-    return article_key(line.article), line.text
-
-
-def _texts(lines: Sequence[Quote]) -> set[str]:
-    return {each.text for each in lines}
-
-
-# What the model may answer. Anything else is a failure, and is not kept.
-
-
-LONGEST_TEXT = 400
-LONGEST_DELAY = timedelta(30)
-"""From an event to its first report."""
-Failure = Literal["timed out", "rate limited", "not served", "refused", "cut off", "nonsense"]
-OF_THE_SERVICE = ("timed out", "rate limited", "not served")
-_Words = Annotated[str, AfterValidator(lambda text: one_line(text)[:LONGEST_TEXT])]
-_FIELDS = {
-    "story": "string",
-    "reason": "string",
-    "event": "string",
-    "belongs": "boolean",
-    "importance": "integer",
-    "line": "integer",
-    "day": "string",
-}
-
-
-class Answer(BaseModel):
-    model_config = ConfigDict(frozen=True)
+@stored("story reason event belongs importance line day text rests_on")
+@dataclass(frozen=True)
+class Answer:
+    """What the model may say. Anything else is a failure, and is not kept."""
 
     story: str
     reason: _Words
@@ -191,66 +168,7 @@ class Exchange:
         return day if shown[0].date - LONGEST_DELAY <= day <= shown[-1].date else None
 
 
-def tag(question: Question) -> str:
-    """What the story is called in its request."""
-    return question.id[:5]
-
-
-def schema(writes: bool) -> dict[str, Any]:
-    """Without ranges, which some servers refuse and all count as tokens."""
-    fields: dict[str, Any] = {name: {"type": kind} for name, kind in _FIELDS.items()}
-    if writes:
-        fields |= {"text": {"type": "string"}, "rests_on": {"type": "array", "items": {"type": "integer"}}}
-    return {"type": "object", "properties": fields, "required": list(fields), "additionalProperties": False}
-
-
-class _Message(BaseModel):
-    content: str | None = None
-    refusal: str | None = None
-
-
-class _Choice(BaseModel):
-    message: _Message
-    finish_reason: str | None = None
-
-
-class _Usage(BaseModel):
-    total_tokens: Annotated[int, Field(ge=0, lt=2**31)] | None = None
-
-
-class _Completion(BaseModel):
-    choices: Annotated[list[_Choice], Field(min_length=1)]
-    usage: _Usage | None = None
-
-
-def read_reply(completion: object, question: Question) -> Reply:
-    """`completion` is the body of a response, as parsed JSON."""
-    try:
-        read = _Completion.model_validate(completion)
-    except ValidationError:
-        return Reply("nonsense")
-    return Reply(_outcome(read.choices[0], question), read.usage.total_tokens if read.usage else None)
-
-
-def _outcome(choice: _Choice, question: Question) -> Answer | Failure:
-    if choice.message.refusal or choice.finish_reason == "content_filter":
-        return "refused"
-    if choice.finish_reason == "length":
-        return "cut off"
-    # Without structured output, models put a fence, a greeting or their thoughts around it.
-    content = (choice.message.content or "").rpartition("</think>")[2]
-    try:
-        answer = Answer.model_validate_json(content[content.find("{") : content.rfind("}") + 1])
-    except ValidationError:
-        return "nonsense"
-    is_as_asked = answer.story == tag(question) and max([answer.line, *answer.rests_on]) <= len(
-        question.lines
-    )
-    if not is_as_asked:
-        return "nonsense"
-    return answer if question.writes else answer.model_copy(update={"text": "", "rests_on": ()})
-
-
+@stored("chronicle requests tokens failures unasked rejected_lines")
 @dataclass
 class Usage:
     """What one run asked for one chronicle."""
@@ -283,3 +201,13 @@ class Usage:
         """Of the fallbacks."""
         left = ("left for the next run", self.unasked), ("written lines rejected", self.rejected_lines)
         return ", ".join(f"{cause} {count:,}" for cause, count in (*self.failures.items(), *left) if count)
+
+
+def said(line: Quote) -> tuple[int, str]:
+    """What a line is known by."""
+    return article_key(line.article), line.text
+
+
+def shortened(text: str) -> str:
+    words = text.split()
+    return " ".join(words[:EXAMPLE_WORDS]) + " …" * (len(words) > EXAMPLE_WORDS)

@@ -1,32 +1,14 @@
-"""A question as a request to an OpenAI-compatible API, and the files of its Batch API."""
+"""What is sent to an OpenAI-compatible API and what comes back, one by one or in the lines of a batch."""
 
 import json
-from collections.abc import Callable, Iterator, Sequence
-from pathlib import Path
-from threading import Lock
-from time import monotonic
-from typing import Any
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Annotated, Any
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field, ValidationError
 
-from chronicle.core.errors import InputError
-from chronicle.core.process import side_by_side
-from chronicle.core.settings import SubeditorSettings
-from chronicle.inputs.formats.files import unreadable
-from chronicle.inputs.formats.lines import json_encoding, read_lines
-from chronicle.method.subediting import (
-    OF_THE_SERVICE,
-    Answer,
-    Brief,
-    Failure,
-    Question,
-    Reply,
-    Usage,
-    read_reply,
-    schema,
-    shortened,
-    tag,
-)
+from chronicle.core.codecs import decode
+from chronicle.method.subediting import Answer, Brief, Failure, Question, Reply, shortened
 
 CHARACTERS_PER_TOKEN = 3.6
 """Of dated news lines, with some to spare."""
@@ -53,6 +35,52 @@ text: the entry in the chronicle's manner: one sentence of up to 30 words on the
 outcome. No dates. Use no name, number or claim that is not in the lines of rests_on. \
 Empty if it does not belong.
 rests_on: the numbers of up to 4 lines that hold all of that."""
+_FIELDS = {
+    "story": "string",
+    "reason": "string",
+    "event": "string",
+    "belongs": "boolean",
+    "importance": "integer",
+    "line": "integer",
+    "day": "string",
+}
+
+
+class _Message(BaseModel):
+    content: str | None = None
+    refusal: str | None = None
+
+
+class _Choice(BaseModel):
+    message: _Message
+    finish_reason: str | None = None
+
+
+class _Usage(BaseModel):
+    total_tokens: Annotated[int, Field(ge=0, lt=2**31)] | None = None
+
+
+class _Completion(BaseModel):
+    choices: Annotated[list[_Choice], Field(min_length=1)]
+    usage: _Usage | None = None
+
+
+class _Response(BaseModel):
+    status_code: int = 200
+    body: Any = None
+
+
+class Result(BaseModel):
+    """A line of a batch's results."""
+
+    custom_id: str
+    response: _Response | None = None
+    method: str | None = None
+    """Only a request has one."""
+
+    @property
+    def completion(self) -> object:
+        return self.response.body if self.response and self.response.status_code == 200 else None
 
 
 def body(brief: Brief, question: Question, model: str, most_tokens: int) -> dict[str, Any]:
@@ -75,6 +103,35 @@ def estimated_tokens(brief: Brief, question: Question) -> int:
     text = "".join(each["content"] for each in request["messages"])
     shape = json.dumps(schema(question.writes), separators=(",", ":"))
     return round((len(text) + len(shape)) / CHARACTERS_PER_TOKEN) + ANSWER_TOKENS
+
+
+def request(name: str, body: dict[str, Any]) -> str:
+    """A line of a batch's requests."""
+    return (
+        json.dumps({"custom_id": name, "method": "POST", "url": "/v1/chat/completions", "body": body}) + "\n"
+    )
+
+
+def read_reply(completion: object, question: Question) -> Reply:
+    """`completion` is the body of a response, as parsed JSON."""
+    try:
+        read = _Completion.model_validate(completion)
+    except ValidationError:
+        return Reply("nonsense")
+    return Reply(_outcome(read.choices[0], question), read.usage.total_tokens if read.usage else None)
+
+
+def tag(question: Question) -> str:
+    """What the story is called in its request."""
+    return question.id[:5]
+
+
+def schema(writes: bool) -> dict[str, Any]:
+    """Without ranges, which some servers refuse and all count as tokens."""
+    fields: dict[str, Any] = {name: {"type": kind} for name, kind in _FIELDS.items()}
+    if writes:
+        fields |= {"text": {"type": "string"}, "rests_on": {"type": "array", "items": {"type": "integer"}}}
+    return {"type": "object", "properties": fields, "required": list(fields), "additionalProperties": False}
 
 
 def _described(brief: Brief) -> Iterator[str]:
@@ -100,95 +157,17 @@ def _told(question: Question) -> Iterator[str]:
     yield from (f"The editors hid another: {shortened(each.text)}" for each in question.unwanted)
 
 
-class _Response(BaseModel):
-    status_code: int = 200
-    body: Any = None
-
-
-class Result(BaseModel):
-    custom_id: str
-    response: _Response | None = None
-    method: str | None = None
-    """Only a request has one."""
-
-    @property
-    def completion(self) -> object:
-        return self.response.body if self.response and self.response.status_code == 200 else None
-
-
-def request(name: str, body: dict[str, Any]) -> str:
-    return (
-        json.dumps({"custom_id": name, "method": "POST", "url": "/v1/chat/completions", "body": body}) + "\n"
-    )
-
-
-def read_results(path: Path) -> list[Result | None]:
-    """None for a line that is no result, such as the last of a download that broke off."""
+def _outcome(choice: _Choice, question: Question) -> Answer | Failure:
+    if choice.message.refusal or choice.finish_reason == "content_filter":
+        return "refused"
+    if choice.finish_reason == "length":
+        return "cut off"
+    # Without structured output, models put a fence, a greeting or their thoughts around it.
+    content = (choice.message.content or "").rpartition("</think>")[2]
     try:
-        found = list(_results(path))
-    except OSError as error:
-        raise unreadable(path, error) from error
-    if any(each and each.method for each in found):
-        raise InputError(f"{path} holds requests. Import the file of results that the service makes of them.")
-    if not any(found):
-        raise InputError(
-            f"{path} has no results of a batch. Each line must be JSON, with `custom_id` and `response`."
-        )
-    return found
-
-
-def _results(path: Path) -> Iterator[Result | None]:
-    for _, line in read_lines(path, json_encoding(path)):
-        if line.strip():
-            try:
-                yield Result.model_validate(json.loads(line))
-            except (ValueError, RecursionError):
-                yield None
-
-
-OUTAGE, USELESS = 4, 12
-"""After so many failures in a row, of the service or of its answers, the rest is left to the next run."""
-
-
-class Asker:
-    def __init__(
-        self,
-        complete: Callable[[dict[str, Any]], dict[str, Any] | Failure],
-        model: str,
-        settings: SubeditorSettings,
-        budget: int,
-        usage: Usage,
-    ) -> None:
-        self._complete, self._model, self._settings = complete, model, settings
-        self._budget, self._usage = budget, usage
-        self._lock, self._promised, self._failing = Lock(), 0, list[Failure]()
-        self._deadline = monotonic() + 60 * settings.deadline_minutes
-
-    def ask(self, brief: Brief, questions: Sequence[Question]) -> Iterator[tuple[Question, Answer]]:
-        """In their order, while it lasts."""
-        answers = side_by_side(lambda each: self._ask(brief, each), questions, self._settings.parallel)
-        return ((question, answer) for question, answer in zip(questions, answers, strict=True) if answer)
-
-    def _ask(self, brief: Brief, question: Question) -> Answer | None:
-        estimate = estimated_tokens(brief, question)
-        with self._lock:
-            if self._is_over(estimate):
-                self._usage.unasked += 1
-                return None
-            self._promised += estimate
-        found = self._complete(body(brief, question, self._model, self._settings.answer_tokens))
-        reply = Reply(found) if isinstance(found, str) else read_reply(found, question)
-        with self._lock:
-            self._promised -= estimate
-            self._usage.count(reply, estimate)
-            self._failing = [] if isinstance(reply.outcome, Answer) else [*self._failing, reply.outcome]
-        return reply.outcome if isinstance(reply.outcome, Answer) else None
-
-    def _is_over(self, estimate: int) -> bool:
-        """Refusals do not count: those at the head of the queue would shut out the rest for good."""
-        return (
-            self._usage.tokens + self._promised + estimate > self._budget
-            or monotonic() > self._deadline
-            or sum(each in OF_THE_SERVICE for each in self._failing) >= OUTAGE
-            or sum(each != "refused" for each in self._failing) >= USELESS
-        )
+        answer = decode(Answer, content[content.find("{") : content.rfind("}") + 1])
+    except ValidationError:
+        return "nonsense"
+    if answer.story != tag(question) or max([answer.line, *answer.rests_on]) > len(question.lines):
+        return "nonsense"
+    return answer if question.writes else replace(answer, text="", rests_on=())

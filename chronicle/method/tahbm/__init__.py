@@ -10,6 +10,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
+from chronicle.core.codecs import stored
 from chronicle.core.fingerprints import hash_text
 from chronicle.core.records import Period
 from chronicle.core.text.bags import encode, presence
@@ -18,6 +19,7 @@ NO_EVENT = -1
 _PER_WORD = ("words", "is_event_word")
 
 
+@stored("keys digests days lengths relevant topics events words is_event_word")
 @dataclass(frozen=True)
 class Assignments:
     """Articles in order of day and key. Words are hashes, so that blocks need no common vocabulary."""
@@ -86,6 +88,7 @@ class Assignments:
         )
 
 
+@stored("words article_frequency cells cell_counts relevance_topic_counts days")
 @dataclass(frozen=True)
 class SharedCounts:
     """The counts that tie all time blocks together. They are sums over articles, so they add and subtract."""

@@ -5,11 +5,10 @@ import os
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
-from typing import Any, Literal
+from typing import Any
 
-from chronicle.core.fingerprints import fingerprint
+from chronicle.store.checks import Outcome, Severity
 
-Severity = Literal["error", "warning"]
 EXAMPLES_SHOWN = 3
 
 
@@ -25,27 +24,6 @@ class Check:
     values: Sequence[object]
     expectation: str
     arguments: Mapping[str, object]
-
-
-@dataclass(frozen=True)
-class Outcome:
-    suite: str
-    subject: str
-    name: str
-    severity: Severity
-    expected: str
-    found: str
-    remedy: str
-    passed: bool
-
-    @property
-    def id(self) -> str:
-        """What an operator names to accept this failure. Another day's failure has another id."""
-        return fingerprint(self.suite, self.subject, self.name)[:8]
-
-    def __str__(self) -> str:
-        verdict = f"expected {self.expected}; found {self.found}"
-        return f"Check {self.name} on {self.subject}: {verdict}. {self.remedy}"
 
 
 @cache

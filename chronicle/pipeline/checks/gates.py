@@ -11,7 +11,6 @@ from chronicle.core.records import Edition, Period
 from chronicle.method.subediting import Usage
 from chronicle.pipeline.checks import Check, validate
 from chronicle.pipeline.checks.suites import (
-    FileRead,
     answer_checks,
     article_checks,
     edition_checks,
@@ -29,6 +28,7 @@ from chronicle.pipeline.stages.pools import periods_of
 from chronicle.pipeline.stages.snapshots import Snapshot
 from chronicle.pipeline.workspace import Workspace
 from chronicle.store import census, checks, editions, progress, takedowns
+from chronicle.store.census import FileRead
 
 log = logging.getLogger(__name__)
 HISTORY_DAYS = 35

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from datetime import date, timedelta
 from difflib import get_close_matches
 from statistics import median
@@ -17,6 +16,7 @@ from chronicle.method.labels import Labels
 from chronicle.method.subediting import Usage
 from chronicle.method.tahbm import Assignments, SharedCounts
 from chronicle.pipeline.checks import Check, error, warning
+from chronicle.store.census import FileRead, SourceDay
 
 WEEKS_COMPARED = 4
 LEAST_USUAL = 5
@@ -25,26 +25,6 @@ LEAST_USUAL_VOLUME = 10
 LEAST_FOR_SHARES = 20
 MAX_UNUSABLE = 0.05
 MAX_WORDLESS = 0.2
-
-
-@dataclass(frozen=True)
-class SourceDay:
-    """What one source delivered on one day."""
-
-    day: date
-    source: str
-    articles: int
-    duplicates: int
-    wordless: int
-
-
-@dataclass(frozen=True)
-class FileRead:
-    path: str
-    records: int
-    set_aside: Mapping[str, int]
-    """By reason."""
-    error: str | None
 
 
 class _Volumes:

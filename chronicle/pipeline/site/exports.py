@@ -22,9 +22,10 @@ EDITION, ENTRIES = TypeAdapter(Edition), TypeAdapter(tuple[Entry, ...])
 
 
 def as_json(edition: Edition) -> str:
-    fields = EDITION.dump_python(edition, mode="json", exclude={"entries"})
+    """Its keys are the records' stored names. What is unknown of an entry is left out."""
+    fields = EDITION.dump_python(edition, mode="json", by_alias=True, exclude={"entries"})
     period = fields.pop("period")
-    entries = ENTRIES.dump_python(edition.entries, mode="json", exclude_none=True)  # The unknown is left out.
+    entries = ENTRIES.dump_python(edition.entries, mode="json", by_alias=True, exclude_none=True)
     head = {"format": FORMAT, "name": edition.name, "from": period["first"], "to": period["last"]}
     return json_text(head | fields | {"entries": entries})
 

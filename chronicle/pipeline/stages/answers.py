@@ -10,9 +10,9 @@ from chronicle.core.records import Period
 from chronicle.method.ranking import Candidate, Feedback, FilteredPool, Pool
 from chronicle.method.subediting import Brief, Exchange, Question, revising
 from chronicle.method.subediting.grounding import Grounding
+from chronicle.pipeline import questions
 from chronicle.pipeline.stages.pools import surroundings
 from chronicle.pipeline.workspace import Workspace
-from chronicle.store import questions
 
 
 def brief(workspace: Workspace, name: str) -> Brief:

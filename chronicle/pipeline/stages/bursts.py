@@ -4,13 +4,10 @@ Thousands of rare words are a little off rest on any day. Storing their state da
 more than running the automata again over the days of one block.
 """
 
-from collections.abc import Container, Iterable, Mapping
+from collections.abc import Collection, Container, Iterable
 from datetime import date, timedelta
 from functools import partial
 
-from sqlalchemy import Connection, select, update
-
-from chronicle.core.fingerprints import fingerprint
 from chronicle.core.periods import block_of, by_block
 from chronicle.core.records import Period
 from chronicle.method.bursts import BurstDay, DayCounts, detect
@@ -18,43 +15,9 @@ from chronicle.pipeline import runner
 from chronicle.pipeline.runner import Output
 from chronicle.pipeline.scope import analysed_days, contents_of
 from chronicle.pipeline.workspace import Workspace
-from chronicle.store import articles
-from chronicle.store.database import Database, upsert
+from chronicle.store import articles, bursts
+from chronicle.store.database import Connection, Database
 from chronicle.store.progress import lease
-from chronicle.store.tables import bursts
-
-
-def read_bursts(database: Database, period: Period) -> dict[date, BurstDay]:
-    c = bursts.c
-    query = select(c.day, c.words, c.has_history).where(c.day.between(period.first, period.last))
-    rows = database.rows(query.order_by(c.day))
-    return {day: BurstDay(words, has_history) for day, words, has_history in rows}
-
-
-def _read_thresholds(database: Database, day: date) -> dict[str, float]:
-    found = database.rows(select(bursts.c.tolls).where(bursts.c.day == day))
-    return dict(found[0][0]) if found else {}
-
-
-def _states(database: Database) -> dict[date, str]:
-    """For each day, a fingerprint of the state that it hands to the next."""
-    return dict(database.rows(select(bursts.c.day, bursts.c.state).order_by(bursts.c.day)))
-
-
-def _write(connection: Connection, days: Mapping[date, BurstDay], filtered: Mapping[date, int]) -> None:
-    rows = [
-        vars(found) | {"day": day, "filtered": filtered[day], "tolls": {}, "state": ""}
-        for day, found in days.items()
-    ]
-    upsert(connection, bursts, rows)
-
-
-def _write_thresholds(connection: Connection, day: date, thresholds: Mapping[str, float]) -> str:
-    """Keep the state at the end of a day that has been written, and return its fingerprint."""
-    state = fingerprint(thresholds) if thresholds else ""
-    connection.execute(update(bursts).where(bursts.c.day == day).values(tolls=thresholds, state=state))
-    return state
-
 
 STAGE = "bursts"
 ONE_DAY = timedelta(1)
@@ -71,12 +34,18 @@ def update_bursts(workspace: Workspace) -> int:
         return sum(work.update(block) for block in workspace.track(by_block(work.contents), "Finding bursts"))
 
 
+def read_bursts(database: Database, period: Period) -> dict[date, BurstDay]:
+    return {row.day: BurstDay(row.words, row.has_history) for row in bursts.read(database, period)}
+
+
 class _Work:
     def __init__(self, workspace: Workspace) -> None:
         self.database, self.settings = workspace.database, workspace.settings.bursts
         self.workspace = workspace
         self.contents = analysed_days(workspace)
-        self.states = {day: state for day, state in _states(self.database).items() if day in self.contents}
+        self.states = {
+            day: state for day, state in bursts.states(self.database).items() if day in self.contents
+        }
         self.counts: dict[date, DayCounts] = {}
 
     def window(self, day: date) -> Period:
@@ -96,7 +65,7 @@ class _Work:
         inputs, compute = partial(self.inputs, block), partial(self.detect, block)
         return len(runner.update(self.workspace, STAGE, inputs, compute, lease=None))
 
-    def detect(self, block: list[date], stale: Iterable[date]) -> Output:
+    def detect(self, block: list[date], stale: Collection[date]) -> Output:
         whole, last = block_of(block[0]), block[-1]
         # Wrong guesses gather on a few days, such as that of a crawl, and would make a burst there.
         self.counts = {
@@ -106,20 +75,20 @@ class _Work:
             if day in self.contents
         }
         eve = whole.first - ONE_DAY
-        thresholds = _read_thresholds(self.database, eve) if eve in self.states else {}
+        thresholds = bursts.read_thresholds(self.database, eve) if eve in self.states else {}
         detected, thresholds = detect(Period(whole.first, last), self.counts, thresholds, self.settings)
-        found = {day: detected[day] for day in stale}
-        filtered = {
-            day: sum(not each.passes(lead) for lead in self.read_leads(day)) if self.settings.filter else 0
-            for day, each in found.items()
-        }
+        rows = [self.row(day, detected[day]) for day in stale]
 
         def write(connection: Connection) -> None:
-            _write(connection, found, filtered)
-            if whole.last in found:
-                self.states[whole.last] = _write_thresholds(connection, whole.last, thresholds)
+            bursts.write(connection, rows)
+            if whole.last in stale:
+                self.states[whole.last] = bursts.write_thresholds(connection, whole.last, thresholds)
 
         return Output(write=write)
+
+    def row(self, day: date, found: BurstDay) -> bursts.Row:
+        leads = self.read_leads(day) if self.settings.filter else []
+        return bursts.Row(day, found.words, found.has_history, sum(not found.passes(each) for each in leads))
 
     def read_leads(self, day: date, left_out: Container[int] = ()) -> list[list[str]]:
         analyses = articles.read_analyses(self.database, Period(day, day))

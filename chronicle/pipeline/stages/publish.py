@@ -10,12 +10,21 @@ from chronicle.core.errors import CheckFailedError, WorkspaceError
 from chronicle.core.fingerprints import fingerprint
 from chronicle.core.records import Edition, Quote
 from chronicle.method.editing.drafts import Draft
-from chronicle.method.editing.removal import IsForgotten, cited, from_draft, from_edit, from_edition, keys_in
+from chronicle.method.editing.removal import (
+    Corrected,
+    IsForgotten,
+    cited,
+    from_draft,
+    from_edit,
+    from_edition,
+    keys_in,
+)
 from chronicle.method.editing.revision import revise
+from chronicle.pipeline import edits, questions
 from chronicle.pipeline.checks.gates import check_edition
 from chronicle.pipeline.stages.site import write_site
 from chronicle.pipeline.workspace import Workspace
-from chronicle.store import checks, corrections, editions, edits, progress, questions, runs, takedowns
+from chronicle.store import checks, chronicles, corrections, editions, progress, runs, takedowns
 from chronicle.store.corrections import UNFOLLOWED, Replaced
 from chronicle.store.database import in_parts
 from chronicle.store.editions import read_edition, write_edition
@@ -58,7 +67,7 @@ def _follow(workspace: Workspace, name: str, year: int, keys: set[int]) -> None:
     successors, doubts = dict[str, str](), dict[str, Quote]()
     for number in sorted({n for key in spans.keys() & keys for n in range(spans[key][0], spans[key][1] + 1)}):
         edition = read_edition(objects, versions[number])
-        corrected = corrections.corrected(database, {key for each in edition.entries for key in cited(each)})
+        corrected = Corrected(corrections.histories(database, set().union(*map(cited, edition.entries))))
         for each in edition.entries:
             if quote := corrected.in_doubt(each) or doubts.get(each.id) or corrected.retitled(each):
                 doubts[each.id] = quote
@@ -159,9 +168,9 @@ def _fill_gaps(workspace: Workspace) -> None:
 
 def _claim(workspace: Workspace, name: str) -> None:
     """A retired chronicle whose reference is back goes on. The address of a renamed one is taken."""
-    for former, successor in edits.read_former_names(workspace.database).items():
+    for former, successor in chronicles.read_former_names(workspace.database).items():
         if former == name and not successor:
-            edits.revive(workspace.database, name)
+            chronicles.revive(workspace.database, name)
         elif former.casefold() == name.casefold():
             raise WorkspaceError(
                 f"The address of {name} belongs to {successor or former}. Give its reference another name."
@@ -174,7 +183,7 @@ def read_draft(workspace: Workspace, version: str) -> Draft:
     draft = draft.following(
         corrections.read_moves(workspace.database, {k for item in draft.items for k in item.keys})
     )
-    draft = corrections.corrected(workspace.database, keys_in(draft.items)).draft(draft)
+    draft = Corrected(corrections.histories(workspace.database, keys_in(draft.items))).draft(draft)
     return from_draft(draft, marks.covers) if marks else draft
 
 

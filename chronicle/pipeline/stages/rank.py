@@ -25,7 +25,7 @@ from chronicle.method.ranking.default import IN_REFERENCE, LEAST_SCORE
 from chronicle.method.ranking.entries import Accounts, by_period, by_shares, to_items
 from chronicle.method.stories import within
 from chronicle.method.subediting.revising import revised
-from chronicle.pipeline import runner
+from chronicle.pipeline import edits, runner
 from chronicle.pipeline.checks.gates import check_rules
 from chronicle.pipeline.runner import Output, code_version, stage_settings
 from chronicle.pipeline.scope import contents_of
@@ -43,7 +43,7 @@ from chronicle.pipeline.stages.pools import (
 from chronicle.pipeline.stages.publish import read_draft
 from chronicle.pipeline.stages.stories import Manifest
 from chronicle.pipeline.workspace import Workspace
-from chronicle.store import census, editions, edits, progress
+from chronicle.store import articles, editions, progress
 from chronicle.store.database import advance, drop_heads
 from chronicle.store.progress import lease, requested
 
@@ -147,7 +147,8 @@ def _rank_year(workspace: Workspace, name: str, manifest: Manifest, ranker: Rank
     head = editions.draft_head(name, period.first.year)
 
     def compute(todo: Mapping[str, str]) -> Output:
-        last_article = {head: str(census.last_number(workspace.database))}
+        with workspace.database.reading() as connection:
+            last_article = {head: str(articles.last_number(connection))}
         draft = _draft(workspace, name, manifest, ranker, period, todo[head])
         draft = replace(draft, version=code_version(), reader=reader_version(workspace, name))
         return Output(

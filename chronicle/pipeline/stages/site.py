@@ -16,10 +16,10 @@ from chronicle.inputs.references import SITE_FILES
 from chronicle.method.editing import subjects
 from chronicle.method.editing.removal import barred_by, from_edition
 from chronicle.method.editing.revision import Withdrawn, first_day, rolled_back
-from chronicle.pipeline import site
+from chronicle.pipeline import edits, site
 from chronicle.pipeline.site.volumes import SiteInfo, Stamp, Volume, on_show
 from chronicle.pipeline.workspace import Workspace
-from chronicle.store import articles, corrections, editions, edits, progress
+from chronicle.store import articles, chronicles, corrections, editions, progress
 from chronicle.store.editions import read_edition
 
 WRITING, LAYOUT, STAMPS = "writing", "layout", "stamps"
@@ -50,7 +50,9 @@ def write_site(workspace: Workspace, name: str, *, whole: bool = False) -> None:
     database, own = workspace.database, site_info(workspace)
     # An earlier release let a chronicle take the name of one of the site's own files.
     names = [each for each in editions.names(database) if each not in SITE_FILES]
-    former = {old: new for old, new in edits.read_former_names(database).items() if old not in SITE_FILES}
+    former = {
+        old: new for old, new in chronicles.read_former_names(database).items() if old not in SITE_FILES
+    }
     for folder in filter(lambda path: path.is_dir(), (workspace.site / each for each in SITE_FILES)):
         remove(folder)
     layout, laid_out = fingerprint(site.LAYOUT, workspace.settings.site), progress.done(database, LAYOUT)

@@ -4,14 +4,13 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 
 import numpy as np
-from sqlalchemy import Connection, delete
 
+from chronicle.core.codecs import from_fields, stored, to_fields
 from chronicle.core.periods import block_name, blocks_in, period_named
 from chronicle.core.records import Period
 from chronicle.method.tahbm import Assignments, SharedCounts
-from chronicle.store.database import Database, advance, drop_heads
+from chronicle.store.database import Connection, Database, advance, drop_heads, drop_heads_under
 from chronicle.store.objects import Objects
-from chronicle.store.tables import heads
 
 HEAD = "snapshot"
 CHECKED = "checked snapshot"
@@ -21,6 +20,7 @@ ROUND = "round: "
 FORMAT = 1
 
 
+@stored("file articles topic_words")
 @dataclass(frozen=True)
 class Block:
     file: str
@@ -28,6 +28,7 @@ class Block:
     topic_words: int
 
 
+@stored("settings topics generation counts blocks trace format")
 @dataclass(frozen=True)
 class Snapshot:
     settings: str
@@ -48,8 +49,7 @@ class Snapshot:
 def read_blocks(objects: Objects, names: Iterable[str]) -> Assignments:
     blocks = []
     for arrays in map(objects.arrays, names):
-        words = arrays.pop("vocabulary")[arrays.pop("words")]
-        blocks.append(Assignments(words=words, **arrays))
+        blocks.append(from_fields(Assignments, arrays | {"words": arrays["vocabulary"][arrays["words"]]}))
     return Assignments.join(blocks)
 
 
@@ -77,7 +77,7 @@ def replaced(
 
 def write_block(objects: Objects, block: Assignments) -> Block:
     vocabulary, words = np.unique(block.words, return_inverse=True)
-    arrays = vars(block) | {"vocabulary": vocabulary, "words": words.astype(np.int32)}
+    arrays = to_fields(block) | {"vocabulary": vocabulary, "words": words.astype(np.int32)}
     return Block(objects.put_arrays("blocks", arrays), len(block), int((block.is_event_word == 0).sum()))
 
 
@@ -87,11 +87,11 @@ def read_counts(objects: Objects, snapshot: Snapshot) -> SharedCounts:
     arrays = objects.arrays(snapshot.counts)
     if (table := arrays.pop("word_topic_counts", None)) is not None:  # Stores of format 1 kept the zeros too.
         arrays |= {"cells": np.flatnonzero(table), "cell_counts": table[table != 0]}
-    return SharedCounts(**arrays)
+    return from_fields(SharedCounts, arrays)
 
 
 def write_counts(objects: Objects, counts: SharedCounts) -> str:
-    return objects.put_arrays("counts", vars(counts))
+    return objects.put_arrays("counts", to_fields(counts))
 
 
 def round_of(database: Database) -> dict[Period, str]:
@@ -111,4 +111,4 @@ def leave_round(connection: Connection, part: Period) -> None:
 
 
 def end_round(connection: Connection) -> None:
-    connection.execute(delete(heads).where(heads.c.name.startswith(ROUND)))
+    drop_heads_under(connection, ROUND)

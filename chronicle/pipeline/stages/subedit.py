@@ -9,13 +9,13 @@ from chronicle.core.fingerprints import fingerprint
 from chronicle.core.records import Period
 from chronicle.method.subediting import Exchange, Question, Usage
 from chronicle.method.subediting.grounding import Grounding
-from chronicle.method.subediting.prompts import Asker
+from chronicle.pipeline import questions
 from chronicle.pipeline.checks.gates import check_answers
 from chronicle.pipeline.stages import answers, closed_years, label, rank, train
 from chronicle.pipeline.stages.pools import periods_of, read_for, read_offer
 from chronicle.pipeline.stages.stories import Manifest, update_stories
 from chronicle.pipeline.workspace import Workspace
-from chronicle.store import editions, progress, questions
+from chronicle.store import editions, progress
 from chronicle.store.progress import lease
 
 STAGE = "subedit"
@@ -34,7 +34,7 @@ def subedit(workspace: Workspace, name: str) -> None:
     """No lease is held while the model is waited for."""
     if not (endpoint := workspace.endpoint):
         return
-    from chronicle.pipeline.language_model import Service  # Slow to import.
+    from chronicle.pipeline.language_model import Asker, Service  # Slow to import.
 
     settings, brief, usage = workspace.settings.subeditor, answers.brief(workspace, name), Usage(name)
     with closing(Service(endpoint, settings.timeout_seconds)) as service:

@@ -1,13 +1,11 @@
 """What editors have done to each chronicle: its log of edits, and its former names."""
 
 from collections.abc import Mapping
+from itertools import groupby
+from typing import Any
 
-from pydantic import TypeAdapter
 from sqlalchemy import Column, ColumnElement, Connection, delete, func, or_, select, update
 
-from chronicle.method.editing import Edit, takedowns_in
-from chronicle.method.editing.removal import keys_in
-from chronicle.store import corrections
 from chronicle.store.database import Database, upsert
 from chronicle.store.tables import (
     editions,
@@ -21,43 +19,24 @@ from chronicle.store.tables import (
     rollbacks,
 )
 
-# Each chronicle's log of edits. It only grows, and only `forget` changes what is in it.
-
-
-_EDIT = TypeAdapter(Edit)
-
-
-def read(database: Database, name: str) -> list[Edit]:
-    """With their articles as those are known now."""
-    query = select(edits.c.edit).where(edits.c.chronicle == name).order_by(edits.c.number)
-    return _as_now(database, [_EDIT.validate_python(edit) for (edit,) in database.rows(query)])
-
-
-def takedowns(database: Database, but: str) -> list[Edit]:
-    """Those that stand in all chronicles but one."""
-    c, logs = edits.c, dict[str, list[Edit]]()
-    query = select(c.chronicle, c.edit).where(c.chronicle != but).order_by(c.chronicle, c.number)
-    for name, edit in database.rows(query):
-        if edit["action"] in ("takedown", "undo"):
-            logs.setdefault(name, []).append(_EDIT.validate_python(edit))
-    return _as_now(database, [each for log in logs.values() for each in takedowns_in(log)])
-
-
-def _as_now(database: Database, log: list[Edit]) -> list[Edit]:
-    moved = corrections.read_moves(database, {key for edit in log for key in edit.keys})
-    log = [edit.following(moved) for edit in log]
-    keys = keys_in(item for edit in log for item in edit.items).union(*(edit.keys for edit in log))
-    return list(map(corrections.corrected(database, keys).edit, log))
-
-
-def write(connection: Connection, name: str, edit: Edit) -> None:
-    row = {"chronicle": name, "number": edit.number, "edit": _EDIT.dump_python(edit, mode="json")}
-    upsert(connection, edits, [row])
-
-
 _ASIDE = 1_000_000
 _BY_NAME = ("label", "train", "unfinished")
 """The stages whose subjects are the names of chronicles."""
+
+
+def read_edits(database: Database, name: str) -> list[Any]:
+    query = select(edits.c.edit).where(edits.c.chronicle == name).order_by(edits.c.number)
+    return [edit for (edit,) in database.rows(query)]
+
+
+def read_other_edits(database: Database, but: str) -> list[list[Any]]:
+    """The log of each chronicle but one."""
+    rows = database.rows(select(edits).where(edits.c.chronicle != but).order_by(*edits.primary_key))
+    return [[row.edit for row in log] for _, log in groupby(rows, lambda row: row.chronicle)]
+
+
+def write_edit(connection: Connection, name: str, number: int, edit: object) -> None:
+    upsert(connection, edits, [{"chronicle": name, "number": number, "edit": edit}])
 
 
 def read_former_names(database: Database) -> dict[str, str | None]:
@@ -77,25 +56,24 @@ def revive(database: Database, name: str) -> None:
 
 
 def rename(
-    database: Database, old: str, new: str, subjects: Mapping[str, str], versions: Mapping[str, str]
+    connection: Connection, old: str, new: str, subjects: Mapping[str, str], versions: Mapping[str, str]
 ) -> None:
     """`subjects` renames heads and progress. `versions` has the editions and drafts under the new name."""
-    with database.transaction() as connection:
-        _make_room(connection, old, new)
-        for table in (editions, rollbacks, edits, periods, replacements):
-            connection.execute(update(table).where(table.c.chronicle == old).values(chronicle=new))
-        for column in (heads.c.name, progress.c.subject):
-            for before, after in subjects.items():
-                _replace(connection, column, before, after)
-        _replace(connection, progress.c.subject, old, new, progress.c.stage.in_(_BY_NAME))
-        for table in (editions, heads):
-            for before, after in versions.items():
-                connection.execute(update(table).where(table.c.version == before).values(version=after))
-        _drop_checks(connection, old)
-        c = former_names.c
-        connection.execute(delete(former_names).where(c.name == new))
-        connection.execute(update(former_names).where(c.successor == old).values(successor=new))
-        upsert(connection, former_names, [{"name": old, "successor": new}])
+    _make_room(connection, old, new)
+    for table in (editions, rollbacks, edits, periods, replacements):
+        connection.execute(update(table).where(table.c.chronicle == old).values(chronicle=new))
+    for column in (heads.c.name, progress.c.subject):
+        for before, after in subjects.items():
+            _replace(connection, column, before, after)
+    _replace(connection, progress.c.subject, old, new, progress.c.stage.in_(_BY_NAME))
+    for table in (editions, heads):
+        for before, after in versions.items():
+            connection.execute(update(table).where(table.c.version == before).values(version=after))
+    _drop_checks(connection, old)
+    c = former_names.c
+    connection.execute(delete(former_names).where(c.name == new))
+    connection.execute(update(former_names).where(c.successor == old).values(successor=new))
+    upsert(connection, former_names, [{"name": old, "successor": new}])
 
 
 def _replace(
