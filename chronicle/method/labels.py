@@ -5,7 +5,7 @@ only on the news of the reference's period.
 """
 
 from collections import Counter
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain, pairwise
 from statistics import median
@@ -18,10 +18,11 @@ from chronicle.core.method_settings import LabelSettings
 from chronicle.core.periods import stretches
 from chronicle.core.records import Period, Reference
 from chronicle.core.text.bags import bag, inverse_frequency, unit_rows
-from chronicle.store.search import SearchEngine, TermQuery
 
-HITS_PER_ENTRY = 300
 POSITIVE, NEGATIVE, UNLABELLED = 1, 0, -1
+
+Search = Callable[[Iterable[tuple[Mapping[str, float], Period]]], Sequence[Sequence[int]]]
+"""For each set of weighted lemmas, the keys of the articles of its period that match it best."""
 
 
 class Opening(NamedTuple):
@@ -75,26 +76,12 @@ class Labels:
         return labels
 
 
-def _within(periods: Sequence[Period], days: NDArray[np.integer]) -> NDArray[np.bool_]:
-    inside = np.zeros(len(days), bool)
-    for period in periods:
-        inside |= (period.first.toordinal() <= days) & (days <= period.last.toordinal())
-    return inside
-
-
-def covered_stretches(reference: Reference) -> list[Period]:
-    """The stretches that the reference speaks for. A silence far longer than its usual is no verdict."""
-    days = sorted({example.date for example in reference.examples})
-    usual = median([(later - earlier).days for earlier, later in pairwise(days)] or [0])
-    return stretches(days, max_step=round(max(90, 5 * usual)))
-
-
 def label(
     reference: Reference,
     example_lemmas: Sequence[Sequence[str]],
     months: Iterable[Sequence[Opening]],
     read: Callable[[Collection[int]], Sequence[Opening]],
-    engine: SearchEngine,
+    search: Search,
     settings: LabelSettings,
 ) -> Labels:
     """Label the articles of the reference's period. `read` fetches some of them again, by key."""
@@ -112,10 +99,7 @@ def label(
         {word: rarity**2 for word, rarity in zip(own, rarities(own).tolist(), strict=True)} for own in words
     ]
     near = [each.period.widened(settings.days_before, settings.days_after) for each in reference.examples]
-    found = [
-        engine.search([TermQuery(own, at, HITS_PER_ENTRY) for own, at in zip(weights, periods, strict=True)])
-        for periods in (near, [reference.period] * len(near))
-    ]
+    found = [search(zip(weights, periods, strict=True)) for periods in (near, [reference.period] * len(near))]
     leads = read(set(chain.from_iterable(chain(*found))))
     bags, vocabulary = bag([*(each.lemmas.split() for each in leads), *example_lemmas])
     vectors, position = unit_rows(bags, rarities(vocabulary)), {each.key: i for i, each in enumerate(leads)}
@@ -132,3 +116,17 @@ def label(
     hits = sorted({match.key for match in (*positives, *matches(found[1], settings.hit_similarity))})
     hits_covered = _within(covered, np.array([leads[position[key]].day for key in hits])).sum()
     return Labels(positives, tuple(hits), tuple(covered), in_covered - int(hits_covered))
+
+
+def covered_stretches(reference: Reference) -> list[Period]:
+    """The stretches that the reference speaks for. A silence far longer than its usual is no verdict."""
+    days = sorted({example.date for example in reference.examples})
+    usual = median([(later - earlier).days for earlier, later in pairwise(days)] or [0])
+    return stretches(days, max_step=round(max(90, 5 * usual)))
+
+
+def _within(periods: Sequence[Period], days: NDArray[np.integer]) -> NDArray[np.bool_]:
+    inside = np.zeros(len(days), bool)
+    for period in periods:
+        inside |= (period.first.toordinal() <= days) & (days <= period.last.toordinal())
+    return inside

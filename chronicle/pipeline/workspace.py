@@ -154,7 +154,7 @@ class Workspace:
                 "Name a server in CHRONICLE_OPENSEARCH_URL, or give the DAGs an Airflow connection."
             )
         # A copy of the workspace in another folder must not write to the original's index.
-        identity = self.database.settle(f"identity {self.root}", uuid4().hex[:16])
+        identity = self.database.settle(f"identity {self.root}", uuid4().hex[:16]) if self.search_url else ""
         return closing(
             open_engine(
                 self.state / "search",

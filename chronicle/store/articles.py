@@ -5,17 +5,25 @@ from collections.abc import Collection, Iterator, Sequence
 from datetime import date
 from typing import NamedTuple
 
-from sqlalchemy import ColumnElement, Connection, delete, func, insert, literal, or_, select
+from sqlalchemy import ColumnElement, Connection, delete, func, insert, select
 
 from chronicle.core.fingerprints import fingerprint
 from chronicle.core.records import GUESSED, Article, Citation, Period
 from chronicle.store import progress
 from chronicle.store.database import Database, in_parts
-from chronicle.store.tables import Text, analyses, articles, moves, replacements
+from chronicle.store.tables import analyses, articles, moves, replacements
 
 STAGE = "ingest"
 TWIN = "~"
 """Joins an id to a suffix, for the second article that has that id, source and day."""
+_LEADS = select(
+    analyses.c.day,
+    analyses.c.key,
+    articles.c.source,
+    articles.c.title,
+    analyses.c.lead,
+    analyses.c.duplicate_of,
+).join(articles, articles.c.digest == analyses.c.digest)
 
 
 class Stored(NamedTuple):
@@ -153,17 +161,17 @@ def analyses_by_key(database: Database, keys: Collection[int]) -> list[Analysis]
     )
 
 
-def read_leads(database: Database, period: Period, phrases: Collection[str] = ()) -> list[Lead]:
-    """In order of day and key. With `phrases` of lemmas, only those that have one of them."""
+def read_leads(database: Database, period: Period) -> list[Lead]:
+    """In order of day and key."""
     c = analyses.c
-    query = select(c.day, c.key, articles.c.source, articles.c.title, c.lead, c.duplicate_of)
-    query = query.join(articles, articles.c.digest == c.digest).where(
-        c.day.between(period.first, period.last)
-    )
-    if phrases:
-        spaced = literal(" ", Text) + c.lead + " "
-        query = query.where(or_(*(spaced.contains(f" {each} ", autoescape=True) for each in phrases)))
-    return list(map(Lead._make, database.rows(query.order_by(c.day, c.key))))
+    query = _LEADS.where(c.day.between(period.first, period.last)).order_by(c.day, c.key)
+    return list(map(Lead._make, database.rows(query)))
+
+
+def leads_by_key(database: Database, keys: Collection[int]) -> list[Lead]:
+    a, n = articles.c, analyses.c
+    query = _LEADS.where(a.day == n.day, a.key == n.key)
+    return [Lead._make(row) for part in in_parts(keys) for row in database.rows(query.where(a.key.in_(part)))]
 
 
 def read_by_key(database: Database, keys: Collection[int]) -> list[Stored]:

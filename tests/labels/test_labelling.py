@@ -6,7 +6,7 @@ import numpy as np
 from chronicle.core.method_settings import LabelSettings
 from chronicle.core.records import Example, Period, Reference
 from chronicle.method.labels import NEGATIVE, POSITIVE, UNLABELLED, Opening, covered_stretches, label
-from chronicle.store.search import Document, open_engine
+from chronicle.store.search import Document, TermQuery, open_engine
 
 
 def reference(*days):
@@ -31,7 +31,12 @@ def test_the_three_classes(tmp_path):
         stored = [Opening(key, day.toordinal(), text) for key, (day, text, _) in enumerate(news)]
         months = stored[:3], stored[3:]
         labels = label(
-            listed, lemmas, months, lambda keys: [stored[key] for key in keys], engine, LabelSettings()
+            listed,
+            lemmas,
+            months,
+            lambda keys: [stored[key] for key in keys],
+            lambda asked: engine.search([TermQuery(*each, 10) for each in asked]),
+            LabelSettings(),
         )
     assert labels.of(keys, days).tolist() == [expected for _, _, expected in news]
     assert (labels.best_keys(2), labels.negatives) == ({0: [0]}, 2)

@@ -59,6 +59,34 @@ def test_results_equal_brute_force_through_overlapping_writes(engine, seed):
         assert engine.count(ALWAYS) == sum(map(len, held.values()))
 
 
+def test_leads_are_found_as_by_brute_force(engine):
+    rng = random.Random(0)
+    words = [f"word{number}" for number in range(8)]
+    days = {
+        day: [
+            Document(rng.randrange(1, 2**63), words, rng.choices(words, k=rng.randrange(6)))
+            for _ in range(80)
+        ]
+        for day in (MONDAY, TUESDAY, WEDNESDAY)
+    }
+    assert engine.search_leads(words, ALWAYS) == set()
+    engine.replace_days(days)
+    for _ in range(40):
+        phrases = [" ".join(rng.choices(words, k=rng.randrange(1, 4))) for _ in range(rng.randrange(4))]
+        assert engine.search_leads(phrases, Period(MONDAY, TUESDAY)) == {
+            each.key
+            for each in days[MONDAY] + days[TUESDAY]
+            if any(f" {phrase} " in f" {' '.join(each.lead)} " for phrase in phrases)
+        }
+
+
+def test_any_number_of_phrases_finds_any_number_of_leads(engine):
+    keys = range(1, 10_051)
+    engine.replace_days({MONDAY: [Document(key, [], ["quake", f"word{key}"]) for key in keys]})
+    assert engine.search_leads(["quake", ""], ALWAYS) == set(keys)
+    assert engine.search_leads([f"quake word{key}" for key in keys[:2500]], ALWAYS) == set(keys[:2500])
+
+
 def test_repeats_length_and_rarity_do_not_count(engine):
     documents = [Document(1, ["common", *"abcdefgh"]), Document(2, ["common"] * 9), Document(3, ["rare"])]
     engine.replace_days({MONDAY: documents})
@@ -109,12 +137,14 @@ def test_any_date_works(engine):
 def test_terms_are_matched_as_they_are(engine):
     syntax = ["AND", "*", "a*", "terms:a", '"', "\\", "(", "-a", "u.s.", "007", "7", "true"]
     unicode = ["a", "A", "é", "e\u0301", "地震", "زلزال", "🌋", "\0", "a\u200cb", "\ud83c", "\ud83d"]
-    long = ["x" * 300, "🌋" * 8000, "x" * 70_000, "x" * 70_001]
+    long = ["x" * 255, "x" * 300, "🌋" * 120, "🌋" * 128, "🌋" * 127, "🌋" * 8000, "x" * 70_000, "x" * 70_001]
     terms = dict(enumerate(syntax + unicode + long, 1))
-    engine.replace_days({MONDAY: [Document(key, [term]) for key, term in terms.items()]})
+    engine.replace_days({MONDAY: [Document(key, [term], ["of", term]) for key, term in terms.items()]})
     assert engine.search([TermQuery({term: 1}, ALWAYS, 10) for term in terms.values()]) == [
         [key] for key in terms
     ]
+    for key, term in terms.items():
+        assert engine.search_leads([term], ALWAYS) == engine.search_leads([f"of {term}"], ALWAYS) == {key}
 
 
 def test_queries_that_can_find_nothing_keep_their_place(engine):
@@ -175,6 +205,7 @@ def test_a_vanished_index_is_transient_and_only_identity_recreates_it(engine, de
         lambda: engine.replace_days({MONDAY: quakes(1)}),
         lambda: engine.replace_days({MONDAY: []}),
         lambda: find(engine, {"quake": 1}),
+        lambda: engine.search_leads(["quake"], ALWAYS),
         lambda: engine.count(ALWAYS),
     ):
         with pytest.raises(TransientError, match="Run again to rebuild"):

@@ -12,7 +12,7 @@ from threading import Thread
 import httpx
 import pytest
 
-from chronicle.core.errors import TransientError, WorkspaceError
+from chronicle.core.errors import DamagedError, TransientError, WorkspaceError
 from chronicle.core.records import Period
 from chronicle.store.search import Document, TermQuery, open_engine
 
@@ -24,6 +24,7 @@ CALLS = {
     "identity": lambda engine: engine.identity(),
     "replace_days": lambda engine: engine.replace_days({DAY: [Document(1, ["a"]), Document(2, ["b"])]}),
     "search": lambda engine: engine.search([TermQuery({"a": 1}, PERIOD, 5)] * 2),
+    "search_leads": lambda engine: engine.search_leads(["a"], PERIOD),
     "count": lambda engine: engine.count(PERIOD),
 }
 STATUSES = [
@@ -91,7 +92,7 @@ def test_one_failed_item_or_query_fails_the_call(engine, stand_in, status, error
 
 
 @pytest.mark.parametrize("partial", [{"timed_out": True}, {"_shards": {"failed": 1}}, {"failures": [{}]}])
-@pytest.mark.parametrize("call", ["replace_days", "search", "count"])
+@pytest.mark.parametrize("call", ["replace_days", "search", "search_leads", "count"])
 def test_partial_work_is_not_taken_for_the_whole(engine, stand_in, call, partial):
     stand_in.reply = 200, {"items": [], "responses": [partial], **partial}
     with pytest.raises(TransientError, match="only part"):
@@ -153,6 +154,11 @@ class TestRealServer:
     def test_an_index_made_by_someone_else_is_refused(self, engine, client, index):
         client.indices.create(index=index)
         with pytest.raises(WorkspaceError, match="did not make"):
+            engine.identity()
+
+    def test_an_index_of_another_format_counts_as_damaged(self, engine, client, index):
+        client.indices.create(index=index, body={"aliases": {f"{index}-write": {}}})
+        with pytest.raises(DamagedError, match="another format"):
             engine.identity()
 
     def test_a_blocked_index_refuses_writes(self, engine, client, index):

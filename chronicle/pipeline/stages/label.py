@@ -16,8 +16,10 @@ from chronicle.pipeline.stages.index import labels_head, update_index
 from chronicle.pipeline.workspace import Workspace
 from chronicle.store import articles
 from chronicle.store.articles import Analysis
+from chronicle.store.search import TermQuery
 
 STAGE = "label"
+HITS_PER_ENTRY = 300
 
 
 def label(workspace: Workspace, name: str) -> str:
@@ -80,6 +82,6 @@ def _search(workspace: Workspace, reference: Reference) -> Labels:
             [lemmas_of(example.text) for example in reference.examples],
             (leads(articles.read_analyses(database, Period(own[0], own[-1]))) for own in by_block(days)),
             lambda keys: leads(articles.analyses_by_key(database, keys)),
-            engine,
+            lambda asked: engine.search([TermQuery(*each, HITS_PER_ENTRY) for each in asked]),
             workspace.settings.labels,
         )

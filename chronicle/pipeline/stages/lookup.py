@@ -14,6 +14,7 @@ from chronicle.method.editing.drafts import Item
 from chronicle.method.ranking import Candidate, Explained, FilteredPool, entries
 from chronicle.method.ranking.entries import Accounts, to_items
 from chronicle.pipeline.stages import rank, train
+from chronicle.pipeline.stages.index import search_leads
 from chronicle.pipeline.stages.pools import periods_of, read_for, read_offer
 from chronicle.pipeline.stages.stories import Manifest, update_stories
 from chronicle.pipeline.workspace import Workspace
@@ -81,7 +82,7 @@ def matching(
     """The keys of the articles with most of the words, the best first. A copy gives its original's."""
     if not words:
         return []
-    news = articles.read_leads(workspace.database, period, words)
+    news = search_leads(workspace, period, words)
     leads = [set(each.lead.split()) for each in news]
     has = np.array([[word in lead for word in words] for lead in leads], bool).reshape(-1, len(words))
     weights = inverse_frequency(has.sum(axis=0), sum(census.analysed(workspace.database, period).values()))

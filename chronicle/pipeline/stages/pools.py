@@ -27,6 +27,7 @@ from chronicle.pipeline import table
 from chronicle.pipeline.scope import ALWAYS, analysed_days, contents_of
 from chronicle.pipeline.stages import embed, stories
 from chronicle.pipeline.stages.encode import sentence_encoder
+from chronicle.pipeline.stages.index import search_leads
 from chronicle.pipeline.stages.stories import Manifest
 from chronicle.pipeline.workspace import Workspace
 from chronicle.store import articles, caches, census, editions
@@ -163,7 +164,7 @@ def _read_pool(workspace: Workspace, manifest: Manifest, period: Period) -> Pool
 
 
 def _search(workspace: Workspace, period: Period, phrases: Collection[str]) -> dict[int, Text]:
-    found = articles.read_leads(workspace.database, period, phrases) if phrases else []
+    found = search_leads(workspace, period, phrases)
     return {each.key: Text(each.title, each.lead.split()) for each in found}
 
 
@@ -237,6 +238,6 @@ def story_days(
     find: Callable[[Sequence[str], Leads, int, Period], Period],
 ) -> Period:
     lemmas = sorted(set(lemmatizer(workspace.settings.text)(query.about)))
-    found = articles.read_leads(workspace.database, days, lemmas) if lemmas else []
+    found = search_leads(workspace, days, lemmas)
     total = sum(census.analysed(workspace.database, days).values())
     return find(lemmas, [(each.day, each.lead.split()) for each in found], total, days)

@@ -1,14 +1,22 @@
-"""Find articles by weighted terms: one protocol, and two engines that give the same answers."""
+"""Find articles by their words: one protocol, and two engines that give the same answers."""
 
 import hashlib
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
 from pathlib import Path
 from typing import Protocol
 
 from chronicle.core.records import Period
+
+FORMAT = 2
+"""Of the documents in an index. Raise it with any change to them, and the next run rebuilds the index."""
+MAX_QUERY_TERMS = 1024
+# OpenSearch splits a word after 255 UTF-16 units, and a character takes up to two.
+_MAX_TERM_LENGTH = 120
+# A float32 holds whole numbers of 24 bits. One is left spare for rounding up.
+_SCORE_BITS = 23
 
 
 @dataclass(frozen=True, slots=True)
@@ -17,6 +25,8 @@ class Document:
 
     key: int
     terms: Sequence[str]
+    lead: Sequence[str] = ()
+    """Those of its title and first paragraph, in order."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,6 +54,7 @@ class SearchEngine(Protocol):
         """Create the index if it is missing, and return a value that is new with each creation.
 
         No other method creates the index, so a caller cannot mistake a new one for the one it filled.
+        An index of another `FORMAT` raises `DamagedError`.
         """
 
     def replace_days(self, days: Mapping[date, Sequence[Document]]) -> None:
@@ -59,6 +70,12 @@ class SearchEngine(Protocol):
         neither on the engine nor on the rest of the index. Only the 1,024 heaviest terms count.
         """
 
+    def search_leads(self, phrases: Collection[str], period: Period) -> set[int]:
+        """The keys of all the period's documents whose lead has any of the phrases.
+
+        A phrase is one lemma, or several in a row with spaces between them.
+        """
+
     def count(self, period: Period) -> int:
         """The number of documents in the period."""
 
@@ -69,16 +86,27 @@ class SearchEngine(Protocol):
         """Release any connections."""
 
 
-MAX_QUERY_TERMS = 1024
-# Lucene refuses a term of more than 32,766 bytes, and a character takes up to four.
-_MAX_TERM_LENGTH = 8000
-# A float32 holds whole numbers of 24 bits. One is left spare for rounding up.
-_SCORE_BITS = 23
+def open_engine(folder: Path, url: str | None, index: str, replicas: int | None = None) -> SearchEngine:
+    """The OpenSearch index `index` at `url` if there is a URL, else an embedded index in `folder`."""
+    # Imported late, so that a run pays only for the engine it uses.
+    if url:
+        from chronicle.store.search.opensearch import OpenSearchEngine
+
+        return OpenSearchEngine(url, index, replicas)
+
+    from chronicle.store.search.embedded import EmbeddedEngine
+
+    return EmbeddedEngine(folder)
 
 
 def document_terms(document: Document) -> list[str]:
     """The document's distinct terms, as they are indexed."""
     return [_indexable(term) for term in dict.fromkeys(document.terms)]
+
+
+def spaced(terms: Iterable[str]) -> str:
+    """A lead or a phrase, for an engine to split at the spaces."""
+    return " ".join(map(_indexable, terms))
 
 
 def query_boosts(query: TermQuery) -> dict[str, int]:
@@ -99,21 +127,7 @@ def query_boosts(query: TermQuery) -> dict[str, int]:
 
 
 def _indexable(term: str) -> str:
-    """The term itself, or its digest if an engine might refuse it: huge, or with a lone surrogate."""
+    """The term itself, or its digest if an engine might split or refuse it: long, or not printable."""
     if len(term) <= _MAX_TERM_LENGTH and term.isprintable():
         return term
-    # The space keeps digests apart from real terms, which have none.
-    return " " + hashlib.sha256(term.encode(errors="surrogatepass")).hexdigest()
-
-
-def open_engine(folder: Path, url: str | None, index: str, replicas: int | None = None) -> SearchEngine:
-    """The OpenSearch index `index` at `url` if there is a URL, else an embedded index in `folder`."""
-    # Imported late, so that a run pays only for the engine it uses.
-    if url:
-        from chronicle.store.search.opensearch import OpenSearchEngine
-
-        return OpenSearchEngine(url, index, replicas)
-
-    from chronicle.store.search.embedded import EmbeddedEngine
-
-    return EmbeddedEngine(folder)
+    return hashlib.sha256(term.encode(errors="surrogatepass")).hexdigest()

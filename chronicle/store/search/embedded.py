@@ -1,7 +1,7 @@
 """The embedded engine: a tantivy index in a local folder."""
 
 import shutil
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from datetime import date
 from pathlib import Path
@@ -12,7 +12,9 @@ import tantivy
 
 from chronicle.core.errors import ChronicleError, DamagedError, TransientError, WorkspaceError
 from chronicle.core.records import Period
-from chronicle.store.search import Document, TermQuery, document_terms, query_boosts
+from chronicle.store.search import FORMAT, Document, TermQuery, document_terms, query_boosts, spaced
+
+Hits = list[tuple[float, tantivy.DocAddress]]
 
 _IDENTITY_FILE = "identity"
 _SCHEMA = (
@@ -20,6 +22,7 @@ _SCHEMA = (
     .add_integer_field("key", indexed=True, fast=True)
     .add_integer_field("day", indexed=True, fast=True)
     .add_text_field("terms", tokenizer_name="raw", index_option="basic")
+    .add_text_field("lead", tokenizer_name="whitespace", index_option="position")
     .build()
 )
 
@@ -35,7 +38,12 @@ class EmbeddedEngine:
         if not self._path.exists():
             self._create()
         with self._opened():
-            return (self._path / _IDENTITY_FILE).read_text(encoding="ascii")
+            identity = (self._path / _IDENTITY_FILE).read_text(encoding="ascii")
+        if not identity.startswith(f"{FORMAT}-"):
+            raise DamagedError(
+                f"The search index in {self._folder} has another format. The next run rebuilds it."
+            )
+        return identity
 
     def replace_days(self, days: Mapping[date, Sequence[Document]]) -> None:
         with self._opened() as index:
@@ -56,6 +64,16 @@ class EmbeddedEngine:
             searcher = index.searcher()
             return [_best_keys(searcher, query) for query in queries]
 
+    def search_leads(self, phrases: Collection[str], period: Period) -> set[int]:
+        any_phrase = _any_of(_in_lead(words) for each in phrases if (words := spaced(each.split()).split()))
+        query = tantivy.Query.boolean_query(
+            [(tantivy.Occur.Must, each) for each in (any_phrase, _within(period))]
+        )
+        with self._opened() as index:
+            searcher = index.searcher()
+            hits = searcher.search(query, max(searcher.num_docs, 1)).hits
+            return set(_keys(searcher, hits))
+
     def count(self, period: Period) -> int:
         with self._opened() as index:
             totals = index.searcher().aggregate(_within(period), {"days": {"value_count": {"field": "day"}}})
@@ -70,7 +88,7 @@ class EmbeddedEngine:
 
     def _create(self) -> None:
         """Build the index aside and move it in, so that nobody sees half of one and only one rival wins."""
-        identity = uuid4().hex
+        identity = f"{FORMAT}-{uuid4().hex}"
         draft = self._folder / f"draft-{identity}"
         try:
             draft.mkdir(parents=True)
@@ -115,6 +133,7 @@ def _row(day: date, document: Document) -> tantivy.Document:
     row.add_integer("day", day.toordinal())
     for term in document_terms(document):
         row.add_text("terms", term)
+    row.add_text("lead", spaced(document.lead))
     return row
 
 
@@ -123,13 +142,26 @@ def _within(period: Period) -> tantivy.Query:
     return tantivy.Query.range_query(_SCHEMA, "day", tantivy.FieldType.Integer, first, last)
 
 
+def _any_of(clauses: Iterable[tantivy.Query]) -> tantivy.Query:
+    return tantivy.Query.boolean_query([(tantivy.Occur.Should, clause) for clause in clauses])
+
+
+def _in_lead(words: Sequence[str]) -> tantivy.Query:
+    if len(words) == 1:
+        return tantivy.Query.term_query(_SCHEMA, "lead", words[0], "basic")
+    return tantivy.Query.phrase_query(_SCHEMA, "lead", [*words])
+
+
 def _scored(boosts: Mapping[str, int], period: Period) -> tantivy.Query:
-    clauses = [
+    any_term = _any_of(
         tantivy.Query.const_score_query(tantivy.Query.term_query(_SCHEMA, "terms", term, "basic"), boost)
         for term, boost in boosts.items()
-    ]
-    any_term = tantivy.Query.boolean_query([(tantivy.Occur.Should, clause) for clause in clauses])
+    )
     return any_term.and_must_match(tantivy.Query.const_score_query(_within(period), 0))
+
+
+def _keys(searcher: tantivy.Searcher, hits: Hits) -> list[int]:
+    return cast("list[int]", searcher.fast_field_values("key", [address for _, address in hits]))
 
 
 def _best_keys(searcher: tantivy.Searcher, query: TermQuery) -> list[int]:
@@ -138,14 +170,11 @@ def _best_keys(searcher: tantivy.Searcher, query: TermQuery) -> list[int]:
     if not boosts or not limit:
         return []
     hits = _hits_with_ties(searcher, _scored(boosts, query.period), limit)
-    keys = cast("list[int]", searcher.fast_field_values("key", [address for _, address in hits]))
-    ranked = sorted((-score, key) for (score, _), key in zip(hits, keys, strict=True))
+    ranked = sorted((-score, key) for (score, _), key in zip(hits, _keys(searcher, hits), strict=True))
     return [key for _, key in ranked[:limit]]
 
 
-def _hits_with_ties(
-    searcher: tantivy.Searcher, query: tantivy.Query, limit: int
-) -> list[tuple[float, tantivy.DocAddress]]:
+def _hits_with_ties(searcher: tantivy.Searcher, query: tantivy.Query, limit: int) -> Hits:
     """The best `limit` hits and all that tie with the last, since tantivy breaks ties by place on disk."""
     wanted = limit
     while True:
