@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from chronicle.cli import airflow, editing, evaluating, events, inputs, operating, reading, running, terminal
+from chronicle.cli import demo, editing, evaluating, events, inputs, operating, reading, running, terminal
 from chronicle.cli.options import Command
 from chronicle.core.errors import ChronicleError
 from chronicle.core.process import collect_garbage_rarely
@@ -17,7 +17,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for group in (inputs, running, reading, evaluating, events, operating, airflow):
+for group in (inputs, running, reading, evaluating, events, operating, demo):
     for command in group.COMMANDS:
         app.command()(command)
 app.add_typer(editing.app, name="edit")

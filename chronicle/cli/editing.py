@@ -1,21 +1,20 @@
 """`chronicle edit`: an editor's changes, which are published at once and outlast every run."""
 
 import getpass
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from datetime import date
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from chronicle.cli.options import HERE, Name, Who, WorkspaceFolder, Year, parse_day
+from chronicle.cli.options import HERE, Name, Who, WorkspaceFolder, Year, open_workspace, parse_day
 from chronicle.cli.terminal import say, say_rows, tell
-from chronicle.core.errors import WorkspaceError
 from chronicle.core.records import Entry
 
 if TYPE_CHECKING:
-    from chronicle.method.editing.drafts import Item
-    from chronicle.service.edit import Editor, Receipt
+    from chronicle.service.edit import Editor
+    from chronicle.service.edit.review import EntryDetails
+    from chronicle.service.edit.submission import Receipt
 
 app = typer.Typer(
     no_args_is_help=True,
@@ -43,13 +42,15 @@ def list_entries(
     year: Year = None,
 ) -> None:
     """Show the entries and near misses with their ids, or all that one entry has."""
-    with _editor(workspace, name) as editor:
+    from chronicle.service.edit.review import Review
+    from chronicle.service.published import chosen_year
+
+    with open_workspace(workspace) as opened:
         if entry:
-            _show(editor, editor.find(entry)[1])
+            _show(Review(opened, name).details(entry))
             return
-        years = editor.years()
-    if (revision := years.get(year or max(years, default=0))) is None:
-        raise WorkspaceError(f"{name} has no edition for {year}. It has: {', '.join(map(str, years))}.")
+        years = Review(opened, name).years()
+    revision = years[chosen_year(name, years, year)]
     say_rows(map(_row, revision.edition.entries))
     if revision.near_misses:
         say("\nNear misses", "bold")
@@ -210,40 +211,32 @@ def undo(
 @app.command()
 def log(name: Name, workspace: WorkspaceFolder = HERE) -> None:
     """Show every edit, with who made it and when."""
-    with _editor(workspace, name) as editor:
-        edits = editor.log()
+    from chronicle.service.edit.review import Review
+
+    with open_workspace(workspace) as opened:
+        edits = Review(opened, name).log()
     undone = {edit.undoes for edit in edits}
     say_rows((str(e.number), e.made, e.who, f"{e}{' (undone)' * (e.number in undone)}") for e in edits)
     if not edits:
         say(f"Nobody has edited {name}.")
 
 
-@contextmanager
-def _editor(folder: WorkspaceFolder, name: str, who: str = "") -> Iterator["Editor"]:
-    from chronicle.pipeline.workspace import Workspace
+def _make(folder: WorkspaceFolder, name: str, who: str | None, edit: Callable[["Editor"], "Receipt"]) -> None:
     from chronicle.service.edit import Editor
 
-    with Workspace(folder) as workspace:
-        yield Editor(workspace, name, who)
-
-
-def _make(folder: WorkspaceFolder, name: str, who: str | None, edit: Callable[["Editor"], "Receipt"]) -> None:
-    with _editor(folder, name, who or getpass.getuser()) as editor:
-        receipt = edit(editor)
+    with open_workspace(folder) as workspace:
+        receipt = edit(Editor(workspace, name, who or getpass.getuser()))
     say(f"Edit {receipt.edit.number}: {receipt.edit}")
     for year in receipt.held:
         rest = "the rest shows after `chronicle rollback --release`"
         tell(f"Warning: {year} is held. What the edit withdraws is gone, and {rest}.", "yellow")
 
 
-def _show(editor: "Editor", item: "Item") -> None:
-    from chronicle.core.fingerprints import article_handle
-    from chronicle.method.editing.corrections import listed
-
-    say("  ".join(_row(item.entry)), "bold")
-    say_rows((article_handle(a), str(a.date), a.source, a.title or a.url) for a in editor.articles(item))
-    others = [(str(number), each.text) for number, each in enumerate(item.other_lines, 1)]
-    for heading, rows in ("Facts and developments", [*listed(item.entry).items()]), ("Other lines", others):
+def _show(details: "EntryDetails") -> None:
+    say("  ".join(_row(details.item.entry)), "bold")
+    say_rows((handle, str(a.date), a.source, a.title or a.url) for handle, a in details.articles.items())
+    others = [(str(number), each.text) for number, each in enumerate(details.item.other_lines, 1)]
+    for heading, rows in ("Facts and developments", [*details.facts.items()]), ("Other lines", others):
         if rows:
             say(f"\n{heading}", "bold")
             say_rows(rows)

@@ -6,8 +6,8 @@ from typing import Annotated
 
 import typer
 
-from chronicle.cli.options import HERE, AsJson, Name, WorkspaceFolder, Year
-from chronicle.cli.terminal import say, say_json, say_rows, tell
+from chronicle.cli.options import HERE, AsJson, Name, WorkspaceFolder, Year, open_workspace
+from chronicle.cli.terminal import say, say_json, say_rows
 from chronicle.core.text import counted
 
 
@@ -35,26 +35,19 @@ def evaluate(
     --json gives `precision` (the share of the best entries that were expected), `recall`, `date_error` in
     days, `verdicts`, and the entries that were `missed` or `unreported` by the news.
     """
-    from chronicle.inputs.references import read_reference
-    from chronicle.method.evaluation import CUTOFFS
-    from chronicle.pipeline.workspace import Workspace
-    from chronicle.service import explain as evaluate
+    from chronicle.service.explain import evaluate, read_gold
 
-    with Workspace(workspace) as opened:
-        given = read_reference(gold, opened.settings.input) if gold else None
-        for row in given.set_aside if given else ():
-            tell(f"Warning: row {row.row} of {gold} was set aside: {row.reason}", "yellow")
-        period, result = evaluate.evaluate(opened, name, given.examples if given else None)
-    cutoffs = [k for k in CUTOFFS if k <= max(len(result.verdicts), CUTOFFS[0])]
+    with open_workspace(workspace) as opened:
+        period, result = evaluate(opened, name, read_gold(opened, gold) if gold else None)
     if as_json:
         figures = {"recall": result.recall, "date_error": result.date_error}
-        precision = {"precision": {k: result.precision(k) for k in cutoffs}}
+        precision = {"precision": {k: result.precision(k) for k in result.cutoffs}}
         say_json(
             {"name": name, "from": period.first, "to": period.last} | precision | figures | asdict(result)
         )
         return
     say(f"{name}, {period}: {len(result.verdicts)} written, {result.expected} expected", "bold")
-    rows = [(f"P@{k}", f"{result.precision(k):.2f}") for k in cutoffs]
+    rows = [(f"P@{k}", f"{result.precision(k):.2f}") for k in result.cutoffs]
     recall = f"{result.found} found, {len(result.missed)} missed, {len(result.unreported)} not in the news"
     rows.append(("Recall", f"{result.recall:.2f} ({recall})"))
     if result.date_error is not None:
@@ -92,10 +85,9 @@ def explain(
     - `a repeat`: It was taken for the same event as a better entry.
     - `below the cut`: Other stories scored higher.
     """
-    from chronicle.pipeline.workspace import Workspace
     from chronicle.service.explain import explain
 
-    with Workspace(workspace) as opened:
+    with open_workspace(workspace) as opened:
         found = explain(opened, name, text, year)
     if as_json:
         say_json(asdict(found))

@@ -1,18 +1,86 @@
-"""The commands that keep a workspace in good order."""
+"""The commands that keep a workspace running, and in good order."""
 
 import getpass
 import shlex
 import sys
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 import chronicle
-from chronicle.cli.options import HERE, Name, Who, WorkspaceFolder, Year
-from chronicle.cli.terminal import heading, progress, say, say_rows, summarise
+from chronicle.cli.options import HERE, Name, Who, WorkspaceFolder, Year, open_workspace
+from chronicle.cli.terminal import heading, interruptible, progress, say, say_rows, summarise, tell
 from chronicle.core.errors import InputError
+from chronicle.core.locations import locate
 from chronicle.core.text import counted
+
+if TYPE_CHECKING:
+    from chronicle.service.forget import Request
+
+
+def forget(
+    articles: Annotated[
+        list[str] | None, typer.Argument(metavar="[ARTICLE]...", help="The id or URL of an article.")
+    ] = None,
+    workspace: WorkspaceFolder = HERE,
+    source: Annotated[str | None, typer.Option(metavar="NAME", help="Everything from this source.")] = None,
+    edit: Annotated[
+        tuple[str, int] | None,
+        typer.Option(
+            metavar="NAME NUMBER", help="The words that an editor typed in this edit of a chronicle."
+        ),
+    ] = None,
+    reason: Annotated[str, typer.Option(metavar="TEXT", show_default=False, help="For the record.")] = "",
+    who: Who = None,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Only say what would be forgotten.")] = False,
+    yes: Annotated[bool, typer.Option("--yes", "-y", help="Do not ask first.")] = False,
+    listing: Annotated[bool, typer.Option("--list", help="Show what has been forgotten.")] = False,
+) -> None:
+    """Remove articles from the store and every edition, for good.
+
+    The articles, with their copies and AMP pages, or the words of an edit, leave the store, the search
+    index, every edition, your cache folder and the backups that Chronicle made. The current editions are
+    ranked again without them. --source spares the stories that the source took from others.
+
+    Fingerprints are kept, so that the same text, page or source is not taken in again. The request is kept
+    too, for --list, so name an article by its id if its URL says too much.
+
+    It cannot be undone, so it asks first, and without a terminal it needs --yes. If it is interrupted,
+    `status` says so, and running it again or `maintain` finishes it.
+    """
+    from chronicle.service import forget
+
+    if sum((bool(articles), source is not None, bool(edit), listing)) != 1:
+        raise InputError("Name some articles, a --source or an --edit: one of the three. Or ask for --list.")
+    with open_workspace(workspace) as opened:
+        if listing:
+            say_rows(
+                (t.made, t.who, f"{t.what}: {counted(t.articles, 'article')}. {t.reason}{_state(t.finished)}")
+                for t in forget.forgotten(opened)
+            )
+            return
+        if edit:
+            request = forget.of_edit(opened, *edit)
+        else:
+            request = (
+                forget.of_articles(opened, articles) if articles else forget.of_source(opened, str(source))
+            )
+        _announce(request, dry_run)
+        if dry_run:
+            return
+        if not yes and not sys.stdin.isatty():
+            raise InputError(
+                "Nothing was forgotten: it cannot be undone, and there is no terminal to ask in. Add --yes."
+            )
+        if not yes:
+            typer.confirm("This cannot be undone. Go on?", abort=True)
+        forget.delete(opened, request, who or getpass.getuser(), reason)
+    with progress() as track, open_workspace(workspace, track) as opened:
+        for line in forget.purge(opened):
+            say(line)
+    say("They will not be taken in again. Your own files, backups and copies of the site are unchanged.")
 
 
 def maintain(
@@ -27,10 +95,9 @@ def maintain(
     together, so that topics follow the news, and publishes. It never deletes articles, editions, edits or
     your files.
     """
-    from chronicle.pipeline.workspace import Workspace
     from chronicle.service.maintain import maintain, prune
 
-    with progress() as track, Workspace(workspace, track=track) as opened:
+    with progress() as track, open_workspace(workspace, track) as opened:
         notes = prune(opened, dry_run=True) if dry_run else maintain(opened)
     say("\n".join(notes))
 
@@ -40,10 +107,9 @@ def refit(workspace: WorkspaceFolder = HERE) -> None:
 
     The editions stay up meanwhile.
     """
-    from chronicle.pipeline.workspace import Workspace
     from chronicle.service.maintain import refit
 
-    with progress() as track, Workspace(workspace, track=track) as opened:
+    with progress() as track, open_workspace(workspace, track) as opened:
         refit(opened)
     summarise(workspace, None)
 
@@ -64,11 +130,9 @@ def rollback(
     held, no run replaces its edition, and its edits wait for the release, except that they withdraw text at
     once.
     """
-    from chronicle.core.locations import locate
-    from chronicle.pipeline.workspace import Workspace
     from chronicle.service import published
 
-    with progress() as track, Workspace(workspace, track=track) as opened:
+    with progress() as track, open_workspace(workspace, track) as opened:
         editions = (published.release if release else published.rollback)(opened, name, year)
     for edition in editions:
         say(f"{'Released' if release else 'Rolled back to'} {heading(edition)}")
@@ -86,10 +150,9 @@ def backup(
     The file has the settings, references, articles, models, edits and editions as of one moment, but not
     inbox/. Runs may go on meanwhile. It may hold passwords, so only its owner can read it.
     """
-    from chronicle.pipeline.workspace import Workspace
     from chronicle.service.backup import backup
 
-    with Workspace(workspace) as opened:
+    with open_workspace(workspace) as opened:
         backup(opened, file)
     say(f"Saved {opened.root} in {file} ({file.stat().st_size / 1e6:,.1f} MB).")
 
@@ -99,7 +162,6 @@ def restore(
     folder: Annotated[Path, typer.Argument(metavar="DIR", help="A new or empty folder.")],
 ) -> None:
     """Make a workspace from a backup."""
-    from chronicle.core.locations import locate
     from chronicle.service.backup import restore
 
     restore(file, locate(folder))
@@ -150,74 +212,25 @@ def retire(name: Name, workspace: WorkspaceFolder = HERE) -> None:
     say(f"{name} is retired. To bring it back, move its reference out of references/.retired/.")
 
 
-if TYPE_CHECKING:
-    from chronicle.service.forget import Request
-
-
-def forget(
-    articles: Annotated[
-        list[str] | None, typer.Argument(metavar="[ARTICLE]...", help="The id or URL of an article.")
-    ] = None,
+def up(
     workspace: WorkspaceFolder = HERE,
-    source: Annotated[str | None, typer.Option(metavar="NAME", help="Everything from this source.")] = None,
-    edit: Annotated[
-        tuple[str, int] | None,
-        typer.Option(
-            metavar="NAME NUMBER", help="The words that an editor typed in this edit of a chronicle."
-        ),
-    ] = None,
-    reason: Annotated[str, typer.Option(metavar="TEXT", show_default=False, help="For the record.")] = "",
-    who: Who = None,
-    dry_run: Annotated[bool, typer.Option("--dry-run", help="Only say what would be forgotten.")] = False,
-    yes: Annotated[bool, typer.Option("--yes", "-y", help="Do not ask first.")] = False,
-    listing: Annotated[bool, typer.Option("--list", help="Show what has been forgotten.")] = False,
+    port: Annotated[int, typer.Option(min=1, max=65535, metavar="N", help="The port of the UI.")] = 8080,
 ) -> None:
-    """Remove articles from the store and every edition, for good.
+    """Run Airflow with its UI, on this machine only.
 
-    The articles, with their copies and AMP pages, or the words of an edit, leave the store, the search
-    index, every edition, your cache folder and the backups that Chronicle made. The current editions are
-    ranked again without them. --source spares the stories that the source took from others.
-
-    Fingerprints are kept, so that the same text, page or source is not taken in again. The request is kept
-    too, for --list, so name an article by its id if its URL says too much.
-
-    It cannot be undone, so it asks first, and without a terminal it needs --yes. If it is interrupted,
-    `status` says so, and running it again or `maintain` finishes it.
+    It prints the address and the password of `admin`, and listens on 127.0.0.1 alone. Ctrl-C or SIGTERM
+    stops it.
     """
-    from chronicle.pipeline.workspace import Workspace
-    from chronicle.service import forget
-    from chronicle.service.forget import purge
-    from chronicle.service.status import all_takedowns
+    from chronicle.orchestration.home import USER, AirflowHome, Server
 
-    if sum((bool(articles), source is not None, bool(edit), listing)) != 1:
-        raise InputError("Name some articles, a --source or an --edit: one of the three. Or ask for --list.")
-    with Workspace(workspace) as opened:
-        if listing:
-            say_rows(
-                (t.made, t.who, f"{t.what}: {counted(t.articles, 'article')}. {t.reason}{_state(t.finished)}")
-                for t in all_takedowns(opened)
-            )
-            return
-        if edit:
-            request = forget.of_edit(opened, *edit)
-        else:
-            request = (
-                forget.of_articles(opened, articles) if articles else forget.of_source(opened, str(source))
-            )
-        _announce(request, dry_run)
-        if dry_run:
-            return
-        if not yes and not sys.stdin.isatty():
-            raise InputError(
-                "Nothing was forgotten: it cannot be undone, and there is no terminal to ask in. Add --yes."
-            )
-        if not yes:
-            typer.confirm("This cannot be undone. Go on?", abort=True)
-        forget.delete(opened, request, who or getpass.getuser(), reason)
-    with progress() as track, Workspace(workspace, track=track) as opened:
-        for line in purge(opened):
-            say(line)
-    say("They will not be taken in again. Your own files, backups and copies of the site are unchanged.")
+    home = AirflowHome(workspace)
+    with suppress(KeyboardInterrupt), interruptible(), Server(home, port) as server:
+        tell("Starting Airflow. This takes about half a minute.")
+        server.start()
+        say(f"Airflow is at {server.url}")
+        say(f"Log in as {USER} with the password {home.password()}")
+        say(f"Its logs are in {home.logs}. Press Ctrl-C to stop.")
+        server.watch()
 
 
 def _announce(request: "Request", dry_run: bool) -> None:
@@ -230,4 +243,4 @@ def _state(is_finished: bool) -> str:
     return "" if is_finished else " (unfinished: run the command again)"
 
 
-COMMANDS = (forget, maintain, refit, rollback, backup, restore, upgrade, rename, retire)
+COMMANDS = (forget, maintain, refit, rollback, backup, restore, upgrade, rename, retire, up)

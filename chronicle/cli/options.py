@@ -1,14 +1,17 @@
-"""The options that several commands share."""
+"""The options that several commands share, and how their values are read."""
 
 import re
 from datetime import date
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 from typer.core import TyperCommand
 
 from chronicle.core.records import Period
+
+if TYPE_CHECKING:
+    from chronicle.service import Tracker, Workspace
 
 HERE = Path()
 
@@ -47,6 +50,12 @@ def parse_about(given: list[str] | None) -> dict[str, str]:
     if len(found) < len(pairs):
         raise typer.BadParameter('Give each --about its own name, as in floods="floods and landslides".')
     return found
+
+
+def open_workspace(folder: Path, track: "Tracker | None" = None) -> "Workspace":
+    from chronicle.service import Workspace, untracked
+
+    return Workspace(folder, track=track or untracked)
 
 
 About = Annotated[

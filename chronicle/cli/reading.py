@@ -1,6 +1,7 @@
 """The commands that read a workspace, or answer a query from it."""
 
 import shlex
+from collections.abc import Sequence
 from dataclasses import asdict, replace
 from datetime import date
 from pathlib import Path
@@ -10,12 +11,16 @@ import typer
 
 import chronicle
 from chronicle.cli.options import FROM, HERE, TO, AsJson, Name, WorkspaceFolder, Year
-from chronicle.cli.terminal import print_edition, print_status, progress, say, say_json, tell
+from chronicle.cli.terminal import heading, print_edition, print_notes, progress, say, say_json, tell
 from chronicle.core.records import Edition
 from chronicle.core.text import counted
 
 if TYPE_CHECKING:
-    from chronicle.service.status import Status
+    from chronicle.service.status import ChronicleStatus, Status
+
+
+Top = Annotated[int, typer.Option(min=1, metavar="N", help="The maximum number of entries.")]
+Save = Annotated[str | None, typer.Option(metavar="NAME", help="Keep it as a chronicle of this name.")]
 
 
 def status(workspace: WorkspaceFolder = HERE, as_json: AsJson = False) -> None:
@@ -42,7 +47,7 @@ def status(workspace: WorkspaceFolder = HERE, as_json: AsJson = False) -> None:
     if as_json:
         say_json(_status_document(found))
     else:
-        print_status(found)
+        _print_status(found)
 
 
 def show(
@@ -102,30 +107,6 @@ def digest(
         say("Sent nothing: there is no change that has not been sent.")
 
 
-def _status_document(status: "Status") -> dict[str, object]:
-    return asdict(status) | {
-        "chronicles": [
-            vars(each) | {"edition": each.edition and _outline(each.edition)} for each in status.chronicles
-        ],
-        "failed_checks": [{"id": each.id} | asdict(each) for each in status.failed_checks],
-    }
-
-
-def _outline(edition: Edition) -> dict[str, object]:
-    return {
-        "from": edition.period.first,
-        "to": edition.period.last,
-        "as_of": edition.as_of,
-        "entries": len(edition.entries),
-        "provisional": edition.provisional,
-        "notes": edition.notes,
-    }
-
-
-Top = Annotated[int, typer.Option(min=1, metavar="N", help="The maximum number of entries.")]
-Save = Annotated[str | None, typer.Option(metavar="NAME", help="Keep it as a chronicle of this name.")]
-
-
 def find(
     words: Annotated[
         str, typer.Argument(metavar="[WORDS]", show_default=False, help="The kind of event.")
@@ -167,7 +148,7 @@ def find(
             save=save,
             track=track,
         )
-    _print(found, as_json, save, workspace)
+    _print_answer(found, as_json, save, workspace)
 
 
 def timeline(
@@ -186,10 +167,66 @@ def timeline(
     """
     with progress() as track:
         found = chronicle.timeline(workspace, words, first=first, last=last, top=top, save=save, track=track)
-    _print(found, as_json, save, workspace)
+    _print_answer(found, as_json, save, workspace)
 
 
-def _print(found: Edition, as_json: bool, saved: str | None, workspace: Path) -> None:
+def _print_status(status: "Status") -> None:
+    say(f"News processed up to {status.as_of}." if status.as_of else "No news has been processed yet.")
+    census = dict(vars(status.articles))
+    census |= {f"set aside: {reason}": count for reason, count in census.pop("set_aside").items()}
+    _print_section("Articles", [f"{count:,} {kind}" for kind, count in census.items() if count])
+    say()
+    say("Chronicles", style="bold")
+    for each in status.chronicles:
+        _print_chronicle(each)
+    if not status.chronicles:
+        say("  None. Put an example chronicle in references/.")
+    _print_section("The next run will redo", status.stale)
+    _print_section("Failed runs", status.failed_runs)
+    _print_section("Failed checks", [f"{each.id}  {each.severity}  {each}" for each in status.failed_checks])
+    _print_section("Failing sources", status.failing_sources)
+    _print_section("Silent sources", status.silent_sources)
+    _print_section("Accepted checks", status.accepted_checks)
+
+
+def _print_chronicle(status: "ChronicleStatus") -> None:
+    say(f"  {heading(status.edition)}" if status.edition else f"  {status.name}: no edition yet")
+    if status.examples_found is not None:
+        say(
+            f"    Found in the news: {status.examples_found:,} of the reference's {status.examples:,} entries"
+        )
+    print_notes([*(status.edition.notes if status.edition else ()), *status.problems], indent="    ")
+
+
+def _print_section(title: str, lines: Sequence[str]) -> None:
+    if lines:
+        say()
+        say(title, style="bold")
+        for line in lines:
+            say(f"  {line}")
+
+
+def _status_document(status: "Status") -> dict[str, object]:
+    return asdict(status) | {
+        "chronicles": [
+            vars(each) | {"edition": each.edition and _outline(each.edition)} for each in status.chronicles
+        ],
+        "failed_checks": [{"id": each.id} | asdict(each) for each in status.failed_checks],
+    }
+
+
+def _outline(edition: Edition) -> dict[str, object]:
+    return {
+        "from": edition.period.first,
+        "to": edition.period.last,
+        "as_of": edition.as_of,
+        "entries": len(edition.entries),
+        "provisional": edition.provisional,
+        "notes": edition.notes,
+    }
+
+
+def _print_answer(found: Edition, as_json: bool, saved: str | None, workspace: Path) -> None:
     print_edition(found, as_json)
     if saved:
         first, last = found.period.first, found.period.last

@@ -25,6 +25,15 @@ from chronicle.cli.terminal import progress, say, summarise
 from chronicle.core.records import Period
 from chronicle.core.text import counted
 
+batch_app = typer.Typer(
+    no_args_is_help=True, rich_markup_mode=None, help="Use a language model through batch files."
+)
+File = Annotated[
+    Path, typer.Argument(metavar="FILE", dir_okay=False, help="JSON Lines, as in OpenAI's Batch API.")
+]
+
+reader_app = typer.Typer(no_args_is_help=True, rich_markup_mode=None, help="The model that reads facts.")
+
 
 def build(
     news: Annotated[list[Path], NEWS],
@@ -130,17 +139,6 @@ def accept(
     say(f"Accepted {check_id}. If it stopped a run, run that again.")
 
 
-COMMANDS = (build, update, backfill, accept)
-
-
-batch_app = typer.Typer(
-    no_args_is_help=True, rich_markup_mode=None, help="Use a language model through batch files."
-)
-File = Annotated[
-    Path, typer.Argument(metavar="FILE", dir_okay=False, help="JSON Lines, as in OpenAI's Batch API.")
-]
-
-
 @batch_app.command("export")
 def export(file: File, workspace: WorkspaceFolder = HERE) -> None:
     """Write the requests that no language model has answered.
@@ -168,9 +166,6 @@ def import_results(file: File, workspace: WorkspaceFolder = HERE) -> None:
     summarise(workspace, None)
 
 
-reader_app = typer.Typer(no_args_is_help=True, rich_markup_mode=None, help="The model that reads facts.")
-
-
 @reader_app.command()
 def fetch(
     folder: Annotated[Path, typer.Argument(metavar="DIR", file_okay=False, help="Where to write it.")],
@@ -178,3 +173,6 @@ def fetch(
     """Download the reader's base model, for machines without a connection."""
     chronicle.reader_fetch(folder)
     say(f"The base model is in {folder.resolve()}. Name that folder in CHRONICLE_READER.")
+
+
+COMMANDS = (build, update, backfill, accept)

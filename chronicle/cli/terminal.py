@@ -7,6 +7,7 @@ import io
 import json
 import logging
 import re
+import signal
 import sys
 from collections.abc import Container, Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -16,27 +17,25 @@ from typing import TYPE_CHECKING
 from rich.console import Console
 from rich.text import Text
 
+from chronicle.cli.options import open_workspace
 from chronicle.core.records import Edition
 from chronicle.core.text import counted
 
 if TYPE_CHECKING:
-    from chronicle.pipeline.workspace import Step, Tracker
+    from chronicle.service import Step, Tracker
+
 
 # Control characters other than the newline, and those that reverse the direction of what follows.
 _UNSAFE = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _out, _err = Console(), Console(stderr=True)
 
 
-def plain(text: str, style: str = "") -> Text:
-    return Text(_UNSAFE.sub(lambda found: ascii(found[0])[1:-1], text), style)
-
-
 def say(text: str = "", style: str = "") -> None:
-    _out.print(plain(text, style), soft_wrap=True)
+    _out.print(_plain(text, style), soft_wrap=True)
 
 
 def tell(text: str, style: str = "") -> None:
-    _err.print(plain(text, style), soft_wrap=True)
+    _err.print(_plain(text, style), soft_wrap=True)
 
 
 def say_json(document: object) -> None:
@@ -54,15 +53,51 @@ def say_rows(rows: Iterable[Sequence[str]]) -> None:
 
     table = Table.grid(padding=(0, 2))
     for *keys, text in rows:
-        table.add_row(*(plain(key, "cyan") for key in keys), plain(text))
+        table.add_row(*(_plain(key, "cyan") for key in keys), _plain(text))
     for column in table.columns:
         column.no_wrap, column.overflow = column is not table.columns[-1], "fold"
     _out.print(table)
 
 
-class _Warnings(logging.Handler):
-    def emit(self, record: logging.LogRecord) -> None:
-        tell(f"Warning: {record.getMessage()}", style="yellow")
+def print_edition(edition: Edition, as_json: bool = False) -> None:
+    if as_json:
+        from chronicle.service.published import as_document
+
+        say_json(as_document(edition))
+        return
+    say(heading(edition), style="bold")
+    print_notes(edition.notes)
+    say()
+    width = len(f"#{max((entry.rank for entry in edition.entries), default=0)}")
+    say_rows((str(entry.date), f"#{entry.rank}".rjust(width), entry.text) for entry in edition.entries)
+
+
+def heading(edition: Edition) -> str:
+    entries = counted(len(edition.entries), "entry", "entries")
+    caveat = " (provisional)" if edition.provisional else ""
+    return f"{edition.name}, {edition.period}: {entries} as of {edition.as_of}{caveat}"
+
+
+def print_notes(notes: Sequence[str], indent: str = "  ") -> None:
+    for note in notes:
+        say(f"{indent}Note: {note}")
+
+
+def summarise(folder: Path, years: Container[int] | None) -> None:
+    """What a run left published for these years, or else for the latest."""
+    from chronicle.service import published
+
+    with open_workspace(folder) as workspace:
+        for name in workspace.chronicles():
+            current = published.years(workspace, name)
+            shown = [year for year in current if year in (years or [max(current)])]
+            if not shown:
+                say(f"{name}: no edition")
+            for year in shown:
+                edition = published.edition(workspace, name, year)
+                say(heading(edition))
+                print_notes(edition.notes)
+        say(f"Site: {workspace.site / 'index.html'}")
 
 
 @contextmanager
@@ -90,7 +125,7 @@ def progress() -> Iterator["Tracker"]:
     with Progress(label, BarColumn(), MofNCompleteColumn(), TimeElapsedColumn(), console=_err) as bars:
 
         def track(steps: Sequence["Step"], description: str) -> Iterable["Step"]:
-            bar = bars.add_task(plain(description).plain, total=len(steps))
+            bar = bars.add_task(_plain(description).plain, total=len(steps))
             for step in steps:
                 yield step
                 bars.advance(bar)
@@ -98,88 +133,29 @@ def progress() -> Iterator["Tracker"]:
         yield track
 
 
+@contextmanager
+def interruptible() -> Iterator[None]:
+    """Treat a request to end as Ctrl-C, so that Airflow's processes are stopped first."""
+    before = {number: signal.getsignal(number) for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)}
+    for number, handler in before.items():
+        if number != signal.SIGHUP or handler != signal.SIG_IGN:  # Under nohup, a hangup stays ignored.
+            signal.signal(number, signal.default_int_handler)
+    try:
+        yield
+    finally:
+        for number, handler in before.items():
+            signal.signal(number, handler)
+
+
+def _plain(text: str, style: str = "") -> Text:
+    return Text(_UNSAFE.sub(lambda found: ascii(found[0])[1:-1], text), style)
+
+
+class _Warnings(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        tell(f"Warning: {record.getMessage()}", style="yellow")
+
+
 def _announce(steps: Sequence["Step"], description: str) -> Iterable["Step"]:
     tell(description)
     return steps
-
-
-if TYPE_CHECKING:
-    from chronicle.service.status import ChronicleStatus, Status
-
-
-def print_edition(edition: Edition, as_json: bool = False) -> None:
-    if as_json:
-        from chronicle.pipeline.site import exports
-
-        say_json(json.loads(exports.as_json(edition)))
-        return
-    say(heading(edition), style="bold")
-    _print_notes(edition.notes)
-    say()
-    width = len(f"#{max((entry.rank for entry in edition.entries), default=0)}")
-    say_rows((str(entry.date), f"#{entry.rank}".rjust(width), entry.text) for entry in edition.entries)
-
-
-def summarise(folder: Path, years: Container[int] | None) -> None:
-    """What a run left published for these years, or else for the latest."""
-    from chronicle.pipeline.workspace import Workspace
-    from chronicle.service import published
-
-    with Workspace(folder) as workspace:
-        for name in workspace.chronicles():
-            current = published.years(workspace, name)
-            shown = [year for year in current if year in (years or [max(current)])]
-            if not shown:
-                say(f"{name}: no edition")
-            for year in shown:
-                edition = next(published.history(workspace, name, year))
-                say(heading(edition))
-                _print_notes(edition.notes)
-        say(f"Site: {workspace.site / 'index.html'}")
-
-
-def print_status(status: "Status") -> None:
-    say(f"News processed up to {status.as_of}." if status.as_of else "No news has been processed yet.")
-    census = dict(vars(status.articles))
-    census |= {f"set aside: {reason}": count for reason, count in census.pop("set_aside").items()}
-    _print_section("Articles", [f"{count:,} {kind}" for kind, count in census.items() if count])
-    say()
-    say("Chronicles", style="bold")
-    for each in status.chronicles:
-        _print_chronicle(each)
-    if not status.chronicles:
-        say("  None. Put an example chronicle in references/.")
-    _print_section("The next run will redo", status.stale)
-    _print_section("Failed runs", status.failed_runs)
-    _print_section("Failed checks", [f"{each.id}  {each.severity}  {each}" for each in status.failed_checks])
-    _print_section("Failing sources", status.failing_sources)
-    _print_section("Silent sources", status.silent_sources)
-    _print_section("Accepted checks", status.accepted_checks)
-
-
-def _print_chronicle(status: "ChronicleStatus") -> None:
-    say(f"  {heading(status.edition)}" if status.edition else f"  {status.name}: no edition yet")
-    if status.examples_found is not None:
-        say(
-            f"    Found in the news: {status.examples_found:,} of the reference's {status.examples:,} entries"
-        )
-    _print_notes([*(status.edition.notes if status.edition else ()), *status.problems], indent="    ")
-
-
-def heading(edition: Edition) -> str:
-    entries = counted(len(edition.entries), "entry", "entries")
-    caveat = " (provisional)" if edition.provisional else ""
-    return f"{edition.name}, {edition.period}: {entries} as of {edition.as_of}{caveat}"
-
-
-def _print_notes(notes: Sequence[str], indent: str = "  ") -> None:
-    for note in notes:
-        say(f"{indent}Note: {note}")
-
-
-def _print_section(title: str, lines: Sequence[str]) -> None:
-    if lines:
-        say()
-        say(title, style="bold")
-        for line in lines:
-            say(f"  {line}")

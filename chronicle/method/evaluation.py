@@ -45,6 +45,11 @@ class Evaluation:
     def recall(self) -> float:
         return self.found / self.expected
 
+    @property
+    def cutoffs(self) -> list[int]:
+        """Those that the list is long enough for, and always the first."""
+        return [k for k in CUTOFFS if k <= max(len(self.verdicts), CUTOFFS[0])]
+
     def precision(self, k: int) -> float:
         return sum(verdict.expected is not None for verdict in self.verdicts[:k]) / k
 

@@ -6,14 +6,17 @@ import subprocess
 import sys
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass, field
+from datetime import date, datetime, timedelta
 from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Any, Literal
+from zoneinfo import ZoneInfo
 
-from chronicle.core.errors import ChronicleError, TransientError
+from chronicle.core.errors import ChronicleError, TransientError, WorkspaceError
 from chronicle.core.process import collect_garbage_rarely
 
 if TYPE_CHECKING:
     from chronicle.pipeline.workspace import Step
+
 
 log = logging.getLogger("chronicle.orchestration")
 BETWEEN_TASKS_SECONDS = 120
@@ -88,16 +91,32 @@ def make_in(python: str, call: Call) -> Reply:
     return Reply(**json.loads(child.stdout.splitlines()[-1]))
 
 
-def _log_progress(steps: Sequence["Step"], description: str) -> Iterable["Step"]:
-    for number, step in enumerate(steps, 1):
-        log.info("%s: %d of %d", description, number, len(steps))
-        yield step
-
-
 def main() -> None:
     logging.basicConfig(format="%(levelname)s %(message)s")
     logging.getLogger("chronicle").setLevel(logging.INFO)
     print(f"\n{json.dumps(asdict(make(Call(**json.load(sys.stdin)))))}")
+
+
+def news_day(asked: str | None, dated: datetime, zone: ZoneInfo) -> date:
+    """The day asked for, or else the last one that had ended in `zone` when the run is dated."""
+    if not asked:
+        return dated.astimezone(zone).date() - timedelta(1)
+    return param_day("day", asked)
+
+
+def param_day(name: str, text: str) -> date:
+    try:
+        return date.fromisoformat(text)
+    except ValueError:
+        raise WorkspaceError(
+            f"The param {name} is {text!r}, not a date. Write it as in 2010-01-31."
+        ) from None
+
+
+def _log_progress(steps: Sequence["Step"], description: str) -> Iterable["Step"]:
+    for number, step in enumerate(steps, 1):
+        log.info("%s: %d of %d", description, number, len(steps))
+        yield step
 
 
 if __name__ == "__main__":

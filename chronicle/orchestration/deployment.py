@@ -1,6 +1,6 @@
 """What an operator says about one workspace in their Airflow, and the DAGs and tasks that follow from it.
 
-A DAG's factory is `JOB_dag(workspace=None, *, schedule=..., **options: Unpack[Options])`, in the module JOB:
+A DAG's factory is `JOB_dag(workspace=None, *, schedule=..., **options: Unpack[Options])`:
 
     deployment = Deployment(workspace, **options)
     with deployment.dag("JOB", "What it does", schedule) as dag:
@@ -18,9 +18,8 @@ from typing import Any, Self, TypedDict
 
 from airflow.sdk import DAG, CronTriggerTimetable
 
-from chronicle.orchestration import PREFIX, WATCH_POOL, WATCH_QUEUE, dags_folder
+from chronicle.orchestration import PREFIX, WATCH_POOL, WATCH_QUEUE, dags_folder, schedule_zone
 from chronicle.orchestration.alerting import Alerter, Notifier
-from chronicle.orchestration.days import schedule_zone
 from chronicle.orchestration.operators import ChronicleOperator, Target
 
 Step = Callable[..., object]

@@ -1,4 +1,4 @@
-"""An Airflow installation of the workspace's own, in state/airflow/."""
+"""An Airflow of the workspace's own, in state/airflow/: its files, its services and their processes."""
 
 import errno
 import fcntl
@@ -27,9 +27,19 @@ from chronicle.core.errors import WorkspaceError
 from chronicle.core.locations import in_bucket
 from chronicle.method.reader import bundle
 from chronicle.orchestration import NIGHTLY, WATCH_POOL, dags_folder
-from chronicle.pipeline.workspace import Workspace
+from chronicle.service import Workspace
 
 GRACE_SECONDS = 15
+
+USER = "admin"
+SLOTS = 2
+PLUGIN = "from chronicle.orchestration.ui import plugin\n\nChroniclePlugin = plugin()\n"
+
+HOST = "127.0.0.1"
+START_SECONDS = 300
+POOL = "chronicle_watch"
+HOURLY_SLOTS = 2
+"""One for the poll, and one for the watch."""
 
 
 class Child(subprocess.Popen[bytes]):
@@ -47,41 +57,6 @@ class Child(subprocess.Popen[bytes]):
                 stderr=subprocess.STDOUT,
                 start_new_session=True,
             )
-
-
-def stop(children: Sequence[Child]) -> None:
-    """Ask the children and their descendants to end. Kill those that linger, or all at a second Ctrl-C."""
-    deadline = time.monotonic() + GRACE_SECONDS
-    try:
-        _send(signal.SIGTERM, children)
-        while _running(children) and time.monotonic() < deadline:
-            time.sleep(0.2)
-    finally:
-        while _running(children):
-            _send(signal.SIGKILL, children)
-            time.sleep(0.05)
-        for child in children:
-            child.wait()
-
-
-def _send(number: signal.Signals, children: Sequence[Child]) -> None:
-    for process in _running(children):
-        with suppress(psutil.NoSuchProcess):
-            process.send_signal(number)
-
-
-def _running(children: Sequence[Child]) -> list[psutil.Process]:
-    sessions, found = {child.pid for child in children}, []
-    for process in psutil.process_iter():
-        with suppress(OSError, psutil.Error):
-            if os.getsid(process.pid) in sessions and process.status() != psutil.STATUS_ZOMBIE:
-                found.append(process)
-    return found
-
-
-USER = "admin"
-SLOTS = 2
-PLUGIN = "from chronicle.orchestration.ui import plugin\n\nChroniclePlugin = plugin()\n"
 
 
 class AirflowHome:
@@ -154,48 +129,11 @@ class AirflowHome:
             pass
 
 
-@contextmanager
-def _finishing(child: Child, failure: str) -> Iterator[None]:
-    try:
-        yield
-        if child.wait():
-            raise WorkspaceError(f"{failure} The cause is in {child.log}.")
-    finally:
-        stop([child])
-
-
-def _first_configuration() -> str:
-    """The file that Airflow would write holds absolute paths, which break when the workspace moves."""
-    return (
-        "# Add any of Airflow's settings here.\n"
-        "[core]\n"
-        f"parallelism = {SLOTS}\n"
-        f"fernet_key = {urlsafe_b64encode(secrets.token_bytes(32)).decode()}\n\n"
-        "[api]\n"
-        f"secret_key = {secrets.token_hex(32)}\n\n"
-        "[api_auth]\n"
-        f"jwt_secret = {secrets.token_hex(64)}\n"
-    )
-
-
-def _write_once(path: Path, content: str) -> None:
-    if not path.exists() or not path.stat().st_size:
-        path.touch(mode=0o600)
-        path.write_text(content, encoding="utf-8")
-
-
-# Airflow's services for one workspace. `airflow standalone` would open log servers on every interface.
-
-
-HOST = "127.0.0.1"
-START_SECONDS = 300
-POOL = "chronicle_watch"
-HOURLY_SLOTS = 2
-"""One for the poll, and one for the watch."""
-
-
 class Server:
-    """Entering claims the workspace and tests the port. Leaving stops whatever was started."""
+    """Airflow's services. `airflow standalone` would open log servers on every interface.
+
+    Entering claims the workspace and tests the port. Leaving stops whatever was started.
+    """
 
     def __init__(self, home: AirflowHome, port: int) -> None:
         self.home, self.port, self.url = home, port, f"http://{HOST}:{port}"
@@ -293,6 +231,66 @@ class Server:
         if answer.status >= 300:
             raise HTTPError(f"status {answer.status}")
         return answer.json()
+
+
+def stop(children: Sequence[Child]) -> None:
+    """Ask the children and their descendants to end. Kill those that linger, or all at a second Ctrl-C."""
+    deadline = time.monotonic() + GRACE_SECONDS
+    try:
+        _send(signal.SIGTERM, children)
+        while _running(children) and time.monotonic() < deadline:
+            time.sleep(0.2)
+    finally:
+        while _running(children):
+            _send(signal.SIGKILL, children)
+            time.sleep(0.05)
+        for child in children:
+            child.wait()
+
+
+def _send(number: signal.Signals, children: Sequence[Child]) -> None:
+    for process in _running(children):
+        with suppress(psutil.NoSuchProcess):
+            process.send_signal(number)
+
+
+def _running(children: Sequence[Child]) -> list[psutil.Process]:
+    sessions, found = {child.pid for child in children}, []
+    for process in psutil.process_iter():
+        with suppress(OSError, psutil.Error):
+            if os.getsid(process.pid) in sessions and process.status() != psutil.STATUS_ZOMBIE:
+                found.append(process)
+    return found
+
+
+@contextmanager
+def _finishing(child: Child, failure: str) -> Iterator[None]:
+    try:
+        yield
+        if child.wait():
+            raise WorkspaceError(f"{failure} The cause is in {child.log}.")
+    finally:
+        stop([child])
+
+
+def _first_configuration() -> str:
+    """The file that Airflow would write holds absolute paths, which break when the workspace moves."""
+    return (
+        "# Add any of Airflow's settings here.\n"
+        "[core]\n"
+        f"parallelism = {SLOTS}\n"
+        f"fernet_key = {urlsafe_b64encode(secrets.token_bytes(32)).decode()}\n\n"
+        "[api]\n"
+        f"secret_key = {secrets.token_hex(32)}\n\n"
+        "[api_auth]\n"
+        f"jwt_secret = {secrets.token_hex(64)}\n"
+    )
+
+
+def _write_once(path: Path, content: str) -> None:
+    if not path.exists() or not path.stat().st_size:
+        path.touch(mode=0o600)
+        path.write_text(content, encoding="utf-8")
 
 
 def _require_free(port: int) -> None:

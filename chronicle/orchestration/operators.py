@@ -14,42 +14,6 @@ from chronicle.core.errors import TransientError
 from chronicle.orchestration import calls, steps
 from chronicle.orchestration.alerting import Alerter
 
-
-def search_url(conn_id: str) -> str:
-    """Reads the fields that the OpenSearch provider does. A certificate is always verified."""
-    connection = _connection(conn_id)
-    extra = connection.extra_dejson
-    scheme, _, host = (connection.host or "").rstrip("/").rpartition("://")
-    if not host:
-        raise AirflowFailException(f"The connection {conn_id!r} has no host. Add one under Admin.")
-    uses_tls = "https" in (scheme, connection.schema) or str(extra.get("use_ssl")).lower() == "true"
-    password = quote(connection.password or "", safe="")
-    if password:
-        mask_secret(password)  # Airflow masks only the form that it stores.
-    login = f"{quote(connection.login, safe='')}:{password}@" if connection.login else ""
-    port = f":{connection.port}" if connection.port else ""
-    query = f"?{urlencode({'ca_certs': extra['ca_certs']})}" if extra.get("ca_certs") else ""
-    return f"{'https' if uses_tls else 'http'}://{login}{host}{port}{query}"
-
-
-def language_model(conn_id: str) -> list[str]:
-    """Its address, name and key. Reads the fields that the OpenAI provider does, and `model` in the extra."""
-    connection = _connection(conn_id)
-    if not connection.host:
-        raise AirflowFailException(
-            f"The connection {conn_id!r} has no host. Add the API's address under Admin."
-        )
-    return [connection.host, str(connection.extra_dejson.get("model", "")), connection.password or ""]
-
-
-def _connection(conn_id: str) -> Connection:
-    try:
-        connection: Connection = Connection.get(conn_id)
-    except AirflowNotFoundException:
-        raise AirflowFailException(f"Airflow has no connection {conn_id!r}. Add it under Admin.") from None
-    return connection
-
-
 POSTPONEMENT = timedelta(seconds=30)
 
 
@@ -88,8 +52,8 @@ class ChronicleOperator(BaseOperator):
             task=self.task_id if self.item is None else f"{self.task_id} {self.item}",
             dated=(context.get("logical_date") or context["dag_run"].run_after).isoformat(),
             params=dict(context["params"]),
-            search_url=search_url(conn_id) if conn_id else None,
-            model=language_model(model_conn_id) if model_conn_id else None,
+            search_url=_search_url(conn_id) if conn_id else None,
+            model=_language_model(model_conn_id) if model_conn_id else None,
         )
         answer = calls.make_in(self.target.python, call) if self.target.python else calls.make(call)
         if answer.state == "postponed":
@@ -123,3 +87,38 @@ class WatchOperator(ChronicleOperator):
         for alert in super().execute(context):
             if self.alerter.send(context, alert):
                 self.call(context, f"{steps.__name__}:{steps.mark_sent.__name__}", alert["key"])
+
+
+def _search_url(conn_id: str) -> str:
+    """Reads the fields that the OpenSearch provider does. A certificate is always verified."""
+    connection = _connection(conn_id)
+    extra = connection.extra_dejson
+    scheme, _, host = (connection.host or "").rstrip("/").rpartition("://")
+    if not host:
+        raise AirflowFailException(f"The connection {conn_id!r} has no host. Add one under Admin.")
+    uses_tls = "https" in (scheme, connection.schema) or str(extra.get("use_ssl")).lower() == "true"
+    password = quote(connection.password or "", safe="")
+    if password:
+        mask_secret(password)  # Airflow masks only the form that it stores.
+    login = f"{quote(connection.login, safe='')}:{password}@" if connection.login else ""
+    port = f":{connection.port}" if connection.port else ""
+    query = f"?{urlencode({'ca_certs': extra['ca_certs']})}" if extra.get("ca_certs") else ""
+    return f"{'https' if uses_tls else 'http'}://{login}{host}{port}{query}"
+
+
+def _language_model(conn_id: str) -> list[str]:
+    """Its address, name and key. Reads the fields that the OpenAI provider does, and `model` in the extra."""
+    connection = _connection(conn_id)
+    if not connection.host:
+        raise AirflowFailException(
+            f"The connection {conn_id!r} has no host. Add the API's address under Admin."
+        )
+    return [connection.host, str(connection.extra_dejson.get("model", "")), connection.password or ""]
+
+
+def _connection(conn_id: str) -> Connection:
+    try:
+        connection: Connection = Connection.get(conn_id)
+    except AirflowNotFoundException:
+        raise AirflowFailException(f"Airflow has no connection {conn_id!r}. Add it under Admin.") from None
+    return connection

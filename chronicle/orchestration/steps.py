@@ -8,8 +8,7 @@ from typing import TYPE_CHECKING, Literal, cast
 
 from chronicle.core.errors import CheckFailedError, InputError
 from chronicle.core.periods import period_named
-from chronicle.orchestration.calls import Call, PostponedError
-from chronicle.orchestration.days import news_day, param_day
+from chronicle.orchestration.calls import Call, PostponedError, news_day, param_day
 from chronicle.pipeline.table import BY_NAME, STAGES, Share
 
 if TYPE_CHECKING:

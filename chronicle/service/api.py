@@ -2,17 +2,15 @@
 
 import getpass
 from collections.abc import Iterable, Mapping
-from dataclasses import replace
 from datetime import date
 from pathlib import Path
 
 from chronicle.core.errors import InputError, WorkspaceError
 from chronicle.core.locations import SETTINGS_FILE, locate, remove
-from chronicle.core.records import Article, Edition, Period, Query
+from chronicle.core.records import Article, Edition, Period
 from chronicle.core.settings import Settings
 from chronicle.core.text.places import country_code
 from chronicle.inputs.references import read_examples
-from chronicle.inputs.references.queries import checked_query
 from chronicle.method.reader.bundle import SHIPPED, fetch, read_bundle
 from chronicle.pipeline import digests, run
 from chronicle.pipeline.backfill import Plan
@@ -20,17 +18,15 @@ from chronicle.pipeline.backfill import backfill as run_backfill
 from chronicle.pipeline.site.digest import Digest
 from chronicle.pipeline.workspace import Tracker, Workspace, untracked
 from chronicle.service import batch, names, published
-from chronicle.service.ask import answer
+from chronicle.service.ask import ask, checked_query
 from chronicle.service.batch import Estimate, Imported
-from chronicle.service.create import FOLDERS, create
+from chronicle.service.create import FOLDERS, Location, create
 from chronicle.service.edit import Editor
 from chronicle.service.inspection import Alone, read_alone
-from chronicle.service.names import save_query
 from chronicle.service.status import Status, Upgrade, plan_upgrade
 from chronicle.service.status import status as read_status
-from chronicle.store import checks, editions
+from chronicle.store import checks
 
-Location = Path | str
 Locations = Location | Iterable[Location]
 
 
@@ -143,7 +139,7 @@ def find(
             read_examples(Path(each), workspace.settings.input) if isinstance(each, Path | str) else each
             for each in (like, unlike)
         )
-        return _ask(workspace, checked_query(words, next(examples), next(examples), first, last, top), save)
+        return ask(workspace, checked_query(words, next(examples), next(examples), first, last, top), save)
 
 
 def timeline(
@@ -158,15 +154,7 @@ def timeline(
 ) -> Edition:
     """The turns of one running story. Without dates, its span is found in the news."""
     with Workspace(folder, track=track) as workspace:
-        return _ask(workspace, checked_query(words, (), (), first, last, top, is_timeline=True), save)
-
-
-def _ask(workspace: Workspace, query: Query, name: str | None) -> Edition:
-    if name is None:
-        return answer(workspace, query)
-    names.check_new_name(workspace, name)
-    save_query(workspace, name, query, found := answer(workspace, query))
-    return replace(found, name=name)
+        return ask(workspace, checked_query(words, (), (), first, last, top, is_timeline=True), save)
 
 
 def edition(
@@ -179,26 +167,11 @@ def edition(
     country: str | Iterable[str] = (),
 ) -> Edition:
     """A chronicle's current edition: by default that of its latest year. Or its entries of some days."""
-    if codes := set(map(country_code, [country] if isinstance(country, str) else country or ())):
-        whole = edition(folder, name, year, first=first, last=last)
-        there = (
-            each for each in whole.entries if each.facts.places and each.facts.places[0].country in codes
-        )
-        return replace(whole, entries=tuple(there))
-    if year and (first or last):
-        raise WorkspaceError("Ask for a year or for some days, not both.")
+    codes = set(map(country_code, [country] if isinstance(country, str) else country or ()))
+    days = Period(first or date.min, last or date.max) if first or last else None
     with Workspace(folder) as workspace:
-        current = editions.current(workspace.database, name)
-        if not current:
-            workspace.reference(name)
-            raise WorkspaceError(
-                f"{name} has no edition yet. Run `chronicle update` or `chronicle backfill`."
-            )
-        if first or last:
-            return published.between(workspace, name, Period(first or date.min, last or date.max))
-        if year is not None and year not in current:
-            raise WorkspaceError(f"{name} has no edition for {year}. It has: {', '.join(map(str, current))}.")
-        return next(published.history(workspace, name, year or max(current)))
+        found = published.edition(workspace, name, year, days)
+    return published.in_countries(found, codes) if codes else found
 
 
 def digest(

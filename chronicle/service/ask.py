@@ -5,7 +5,9 @@ from dataclasses import replace
 from datetime import date
 
 from chronicle.core.errors import InputError, WorkspaceError
+from chronicle.core.fingerprints import fingerprint
 from chronicle.core.records import Edition, Entry, Period, Query
+from chronicle.inputs.references.queries import checked_query as checked_query
 from chronicle.method.editing.drafts import Draft, with_entries
 from chronicle.method.editing.revision import revise
 from chronicle.method.ranking import Feedback
@@ -25,10 +27,30 @@ from chronicle.pipeline.stages.pools import (
 )
 from chronicle.pipeline.stages.stories import Manifest, update_stories
 from chronicle.pipeline.workspace import Workspace
+from chronicle.service.names import check_new_name, save_query
 from chronicle.store.progress import requested
 
 RUNNING_DAYS = 14
 """A story whose span ends so shortly before the latest news may not be over."""
+
+
+def ask(workspace: Workspace, query: Query, name: str | None = None, seen: str | None = None) -> Edition:
+    """With a `name`, it is saved as a chronicle, unless the answer's `mark` is no longer the one `seen`."""
+    if name is None:
+        return answer(workspace, query)
+    check_new_name(workspace, name)
+    found = answer(workspace, query)
+    if seen not in (None, mark(query, found)):
+        raise InputError(
+            "The question or the news has changed since you asked, so nothing was saved. "
+            "Ask again, read the answer, and then save."
+        )
+    save_query(workspace, name, query, found)
+    return replace(found, name=name)
+
+
+def mark(query: Query, found: Edition) -> str:
+    return fingerprint(query, [(each.date, each.text) for each in found.entries])
 
 
 def answer(workspace: Workspace, query: Query) -> Edition:

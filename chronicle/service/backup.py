@@ -34,14 +34,13 @@ from chronicle.store.objects import DELETING, NAME
 from chronicle.store.opening import MANIFEST, ways_back, write_archive
 from chronicle.store.progress import lease
 
-# Verify the store against its files, the snapshot and the search index. What is derived gets repaired.
-
-
 REFIT = "Run `chronicle refit`, or restore a backup."
+
+FOLDER, ROTATED = "backups", "maintenance-*.zip"
 
 
 def verify(workspace: Workspace) -> list[str]:
-    """Returns what was found, or raises for damage that it cannot repair."""
+    """Check the store against its files, the model and the search index. Only the index can be repaired."""
     workspace.database.verify()
     with lease(workspace.database, DELETING):
         files = files_in_use(workspace)
@@ -54,9 +53,56 @@ def verify(workspace: Workspace) -> list[str]:
     ]
 
 
+def backup(workspace: Workspace, path: Path) -> None:
+    """Runs may go on meanwhile. An existing file is never replaced."""
+    if path.exists():
+        raise WorkspaceError(f"{path} exists already. Name a new file.")
+    _write(workspace, path)
+
+
+def rotate(workspace: Workspace) -> list[str]:
+    """Make the day's backup, and then delete the oldest. Returns what was done."""
+    if not (kept := workspace.settings.maintenance.backups):
+        return []
+    make_folder(folder := workspace.root / FOLDER)
+    path = days_backup(workspace)
+    _write(workspace, path)
+    for each in sorted(folder.glob(ROTATED))[:-kept]:
+        each.unlink(missing_ok=True)
+    return [f"Made the backup {FOLDER}/{path.name}."]
+
+
+def restore(path: Path, root: Path) -> None:
+    """Make a workspace in a new or empty folder. The next run fills its search index."""
+    if not is_vacant(root):
+        raise WorkspaceError(f"{root} is not empty. Restore into a new folder, or move that one aside.")
+    try:
+        with ZipFile(path) as archive:
+            require_format(found := int(json.loads(archive.read(MANIFEST))["format"]), path)
+            try:
+                _unpack(archive, root, found)
+            except BaseException:
+                for made in list(root.glob("*")):
+                    remove(made)
+                raise
+    except (BadZipFile, KeyError, ValueError, EOFError, zlib.error) as error:
+        raise InputError(
+            f"{path} is damaged, or was not made by `chronicle backup` ({error}). Use another backup."
+        ) from error
+
+
 def files_in_use(workspace: Workspace) -> set[str]:
     database = workspace.database
     return workspace.objects.reachable([*database.heads().values(), *editions.versions(database)])
+
+
+def days_backup(workspace: Workspace) -> Path:
+    return workspace.root / FOLDER / ROTATED.replace("*", str(workspace.today()))
+
+
+def own_backups(root: Path) -> list[Path]:
+    """Those that Chronicle made unasked, with what a killed run left of one."""
+    return [*ways_back(root), *(root / FOLDER).glob(ROTATED), *(root / FOLDER).glob(PARTIAL_FILES)]
 
 
 def _verify_model(workspace: Workspace) -> str:
@@ -108,54 +154,8 @@ def _verify_index(workspace: Workspace) -> str:
     )
 
 
-FOLDER, ROTATED = "backups", "maintenance-*.zip"
-
-
-def backup(workspace: Workspace, path: Path) -> None:
-    """Runs may go on meanwhile. An existing file is never replaced."""
-    if path.exists():
-        raise WorkspaceError(f"{path} exists already. Name a new file.")
+def _write(workspace: Workspace, path: Path) -> None:
     write_archive(path, workspace.root, workspace.database, workspace.objects, workspace.timestamp())
-
-
-def rotate(workspace: Workspace) -> list[str]:
-    """Make the day's backup, and then delete the oldest. Returns what was done."""
-    if not (kept := workspace.settings.maintenance.backups):
-        return []
-    make_folder(folder := workspace.root / FOLDER)
-    path = days_backup(workspace)
-    write_archive(path, workspace.root, workspace.database, workspace.objects, workspace.timestamp())
-    for each in sorted(folder.glob(ROTATED))[:-kept]:
-        each.unlink(missing_ok=True)
-    return [f"Made the backup {FOLDER}/{path.name}."]
-
-
-def days_backup(workspace: Workspace) -> Path:
-    return workspace.root / FOLDER / ROTATED.replace("*", str(workspace.today()))
-
-
-def own_backups(root: Path) -> list[Path]:
-    """Those that Chronicle made unasked, with what a killed run left of one."""
-    return [*ways_back(root), *(root / FOLDER).glob(ROTATED), *(root / FOLDER).glob(PARTIAL_FILES)]
-
-
-def restore(path: Path, root: Path) -> None:
-    """Make a workspace in a new or empty folder. The next run fills its search index."""
-    if not is_vacant(root):
-        raise WorkspaceError(f"{root} is not empty. Restore into a new folder, or move that one aside.")
-    try:
-        with ZipFile(path) as archive:
-            require_format(found := int(json.loads(archive.read(MANIFEST))["format"]), path)
-            try:
-                _unpack(archive, root, found)
-            except BaseException:
-                for made in list(root.glob("*")):
-                    remove(made)
-                raise
-    except (BadZipFile, KeyError, ValueError, EOFError, zlib.error) as error:
-        raise InputError(
-            f"{path} is damaged, or was not made by `chronicle backup` ({error}). Use another backup."
-        ) from error
 
 
 def _unpack(archive: ZipFile, root: Path, found: int) -> None:

@@ -18,24 +18,14 @@ from chronicle.inputs.references import check_name, download_reference, queries,
 
 _STARTERS = Path(__file__).with_name("starters")
 
+FOLDERS = ("references", "inbox", "state", "site")
+Location = Path | str
+
 
 @dataclass(frozen=True)
 class Starter:
     reference: Path
     feeds: list[str]
-
-
-def load_starter(name: str) -> Starter:
-    feeds = tomllib.loads((_STARTERS / "feeds.toml").read_text(encoding="utf-8"))
-    if name not in feeds["starters"]:
-        raise WorkspaceError(
-            f"There is no starter named {name!r}. Choose from: {', '.join(feeds['starters'])}."
-        )
-    return Starter(_STARTERS / f"{name}.csv", feeds["world"] + feeds["starters"][name])
-
-
-FOLDERS = ("references", "inbox", "state", "site")
-Location = Path | str
 
 
 def create(
@@ -78,6 +68,15 @@ def create(
         raise WorkspaceError(
             f"Cannot make a workspace in {root}: {error.strerror}. Choose another folder."
         ) from error
+
+
+def load_starter(name: str) -> Starter:
+    feeds = tomllib.loads((_STARTERS / "feeds.toml").read_text(encoding="utf-8"))
+    if name not in feeds["starters"]:
+        raise WorkspaceError(
+            f"There is no starter named {name!r}. Choose from: {', '.join(feeds['starters'])}."
+        )
+    return Starter(_STARTERS / f"{name}.csv", feeds["world"] + feeds["starters"][name])
 
 
 def _files_and_addresses(locations: Sequence[Location]) -> tuple[list[Path], list[str]]:

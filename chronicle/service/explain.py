@@ -1,8 +1,13 @@
-"""Why an event is in a chronicle, or where it was lost. It changes nothing that is published."""
+"""Question a ranking: why an event is in it or not, and how it does on a period with known entries.
 
+Nothing that is published changes.
+"""
+
+import logging
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date, timedelta
+from pathlib import Path
 
 import numpy as np
 
@@ -10,6 +15,7 @@ from chronicle.core.arrays import positions
 from chronicle.core.errors import WorkspaceError
 from chronicle.core.fingerprints import article_key
 from chronicle.core.records import Citation, Edition, Example, Period, Reference
+from chronicle.inputs.references import read_reference
 from chronicle.method.editing import subjects
 from chronicle.method.evaluation import Evaluation, compare
 from chronicle.method.labels import Labels
@@ -20,9 +26,12 @@ from chronicle.pipeline.stages.pools import read_offer, surroundings
 from chronicle.pipeline.stages.rank import choose
 from chronicle.pipeline.stages.stories import Manifest, update_stories
 from chronicle.pipeline.workspace import Workspace
-from chronicle.service.edit import Editor
+from chronicle.service.edit.review import Review
+from chronicle.service.published import chosen_year
 from chronicle.store import articles, editions
 from chronicle.store.editions import read_edition
+
+log = logging.getLogger(__name__)
 
 REASONS = {
     "listed": "It is in the chronicle.",
@@ -41,6 +50,9 @@ REASONS = {
     "another year": "It is dated outside this period.",
     "below the cut": "Other stories scored higher.",
 }
+
+HELD_OUT = 1 / 3
+LEAST_EXAMPLES = 6
 
 
 @dataclass(frozen=True)
@@ -90,18 +102,18 @@ def explain(workspace: Workspace, name: str, text: str, year: int | None = None)
     if not (own := next((each for each in rivals if not set(each.keys).isdisjoint(keys)), None)):
         return _of_an_outsider(ranking, keys, cut)
 
-    key, editor, line = next(key for key in keys if key in own.keys), Editor(workspace, name), own.line
+    key, review, line = next(key for key in keys if key in own.keys), Review(workspace, name), own.line
     fate = own.rejection or ("below the cut" if line.date in edition.period else "another year")
-    items = editor.years()[edition.period.first.year].items
+    items = review.years()[edition.period.first.year].items
     holders = (each for each in edition.entries if each.id in items and key in items[each.id].articles)
     if entry := named or next(holders, None):
         fate = "listed" if named or key in own.moment or own.keys[0] in keys else "merged"
         line = Example(entry.date, entry.text)
     elif any(
-        each.is_hidden and own.keys[0] in each.item.articles for each in subjects(editor.log()).values()
+        each.is_hidden and own.keys[0] in each.item.articles for each in subjects(review.log()).values()
     ):
         fate = "hidden"
-    elif own.keys[0] in editor.withdrawn():
+    elif own.keys[0] in review.withdrawn():
         fate = "taken down"
     qualified = [each for each in rivals if each.line.date in edition.period and not each.rejection]
     place = qualified.index(own) + 1 if own in qualified else None
@@ -120,15 +132,46 @@ def explain(workspace: Workspace, name: str, text: str, year: int | None = None)
     )
 
 
+def evaluate(
+    workspace: Workspace, name: str, gold: Sequence[Example] | None = None
+) -> tuple[Period, Evaluation]:
+    """Without `gold`, the reference's last third is held out. Of several years, the last is tested."""
+    reference = workspace.dated_reference(name)
+    if not workspace.database.head(snapshots.CHECKED) or not label.is_current(workspace, name):
+        raise _out_of_date(name)
+    manifest = workspace.objects.record(update_stories(workspace), Manifest)
+    labels = label.read_labels(workspace, name)
+    expected = gold or _last_third(reference)
+    expected = [example for example in expected if example.date.year == expected[-1].date.year]
+    period = Period(expected[0].date, expected[-1].date)
+    year = Period(date(period.last.year, 1, 1), date(period.last.year, 12, 31))
+    offer = read_offer(workspace, manifest, read := surroundings(workspace, year), name)
+    if offer is None or not offer.pool.days_in(period):
+        raise WorkspaceError(
+            f"The workspace has no news from {period} to test on. Add it and backfill that period, "
+            "or give --gold a list of entries from a period that has news."
+        )
+    ranker = train.fit(workspace, *_without(period, reference, labels), manifest)
+    chosen = choose(workspace, name, ranker, offer, period, Feedback()).chosen
+    leads = {each.key: each.lead for each in articles.read_leads(workspace.database, read)}
+    lemmas = [leads.get(key, "").split() for key in offer.pool.reports["key"].tolist()]
+    return period, compare(chosen, expected, offer.pool, lemmas)
+
+
+def read_gold(workspace: Workspace, path: Path) -> Sequence[Example]:
+    """The entries to expect, from a file in any format of a reference."""
+    gold = read_reference(path, workspace.settings.input)
+    for row in gold.set_aside:
+        log.warning("row %d of %s was set aside: %s", row.row, path, row.reason)
+    return gold.examples
+
+
 def _edition(workspace: Workspace, name: str, year: int | None) -> Edition:
     workspace.reference(name)
     current = editions.current(workspace.database, name)
     if not current or not label.is_current(workspace, name):
-        raise WorkspaceError(
-            f"{name} is not up to date. Run `chronicle update` or `chronicle backfill` first."
-        )
-    if (year := year or max(current)) not in current:
-        raise WorkspaceError(f"{name} has no edition for {year}. It has: {', '.join(map(str, current))}.")
+        raise _out_of_date(name)
+    year = chosen_year(name, current, year)
     if workspace.settings.ranking.method != "default" and not workspace.is_query(name):
         raise WorkspaceError(
             'Only the default ranker explains itself. Set method = "default" under [ranking].'
@@ -148,41 +191,6 @@ def _of_an_outsider(ranking: Ranking, keys: list[int], cut: float | None) -> Exp
     fate = "off topic" if ranking.ranker.is_off_topic(story, ranking.offer) else "below the cut"
     [nearest] = ranking.ranker.nearest_examples([story], pool)
     return Explanation(fate, cited(ranking.workspace, key), cut=cut, nearest=nearest)
-
-
-# Back-test a chronicle: write it for a period whose right entries are known. Nothing is stored.
-
-
-HELD_OUT = 1 / 3
-LEAST_EXAMPLES = 6
-
-
-def evaluate(
-    workspace: Workspace, name: str, gold: Sequence[Example] | None = None
-) -> tuple[Period, Evaluation]:
-    """Without `gold`, the reference's last third is held out. Of several years, the last is tested."""
-    reference = workspace.dated_reference(name)
-    if not workspace.database.head(snapshots.CHECKED) or not label.is_current(workspace, name):
-        raise WorkspaceError(
-            f"{name} is not up to date. Run `chronicle update` or `chronicle backfill` first."
-        )
-    manifest = workspace.objects.record(update_stories(workspace), Manifest)
-    labels = label.read_labels(workspace, name)
-    expected = gold or _last_third(reference)
-    expected = [example for example in expected if example.date.year == expected[-1].date.year]
-    period = Period(expected[0].date, expected[-1].date)
-    year = Period(date(period.last.year, 1, 1), date(period.last.year, 12, 31))
-    offer = read_offer(workspace, manifest, read := surroundings(workspace, year), name)
-    if offer is None or not offer.pool.days_in(period):
-        raise WorkspaceError(
-            f"The workspace has no news from {period} to test on. Add it and backfill that period, "
-            "or give --gold a list of entries from a period that has news."
-        )
-    ranker = train.fit(workspace, *_without(period, reference, labels), manifest)
-    chosen = choose(workspace, name, ranker, offer, period, Feedback()).chosen
-    leads = {each.key: each.lead for each in articles.read_leads(workspace.database, read)}
-    lemmas = [leads.get(key, "").split() for key in offer.pool.reports["key"].tolist()]
-    return period, compare(chosen, expected, offer.pool, lemmas)
 
 
 def _last_third(reference: Reference) -> list[Example]:
@@ -214,3 +222,7 @@ def _without(period: Period, reference: Reference, labels: Labels) -> tuple[Refe
     ]
     examples = tuple(reference.examples[number] for number in kept)
     return replace(reference, examples=examples), replace(labels, matches=matches, covered=tuple(sides))
+
+
+def _out_of_date(name: str) -> WorkspaceError:
+    return WorkspaceError(f"{name} is not up to date. Run `chronicle update` or `chronicle backfill` first.")

@@ -1,4 +1,4 @@
-"""Answer a retraction or a takedown: delete articles, and keep them from coming back."""
+"""Answer a retraction or a takedown: delete articles and all that was made of them, and keep them out."""
 
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
@@ -14,23 +14,11 @@ from chronicle.core.text.bags import find_originals
 from chronicle.core.text.tokens import lemmatizer, split_lead
 from chronicle.inputs.news import id_of_link
 from chronicle.pipeline import edits, journal, run, runner, table
-from chronicle.pipeline.stages import (
-    closed_years,
-    encode,
-    rank,
-    sample,
-)
+from chronicle.pipeline.stages import closed_years, encode, rank, sample
 from chronicle.pipeline.stages.stories import Manifest, update_stories
 from chronicle.pipeline.workspace import Workspace
 from chronicle.service.backup import days_backup, files_in_use, own_backups, rotate
-from chronicle.store import (
-    articles,
-    caches,
-    corrections,
-    editions,
-    progress,
-    takedowns,
-)
+from chronicle.store import articles, caches, corrections, editions, progress, takedowns
 from chronicle.store.objects import DELETING
 from chronicle.store.progress import lease, requested, wait_out
 from chronicle.store.takedowns import REACH, Takedown, link_marks, opening_marks, url_mark
@@ -113,6 +101,33 @@ def delete(workspace: Workspace, request: Request, who: str, reason: str) -> Non
         articles.remove(connection, request.keys | former)
 
 
+def purge(workspace: Workspace) -> list[str]:
+    """Remove all that was made from forgotten articles, and say what was done. It can be run again."""
+    database = workspace.database
+    if not (numbers := takedowns.unfinished(database)):
+        return []
+    *earlier, publishing = table.STAGES
+    before = set(editions.versions(database))
+    runner.forget(workspace, publishing)  # What readers see must not wait for the model, or fail with it.
+    rewritten = len(before - set(editions.versions(database)))
+    journal.wait_for_nights(workspace)
+    notes = _run_again(workspace)
+    for stage in earlier:
+        runner.forget(workspace, stage)
+    _delete_unused_files(workspace, datetime.now().astimezone())
+    caches.clear_workspaces()
+    caches.clear_lines(database)
+    database.compact()
+    notes += _replace_backups(workspace)
+    takedowns.finish(database, numbers)
+    done = f"Removed the forgotten articles from {rewritten:,} editions, the search index and the models."
+    return [done, *notes]
+
+
+def forgotten(workspace: Workspace) -> list[Takedown]:
+    return list(takedowns.read(workspace.database).values())
+
+
 def _marks(workspace: Workspace, doomed: Collection[Article]) -> set[int]:
     database, keys = workspace.database, set(map(article_key, doomed))
     versions = articles.versions(database, keys | corrections.former_keys(database, keys))
@@ -176,32 +191,6 @@ def _alike(workspace: Workspace, own: Sequence[Article]) -> Iterator[tuple[Artic
 
 def _around(first: date, last: date) -> Period:
     return Period(first, last).widened(REACH.days, REACH.days)
-
-
-# Remove all that was made from forgotten articles. It can be run again at any point.
-
-
-def purge(workspace: Workspace) -> list[str]:
-    """Finish the takedowns that are unfinished. Returns what was done."""
-    database = workspace.database
-    if not (numbers := takedowns.unfinished(database)):
-        return []
-    *earlier, publishing = table.STAGES
-    before = set(editions.versions(database))
-    runner.forget(workspace, publishing)  # What readers see must not wait for the model, or fail with it.
-    rewritten = len(before - set(editions.versions(database)))
-    journal.wait_for_nights(workspace)
-    notes = _run_again(workspace)
-    for stage in earlier:
-        runner.forget(workspace, stage)
-    _delete_unused_files(workspace, datetime.now().astimezone())
-    caches.clear_workspaces()
-    caches.clear_lines(database)
-    database.compact()
-    notes += _replace_backups(workspace)
-    takedowns.finish(database, numbers)
-    done = f"Removed the forgotten articles from {rewritten:,} editions, the search index and the models."
-    return [done, *notes]
 
 
 def _replace_backups(workspace: Workspace) -> list[str]:

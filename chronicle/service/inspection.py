@@ -1,10 +1,9 @@
 """Read a file or an address as a run would, and store nothing."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
-from datetime import date
+from datetime import date, datetime
 from functools import cache
 from itertools import islice
 from pathlib import Path
@@ -16,28 +15,34 @@ from pydantic import TypeAdapter
 from chronicle.core.errors import InputError, WorkspaceError
 from chronicle.core.fingerprints import article_digest, article_key
 from chronicle.core.links import web_address
-from chronicle.core.records import Article, Citation, Facts, Period, SetAside
-from chronicle.core.settings import Settings
+from chronicle.core.locations import SETTINGS_FILE
+from chronicle.core.records import Article, Facts, SetAside
+from chronicle.core.settings import Settings, read_settings
 from chronicle.core.text.sentences import OPENING_CHARACTERS, opening
 from chronicle.inputs import news, references
-from chronicle.inputs.formats import Note, Record
+from chronicle.inputs.formats import Note as Note
+from chronicle.inputs.formats import Record
 from chronicle.inputs.formats.files import find_files, inner_suffix, read_document, read_start
 from chronicle.inputs.formats.registry import Kind, format_of, parser_of, suffixes
-from chronicle.inputs.news import ARTICLE_COLUMNS, Read
+from chronicle.inputs.news import ARTICLE_COLUMNS
+from chronicle.inputs.news import Read as Read
 from chronicle.inputs.news.feed_formats import listed_feeds
-from chronicle.inputs.references import DatedEntry, download_reference
+from chronicle.inputs.references import DatedEntry as DatedEntry
+from chronicle.inputs.references import download_reference
 from chronicle.inputs.references.entries import ENTRY_COLUMNS
+from chronicle.method.reader import Reader
 from chronicle.method.reader.network import network
 from chronicle.method.telling import SENTENCES, headline
 from chronicle.method.telling.facts import facts
-from chronicle.method.telling.witnesses import Said, witnesses
-from chronicle.pipeline.scope import analysed_days
-from chronicle.pipeline.stages import label
+from chronicle.method.telling.witnesses import Said, Witness, witnesses
+from chronicle.pipeline.site.charts import stated
 from chronicle.pipeline.stages.delivery import as_twin
-from chronicle.pipeline.workspace import Workspace
-from chronicle.store import articles
 
 SURE_OF_LANGUAGE = 0.9
+
+LONGEST_ENTRY = 1000
+RECORDS_JUDGED = 20
+READ_AT_ONCE = 200
 
 
 @dataclass(frozen=True)
@@ -53,35 +58,12 @@ class Alone:
         """For JSON. The unknown is left out."""
         return dict(_ALONE.dump_python(self, mode="json", exclude_none=True))
 
+    def __str__(self) -> str:
+        places = (f"{each.name} ({each.country})" for each in self.facts.places[:1])
+        return " · ".join([str(self.day), *places, *(stated(*each) for each in self.facts.figures.items())])
+
 
 _ALONE = TypeAdapter(Alone)
-
-
-def read_alone(articles: Sequence[Article], settings: Settings) -> Iterator[Alone]:
-    openings = [opening(each, settings.text.language, SENTENCES) for each in articles]
-    # A text without a full stop is a headline by another name.
-    lines = [
-        [*filter(None, [headline(each.title), *own])] or [headline(each.text[:OPENING_CHARACTERS])]
-        for each, own in zip(articles, openings, strict=True)
-    ]
-    stories = [[Said(each, line) for line in own] for each, own in zip(articles, lines, strict=True)]
-    for article, own, heard in zip(articles, openings, witnesses(stories, network()), strict=True):
-        known = facts(heard)
-        language, probability = _identifier().classify(" ".join(each.text for each in heard))
-        day = known.day.value if known.day else article.date
-        yield Alone(language if probability >= SURE_OF_LANGUAGE else None, tuple(own), day, known)
-
-
-@cache
-def _identifier() -> Any:
-    from py3langid.langid import MODEL_FILE, LanguageIdentifier
-
-    return LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)
-
-
-LONGEST_ENTRY = 1000
-RECORDS_JUDGED = 20
-READ_AT_ONCE = 200
 
 
 class ListedFeed(NamedTuple):
@@ -90,6 +72,15 @@ class ListedFeed(NamedTuple):
 
 
 Row = Read | DatedEntry | ListedFeed | SetAside | Note
+
+
+def settings_for(folder: Path) -> Settings:
+    """A file can be inspected without a workspace, unless one is named."""
+    if (path := folder / SETTINGS_FILE).is_file():
+        return read_settings(path)
+    if folder != Path():
+        raise WorkspaceError(f"{folder} is not a workspace: it has no {SETTINGS_FILE}. Check the path.")
+    return Settings()
 
 
 @contextmanager
@@ -131,17 +122,7 @@ def likely_kind(path: Path, settings: Settings) -> Kind:
     return "reference"
 
 
-def _is_an_article(record: Record) -> bool:
-    """It has a headline or an outlet, or is long. Slides and an edition's entries have such keys too."""
-    if "slide" in ENTRY_COLUMNS.locate(record.cells) or "rank" in record.cells:
-        return False
-    return (
-        bool(record.fields.keys() & {"title", "source", "url"})
-        or len(str(record.fields.get("text"))) > LONGEST_ENTRY
-    )
-
-
-def read_file(path: Path, kind: Kind, settings: Settings, today: date) -> Iterator[Row]:
+def read_file(path: Path, kind: Kind, settings: Settings) -> Iterator[Row]:
     if kind == "reference":
         reading = references.read_entries(path, settings.input)
         yield from map(Note, reading.notes)
@@ -150,6 +131,7 @@ def read_file(path: Path, kind: Kind, settings: Settings, today: date) -> Iterat
     elif news.is_feed_list(path):
         yield from (ListedFeed(*each) for each in enumerate(listed_feeds(path, read_document(path)), start=1))
     else:
+        today = datetime.now(settings.timezone).date()
         yield from _told_apart(news.read_rows(path, settings.input, settings.timezone, today))
 
 
@@ -165,6 +147,46 @@ def with_readings(
     yield from ((row, None) for row in rows)
 
 
+def read_alone(articles: Sequence[Article], settings: Settings) -> Iterator[Alone]:
+    for article, heard in zip(
+        articles, hear([[each] for each in articles], settings, network()), strict=True
+    ):
+        known, sentences = facts(heard), opening(article, settings.text.language, SENTENCES)
+        language, probability = _identifier().classify(" ".join(each.text for each in heard))
+        day = known.day.value if known.day else article.date
+        yield Alone(language if probability >= SURE_OF_LANGUAGE else None, tuple(sentences), day, known)
+
+
+def hear(stories: Sequence[Sequence[Article]], settings: Settings, reader: Reader) -> list[list[Witness]]:
+    """For each story, what the reader finds in its articles' headlines and opening sentences."""
+
+    def lines(article: Article) -> list[str]:
+        own = [headline(article.title), *opening(article, settings.text.language, SENTENCES)]
+        # A text without a full stop is a headline by another name.
+        return list(filter(None, own)) or [headline(article.text[:OPENING_CHARACTERS])]
+
+    return witnesses(
+        [[Said(each, line) for each in story for line in lines(each)] for story in stories], reader
+    )
+
+
+@cache
+def _identifier() -> Any:
+    from py3langid.langid import MODEL_FILE, LanguageIdentifier
+
+    return LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)
+
+
+def _is_an_article(record: Record) -> bool:
+    """It has a headline or an outlet, or is long. Slides and an edition's entries have such keys too."""
+    if "slide" in ENTRY_COLUMNS.locate(record.cells) or "rank" in record.cells:
+        return False
+    return (
+        bool(record.fields.keys() & {"title", "source", "url"})
+        or len(str(record.fields.get("text"))) > LONGEST_ENTRY
+    )
+
+
 def _told_apart(rows: Iterator[Read | SetAside | Note]) -> Iterator[Read | SetAside | Note]:
     """With the ids that the store would give to different articles of one id, source and day."""
     first: dict[int, int] = {}
@@ -174,40 +196,3 @@ def _told_apart(rows: Iterator[Read | SetAside | Note]) -> Iterator[Read | SetAs
             if first.setdefault(article_key(row.article), digest) != digest:
                 row = row._replace(article=as_twin(row.article, digest))
         yield row
-
-
-ARTICLES_SHOWN = 3
-
-
-@dataclass(frozen=True)
-class EntryMatches:
-    date: date
-    text: str
-    found: int
-    has_news: bool
-    """Whether there is any news of the days around it."""
-    articles: list[Citation]
-    """The closest of those found."""
-
-
-def entry_matches(workspace: Workspace, name: str) -> list[EntryMatches]:
-    reference, settings = workspace.dated_reference(name), workspace.settings.labels
-    if not label.is_current(workspace, name):
-        raise WorkspaceError(
-            f"The news has not been labelled for {name} as it is now. "
-            "Run `chronicle update` or `chronicle backfill` first."
-        )
-    labels = label.read_labels(workspace, name)
-    counts, keys = Counter(match.example for match in labels.matches), labels.best_keys(ARTICLES_SHOWN)
-    shown = {key for each in keys.values() for key in each}
-    cited = articles.read_citations(workspace.database, label.labelled_period(workspace, reference), shown)
-    days, rows = analysed_days(workspace), []
-    for number, example in enumerate(reference.examples):
-        near = Period(example.date, example.date).widened(settings.days_before, settings.days_after)
-        closest = [cited[key] for key in keys.get(number, ()) if key in cited]
-        rows.append(
-            EntryMatches(
-                example.date, example.text, counts[number], any(day in days for day in near), closest
-            )
-        )
-    return rows

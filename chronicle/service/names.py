@@ -31,6 +31,17 @@ RETIRED = ".retired"
 """The folder in references/ that runs do not read, and that backups keep."""
 
 
+def save_query(workspace: Workspace, name: str, query: Query, found: Edition) -> None:
+    """Its chronicle begins as the answer that was `found`."""
+    content = queries.as_file(_as_answered(workspace, query, found))
+    journal.wait_for_nights(workspace)
+    with lease(workspace.database, publish.LEASE):
+        check_new_name(workspace, name)
+        workspace.add_reference(name + queries.SUFFIX, content)
+    subedit(workspace, name)
+    run.write_chronicles(workspace, [name])
+
+
 def rename(workspace: Workspace, old: str, new: str) -> None:
     """The reference's file may have been renamed by hand already."""
     database = workspace.database
@@ -56,6 +67,27 @@ def retire(workspace: Workspace, name: str) -> None:
             write_site(workspace, name)
 
 
+def check_new_name(workspace: Workspace, name: str) -> None:
+    database = workspace.database
+    check_name(name)
+    workspace.list_references_again()  # Someone else may have saved one meanwhile.
+    _refuse_rivals(
+        name, {*workspace.chronicles(), *editions.names(database), *chronicles.read_former_names(database)}
+    )
+
+
+def _as_answered(workspace: Workspace, query: Query, found: Edition) -> Query:
+    """It keeps the answer's days. One that reaches the latest news goes on from there."""
+    first = found.period.first if query.days.first == date.min else query.days.first
+    query = replace(query, days=Period(first, query.days.last))
+    if covered(workspace, query) != found.period:
+        query = replace(query, days=Period(first, found.period.last))
+    years = by_year(workspace, found.period).values()
+    if len(years) == 1 or len(found.entries) != query.top:
+        return query
+    return replace(query, shares=tuple((y.last, sum(e.date in y for e in found.entries)) for y in years))
+
+
 def _check_names(workspace: Workspace, old: str, new: str) -> None:
     workspace.list_references_again()
     database, present = workspace.database, workspace.chronicles()
@@ -67,15 +99,6 @@ def _check_names(workspace: Workspace, old: str, new: str) -> None:
     if old not in present and new not in former and not edits.read(database, new):
         taken.remove(new)
     _refuse_rivals(new, taken)
-
-
-def check_new_name(workspace: Workspace, name: str) -> None:
-    database = workspace.database
-    check_name(name)
-    workspace.list_references_again()  # Someone else may have saved one meanwhile.
-    _refuse_rivals(
-        name, {*workspace.chronicles(), *editions.names(database), *chronicles.read_former_names(database)}
-    )
 
 
 def _refuse_rivals(new: str, taken: Collection[str]) -> None:
@@ -130,26 +153,3 @@ def _move(file: Path, target: Path) -> None:
         file.unlink()
     else:
         file.rename(target)
-
-
-def save_query(workspace: Workspace, name: str, query: Query, found: Edition) -> None:
-    """Its chronicle begins as the answer that was `found`."""
-    content = queries.as_file(_as_answered(workspace, query, found))
-    journal.wait_for_nights(workspace)
-    with lease(workspace.database, publish.LEASE):
-        check_new_name(workspace, name)
-        workspace.add_reference(name + queries.SUFFIX, content)
-    subedit(workspace, name)
-    run.write_chronicles(workspace, [name])
-
-
-def _as_answered(workspace: Workspace, query: Query, found: Edition) -> Query:
-    """It keeps the answer's days. One that reaches the latest news goes on from there."""
-    first = found.period.first if query.days.first == date.min else query.days.first
-    query = replace(query, days=Period(first, query.days.last))
-    if covered(workspace, query) != found.period:
-        query = replace(query, days=Period(first, found.period.last))
-    years = by_year(workspace, found.period).values()
-    if len(years) == 1 or len(found.entries) != query.top:
-        return query
-    return replace(query, shares=tuple((y.last, sum(e.date in y for e in found.entries)) for y in years))

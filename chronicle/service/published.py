@@ -1,7 +1,9 @@
 """The editions that a chronicle has published, and putting an earlier one back."""
 
+import json
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Container, Sequence
+from dataclasses import replace
 
 from chronicle.core.errors import WorkspaceError
 from chronicle.core.records import Edition, Period
@@ -17,6 +19,29 @@ from chronicle.store.editions import Published, read_edition
 from chronicle.store.progress import lease
 
 
+def edition(workspace: Workspace, name: str, year: int | None = None, days: Period | None = None) -> Edition:
+    """The current one of a year, by default the latest. Or the entries of some days, across its years."""
+    if year and days:
+        raise WorkspaceError("Ask for a year or for some days, not both.")
+    if not (known := years(workspace, name)):
+        workspace.reference(name)  # Raises, if there is no such chronicle.
+        raise WorkspaceError(f"{name} has no edition yet. Run `chronicle update` or `chronicle backfill`.")
+    if days:
+        return _between([_current(workspace, name, each) for each in known], days)
+    return _current(workspace, name, chosen_year(name, known, year))
+
+
+def in_countries(whole: Edition, codes: Container[str]) -> Edition:
+    """By each entry's main place."""
+    there = (each for each in whole.entries if each.facts.places and each.facts.places[0].country in codes)
+    return replace(whole, entries=tuple(there))
+
+
+def as_document(edition: Edition) -> object:
+    """As chronicle.json has it."""
+    return json.loads(exports.as_json(edition))
+
+
 def years(workspace: Workspace, name: str) -> list[int]:
     return sorted(editions.current(workspace.database, name))
 
@@ -26,10 +51,17 @@ def held_years(workspace: Workspace, name: str) -> list[int]:
     return sorted(editions.held(workspace.database, name))
 
 
-def history(workspace: Workspace, name: str, year: int) -> Iterator[Edition]:
-    """The current edition, then each earlier one, as the site has them."""
-    volume = volumes(workspace, name)[year]
-    return (edition for _, edition in volume.backwards(volume.latest))
+def chosen_year(name: str, known: Collection[int], year: int | None) -> int:
+    """By default the latest."""
+    if (chosen := year or max(known, default=0)) not in known:
+        raise WorkspaceError(f"{name} has no edition for {year}. It has: {', '.join(map(str, known))}.")
+    return chosen
+
+
+def latest_changes(workspace: Workspace, name: str, year: int) -> list[Change]:
+    """Those that the site marks."""
+    volume = volumes(workspace, name).get(year)
+    return list(volume.issue(volume.latest).marks.values()) if volume else []
 
 
 def site_file(workspace: Workspace, path: str) -> bytes | None:
@@ -41,26 +73,6 @@ def site_file(workspace: Workspace, path: str) -> bytes | None:
     name = chronicles.read_former_names(workspace.database).get(found[1]) or found[1]
     volume, number = volumes(workspace, name).get(int(found[2])), int(found[3])
     return exports.as_json(volume.read(number)).encode() if volume and number in volume.editions else None
-
-
-def latest_changes(workspace: Workspace, name: str, year: int) -> list[Change]:
-    """Those that the site marks."""
-    volume = volumes(workspace, name).get(year)
-    return list(volume.issue(volume.latest).marks.values()) if volume else []
-
-
-def between(workspace: Workspace, name: str, days: Period) -> Edition:
-    """Across its current editions. There is at least one."""
-    every = [next(history(workspace, name, year)) for year in years(workspace, name)]
-    whole = Period(every[0].period.first, every[-1].period.last)
-    if days.first > days.last:
-        raise WorkspaceError(
-            f"The period starts on {days.first}, after its end on {days.last}. Swap the two dates."
-        )
-    if not (found := [each for each in every if each.period.overlaps(days)]):
-        known = ", ".join(str(each.period) for each in every)
-        raise WorkspaceError(f"{name} has none of those days. It has: {known}.")
-    return excerpt(found, days.within(whole))
 
 
 def rollback(workspace: Workspace, name: str | None, year: int | None) -> list[Edition]:
@@ -111,6 +123,24 @@ def release(workspace: Workspace, name: str | None, year: int | None) -> list[Ed
             editions.begin_command(connection, each, f"release {number}")
     run.write_chronicles(workspace, [*dict.fromkeys(each for each, _ in held)])
     return [read_edition(workspace.objects, editions.current(database, n)[y].version) for n, y in held]
+
+
+def _current(workspace: Workspace, name: str, year: int) -> Edition:
+    """As the site has it."""
+    volume = volumes(workspace, name)[year]
+    return next(edition for _, edition in volume.backwards(volume.latest))
+
+
+def _between(every: Sequence[Edition], days: Period) -> Edition:
+    whole = Period(every[0].period.first, every[-1].period.last)
+    if days.first > days.last:
+        raise WorkspaceError(
+            f"The period starts on {days.first}, after its end on {days.last}. Swap the two dates."
+        )
+    if not (found := [each for each in every if each.period.overlaps(days)]):
+        known = ", ".join(str(each.period) for each in every)
+        raise WorkspaceError(f"{every[0].name} has none of those days. It has: {known}.")
+    return excerpt(found, days.within(whole))
 
 
 def _names(workspace: Workspace, name: str | None) -> list[str]:

@@ -1,108 +1,33 @@
-"""Where a workspace stands."""
+"""Where a workspace stands: what is published, stale or failing, and what an upgrade would do."""
 
 import re
-from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from datetime import date, datetime, time, timedelta
+from datetime import date
 
 from chronicle.core.errors import InputError
 from chronicle.core.periods import block_named
-from chronicle.core.records import Citation, Edition, Period, SetAside
+from chronicle.core.records import Citation, Edition, SetAside
 from chronicle.core.text import counted
 from chronicle.inputs.formats import NO_DATE
 from chronicle.method.embeddings.focus import focus_time
 from chronicle.method.labels import Labels
-from chronicle.pipeline import alerts, journal, runner, table
-from chronicle.pipeline.journal import RUNS_SHOWN as RUNS_SHOWN
-from chronicle.pipeline.journal import RunReport as RunReport
+from chronicle.pipeline import alerts, runner, table
 from chronicle.pipeline.runner import stage_settings
 from chronicle.pipeline.scope import scope
 from chronicle.pipeline.stages import analyse, closed_years, events, label, sample
 from chronicle.pipeline.stages.collect import unread_sources
 from chronicle.pipeline.stages.events import open_index
 from chronicle.pipeline.workspace import Workspace
-from chronicle.store import census, checks, chronicles, editions, progress, runs, tables, takedowns
+from chronicle.service.runs import failed_runs, latest_runs
+from chronicle.store import census, checks, chronicles, editions, progress, tables, takedowns
 from chronicle.store.census import Census
 from chronicle.store.checks import Outcome
 from chronicle.store.editions import read_edition
 from chronicle.store.opening import way_back
 from chronicle.store.progress import requested
-from chronicle.store.runs import JobKind as JobKind
-from chronicle.store.runs import Run as Run
 
-TREND_DAYS = 90
-
-
-@dataclass(frozen=True)
-class Trends:
-    days: Period
-    articles: Mapping[str, Mapping[date, int]]
-    """By source and day."""
-    freshness: Mapping[date, float]
-    """The hours from the end of each day to its editions."""
-    seconds: Mapping[date, float]
-
-
-def latest_runs(workspace: Workspace) -> Sequence[runs.Run]:
-    return journal.latest(workspace)
-
-
-def failed_runs(workspace: Workspace, records: Sequence[runs.Run]) -> list[tuple[runs.Run, list[str]]]:
-    """The failures that still stand, each with its errors."""
-    found = []
-    for run in journal.failed(records):
-        errors = [step.error for step in runs.steps(workspace.database, run.id) if step.error]
-        found.append((run, list(dict.fromkeys(errors))))
-    return found
-
-
-def run_report(workspace: Workspace, run: str) -> tuple[runs.Run, Sequence[runs.Step], RunReport] | None:
-    database = workspace.database
-    if not (record := runs.find(database, run)):
-        return None
-    return journal.as_it_stands(workspace, record), runs.steps(database, run), journal.report(workspace, run)
-
-
-def open_failures(workspace: Workspace) -> list[Outcome]:
-    return checks.open_failures(workspace.database)
-
-
-def all_takedowns(workspace: Workspace) -> list[takedowns.Takedown]:
-    return list(takedowns.read(workspace.database).values())
-
-
-def trends(workspace: Workspace) -> Trends:
-    database, periods = workspace.database, requested(workspace.database)
-    last = periods[-1].last if periods else workspace.today()
-    days, freshness, seconds = Period(last - timedelta(TREND_DAYS - 1), last), {}, {}
-    # Newest first, so that a night that was run again shows as it first succeeded.
-    for run in runs.latest(database, RUNS_SHOWN, "night"):
-        if run.state == "succeeded" and run.period and run.finished:
-            day = run.period.last
-            ended = datetime.combine(day + timedelta(1), time(), workspace.settings.timezone)
-            freshness[day] = max((datetime.fromisoformat(run.finished) - ended) / timedelta(hours=1), 0)
-            seconds[day] = run.seconds
-    return Trends(days, census.articles_by_source(database, days), freshness, seconds)
-
-
-SHOWN = 3
-MIN_CERTAINTY = 0.5
-
-
-@dataclass(frozen=True)
-class Suggestion:
-    date: date
-    articles: tuple[Citation, ...]
-
-
-def suggest_date(workspace: Workspace, text: str) -> Suggestion | None:
-    """The day on which the news says this happened, unless it is unsure."""
-    if index := open_index(workspace):
-        for focus in focus_time(index, text, 1):
-            if focus.day and focus.certainty >= MIN_CERTAINTY:
-                cited = events.cite(workspace.database, index.reports, focus.rows[:SHOWN])
-                return Suggestion(focus.day, tuple(cited))
-    return None
+SHOWN, MIN_CERTAINTY = 3, 0.5
+"""For a suggested date: how many articles support it, and how sure it must be."""
 
 
 @dataclass(frozen=True)
@@ -130,6 +55,24 @@ class Status:
     failed_runs: tuple[str, ...]
 
 
+@dataclass(frozen=True)
+class Upgrade:
+    migrations: tuple[str, ...]
+    """Empty if the store is current."""
+    way_back: str | None
+    """The backup that is made first."""
+    redone: tuple[str, ...]
+    """The stages that the next run works through again."""
+    kept: tuple[str, ...]
+    """The closed years that stay as they are."""
+
+
+@dataclass(frozen=True)
+class Suggestion:
+    date: date
+    articles: tuple[Citation, ...]
+
+
 def status(workspace: Workspace) -> Status:
     database = workspace.database
     periods = requested(database)
@@ -148,6 +91,19 @@ def status(workspace: Workspace) -> Status:
             f"The {run.job} begun at {run.started}: {' '.join(errors) or 'It was killed. Run it again.'}"
             for run, errors in failed_runs(workspace, latest_runs(workspace))
         ),
+    )
+
+
+def plan_upgrade(workspace: Workspace) -> Upgrade:
+    """The store may be of any earlier format."""
+    from chronicle.store.migrations import revisions  # Alembic is slow to import.
+
+    steps = revisions(found := workspace.database.format(), tables.FORMAT)
+    return Upgrade(
+        tuple(f"Format {step.revision}: {step.doc}" for step in steps),
+        str(way_back(workspace.root, found)) if steps else None,
+        tuple(line.partition(":")[0] for line in stale_work(workspace)),
+        tuple(f"{n} {year}" for n in workspace.chronicles() for year in closed_years.kept(workspace, n)),
     )
 
 
@@ -186,6 +142,16 @@ def stale_work(workspace: Workspace) -> list[str]:
     ]
 
 
+def suggest_date(workspace: Workspace, text: str) -> Suggestion | None:
+    """The day on which the news says this happened, unless it is unsure."""
+    if index := open_index(workspace):
+        for focus in focus_time(index, text, 1):
+            if focus.day and focus.certainty >= MIN_CERTAINTY:
+                cited = events.cite(workspace.database, index.reports, focus.rows[:SHOWN])
+                return Suggestion(focus.day, tuple(cited))
+    return None
+
+
 def _orphans(workspace: Workspace) -> list[str]:
     """The published chronicles whose reference has gone without a word."""
     known = {*workspace.chronicles(), *chronicles.read_former_names(workspace.database)}
@@ -221,28 +187,3 @@ def _set_aside(workspace: Workspace, row: SetAside) -> str:
     problem = f"row {row.row} of the reference was set aside: {row.reason}"
     suggestion = suggest_date(workspace, row.excerpt) if row.reason == NO_DATE else None
     return f"{problem}; the news suggests {suggestion.date}" if suggestion else problem
-
-
-@dataclass(frozen=True)
-class Upgrade:
-    migrations: tuple[str, ...]
-    """Empty if the store is current."""
-    way_back: str | None
-    """The backup that is made first."""
-    redone: tuple[str, ...]
-    """The stages that the next run works through again."""
-    kept: tuple[str, ...]
-    """The closed years that stay as they are."""
-
-
-def plan_upgrade(workspace: Workspace) -> Upgrade:
-    """The store may be of any earlier format."""
-    from chronicle.store.migrations import revisions  # Alembic is slow to import.
-
-    steps = revisions(found := workspace.database.format(), tables.FORMAT)
-    return Upgrade(
-        tuple(f"Format {step.revision}: {step.doc}" for step in steps),
-        str(way_back(workspace.root, found)) if steps else None,
-        tuple(line.partition(":")[0] for line in stale_work(workspace)),
-        tuple(f"{n} {year}" for n in workspace.chronicles() for year in closed_years.kept(workspace, n)),
-    )

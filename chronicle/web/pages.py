@@ -3,15 +3,52 @@
 from collections import Counter
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from datetime import date
+from datetime import date, datetime
+from functools import cache
 from typing import NamedTuple, Self
 
-from chronicle.orchestration import access
-from chronicle.pipeline import alerts
-from chronicle.pipeline.stages.collect import polled_sources
-from chronicle.pipeline.workspace import Workspace
-from chronicle.service import published, status
-from chronicle.web import review
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from chronicle.core.errors import InputError
+from chronicle.core.text import counted
+from chronicle.method.editing import state
+from chronicle.service import Workspace, published, runs
+from chronicle.service.edit.review import Review
+from chronicle.web import Host
+from chronicle.web.forms import AskForm
+
+LEADING_ENTRIES = 5
+Content = dict[str, object]
+
+
+class NotFoundError(Exception):
+    """The address names something that is not there."""
+
+
+@dataclass(frozen=True)
+class View:
+    """An open workspace, and what the address asks of it."""
+
+    workspace: Workspace
+    prefix: str
+    query: Mapping[str, str]
+    host: Host
+
+    @property
+    def chronicle(self) -> str:
+        return self.query.get("chronicle") or next(iter(self.workspace.chronicles()), "")
+
+    def names_an_entry(self) -> bool:
+        years = Review(self.workspace, self.chronicle).years()
+        return any(self.query.get("entry") in year.items for year in years.values())
+
+    def latest_runs(self) -> list[runs.Run]:
+        return runs.latest_runs(self.workspace, self.host.runs(self.prefix))
+
+
+class Page(NamedTuple):
+    read: Callable[[View], Content]
+    tab: str | None = None
 
 
 class TrendPoint(NamedTuple):
@@ -45,70 +82,73 @@ class Chart:
         return cls(points, 1 / len(values), low, high, labels[0], labels[-1])
 
 
-Query = Mapping[str, str]
-"""What the address says, and the workspace's `prefix`."""
-Content = dict[str, object]
-LEADING_ENTRIES = 5
-
-
-class NotFoundError(Exception):
-    """The address names something that is not there."""
-
-
-@dataclass(frozen=True)
-class Page:
-    read: Callable[[Workspace, Query], Content]
-    tab: str | None = None
-
-
-def chronicles(workspace: Workspace, query: Query) -> Content:
-    shown = []
+def chronicles(view: View) -> Content:
+    workspace, shown = view.workspace, []
     for name in workspace.chronicles():
-        years = published.years(workspace, name)
-        edition = next(published.history(workspace, name, years[-1])) if years else None
+        years, held = published.years(workspace, name), published.held_years(workspace, name)
+        edition = published.edition(workspace, name) if years else None
         leading = [entry for entry in edition.entries if entry.rank <= LEADING_ENTRIES] if edition else []
-        held = published.held_years(workspace, name)
         shown.append({"name": name, "years": years, "edition": edition, "leading": leading, "held": held})
-    runs = [*_runs(workspace, query), *access.last_hourly(query["prefix"])]
+    records = [*view.latest_runs(), *view.host.last_hourly(view.prefix)]
+    return {"chronicles": shown} | vars(runs.health(workspace, records))
+
+
+def review(view: View) -> Content:
+    workspace, name, query = view.workspace, view.chronicle, view.query
+    chronicle = Review(workspace, name)
+    log, years = chronicle.log(), chronicle.years()
+    year = next((year for year in years if str(year) == query.get("year")), max(years, default=0))
+    if year not in years:
+        raise InputError(f"{name} has no edition yet.")
+    done = (edit for edit in log if str(edit.number) == query.get("done"))
     return {
-        "chronicles": shown,
-        "failed_runs": status.failed_runs(workspace, runs),
-        "polled": polled_sources(workspace),
-        "alerts": alerts.current(workspace),
-        "failures": status.open_failures(workspace),
+        "names": workspace.chronicles(),
+        "name": name,
+        "years": list(years),
+        "year": year,
+        "revision": years[year],
+        "is_held": year in published.held_years(workspace, name),
+        "replaced": chronicle.replaced(),
+        "standing": {key: item.entry for each in years.values() for key, item in each.items.items()},
+        "changes": published.latest_changes(workspace, name, year),
+        "log": log,
+        "in_force": chronicle.in_force(),
+        "done": next((edit for edit in done if not chronicle.is_overtaken(edit)), None),
     }
 
 
-def run_list(workspace: Workspace, query: Query) -> Content:
-    return {"runs": _runs(workspace, query)}
+def entry(view: View) -> Content:
+    chronicle = Review(view.workspace, view.chronicle)
+    log = chronicle.log()  # First, so that an edit made meanwhile counts as unseen.
+    item = (details := chronicle.details(view.query.get("entry", ""))).item
+    return vars(details) | {
+        "name": chronicle.name,
+        "year": item.entry.date.year,
+        "log": log,
+        "entry": item.entry,
+        "other_lines": item.other_lines,
+    }
 
 
-def _runs(workspace: Workspace, query: Query) -> list[status.Run]:
-    return access.with_airflows(status.latest_runs(workspace), query["prefix"])
-
-
-def report(workspace: Workspace, query: Query) -> Content:
-    """A run that keeps no journal, or has not begun it, shows what Airflow knows."""
-    name = query.get("run", "")
-    run, steps, found = status.run_report(workspace, name) or (None, (), status.RunReport())
-    if theirs := access.find(name, query["prefix"]):
-        run = access.set_right(run, theirs)
-    if not run:
+def report(view: View) -> Content:
+    run_id = view.query.get("run", "")
+    theirs, address = view.host.find_run(view.prefix, run_id) or (None, None)
+    if not (found := runs.run_details(view.workspace, run_id, theirs)):
         raise NotFoundError("There is no such run. Reports are kept for retention_days.")
-    trace = found.findings.trace if found.findings else []
+    trace = findings.trace if (findings := found.report.findings) else []
     return {
-        "run": run,
-        "in_airflow": theirs and access.address(name),
-        "polled": polled_sources(workspace, run.finished),
-        "steps": steps,
-        "notes": found.notes,
-        "findings": found.findings,
+        "run": found.run,
+        "in_airflow": address,
+        "polled": found.polled,
+        "steps": found.steps,
+        "notes": found.report.notes,
+        "findings": findings,
         "trace": Chart.of({str(step): value for step, value in enumerate(trace)}, from_zero=False),
     }
 
 
-def trends(workspace: Workspace, _: Query) -> Content:
-    found = status.trends(workspace)
+def trends(view: View) -> Content:
+    found = runs.trends(view.workspace)
 
     def daily(values: Mapping[date, float]) -> Chart | None:
         return Chart.of({str(day): values.get(day) for day in found.days})
@@ -126,10 +166,41 @@ def trends(workspace: Workspace, _: Query) -> Content:
 
 PAGES = {
     "chronicles": Page(chronicles, "Chronicles"),
-    "ask": Page(review.blank, "Ask"),
-    "review": Page(review.review, "Review"),
-    "entry": Page(review.entry),
-    "runs": Page(run_list, "Runs"),
+    "ask": Page(lambda view: {"form": AskForm(), "found": None}, "Ask"),
+    "review": Page(review, "Review"),
+    "entry": Page(entry),
+    "runs": Page(lambda view: {"runs": view.latest_runs()}, "Runs"),
     "report": Page(report),
     "trends": Page(trends, "Trends"),
 }
+
+
+def render(name: str, content: Mapping[str, object]) -> str:
+    return _templates().get_template(f"{name}.html").render(content)
+
+
+@cache
+def _templates() -> Environment:
+    templates = Environment(
+        loader=PackageLoader("chronicle.web"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    templates.filters.update(number=_number, moment=_moment, duration=_duration, counted=counted)
+    templates.globals["state"] = state
+    templates.tests["web_address"] = lambda url: url.lower().startswith(("http://", "https://"))
+    return templates
+
+
+def _number(value: float) -> str:
+    return f"{value:,.0f}" if abs(value) >= 100 or value == int(value) else f"{value:.3g}"
+
+
+def _moment(stamp: str) -> str:
+    return f"{datetime.fromisoformat(stamp):%Y-%m-%d %H:%M} UTC"
+
+
+def _duration(seconds: float) -> str:
+    return f"{seconds:.1f} s" if seconds < 120 else f"{seconds / 60:,.0f} min"

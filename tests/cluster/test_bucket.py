@@ -13,7 +13,7 @@ import chronicle
 from chronicle.core.errors import TransientError, WorkspaceError
 from chronicle.core.locations import is_vacant, locate, write_whole
 from chronicle.core.records import Period
-from chronicle.orchestration.days import schedule_zone
+from chronicle.orchestration import schedule_zone
 from chronicle.pipeline import site
 from chronicle.pipeline.stages.ingest import ingest
 from chronicle.pipeline.workspace import Workspace

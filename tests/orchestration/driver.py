@@ -79,7 +79,7 @@ def readers_of_a_teams_dag(teams):
     from airflow.models.team import Team
     from airflow.utils.session import create_session
 
-    from chronicle.orchestration.access import may
+    from chronicle.orchestration.host import may
 
     try:
         with create_session() as session:

@@ -4,9 +4,10 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
+from chronicle import orchestration
 from chronicle.core.errors import TransientError, WorkspaceError
-from chronicle.orchestration import days
-from chronicle.orchestration.days import news_day, schedule_zone
+from chronicle.orchestration import schedule_zone
+from chronicle.orchestration.calls import news_day
 
 NOON = datetime.fromisoformat("2024-03-01T12:00Z")
 
@@ -44,7 +45,7 @@ def test_faulty_settings_do_not_stop_the_parsing(tmp_path, settings):
 def test_an_outage_of_the_storage_does_not_move_the_schedule(tmp_path, monkeypatch):
     bucket, outage = MagicMock(), TransientError("The storage did not answer.")
     (bucket / "chronicle.toml").read_text.side_effect = [outage, 'timezone = "Asia/Tokyo"', outage]
-    monkeypatch.setattr(days, "locate", lambda _: bucket)
+    monkeypatch.setattr(orchestration, "locate", lambda _: bucket)
     monkeypatch.setenv("AIRFLOW_HOME", str(tmp_path))
 
     with pytest.raises(TransientError):

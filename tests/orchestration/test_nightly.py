@@ -8,7 +8,7 @@ import pytest
 import chronicle
 from chronicle.core.errors import CheckFailedError, TransientError
 from chronicle.pipeline.workspace import Workspace
-from chronicle.service.status import latest_runs, run_report
+from chronicle.service.runs import latest_runs, run_details
 from tests import small_workspace
 from tests.orchestration.driver import Fault
 from tests.small_workspace import NAMES, as_of, published, site_but_feeds, site_files
@@ -44,7 +44,7 @@ def test_a_connection_names_the_language_model_and_the_budget_is_spent_once(run_
     assert len(NAMES) <= len(model.asked) <= 6000 / TOKENS
     assert (model.asked[0].body["model"], model.headers["Authorization"]) == ("large", "Bearer sk-secret")
     with Workspace(workspace) as opened:
-        *_, report = run_report(opened, latest_runs(opened)[0].id)
+        *_, report = run_details(opened, latest_runs(opened)[0].id)
     assert sum(each.tokens for each in report.findings.usages) == TOKENS * len(model.asked)
 
 

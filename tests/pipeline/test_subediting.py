@@ -10,7 +10,7 @@ from chronicle.core.records import Article
 from chronicle.service import backup, forget
 from chronicle.service.edit import Editor
 from chronicle.service.explain import explain
-from chronicle.service.status import latest_runs, run_report
+from chronicle.service.runs import latest_runs, run_details
 from tests import servers
 from tests.pipeline.test_forget import FALSE, WORD, take_down, traces
 from tests.pipeline.world import BUILT, MONDAY, TUESDAY, World
@@ -31,7 +31,7 @@ def entries(world):
 
 def usage(world):
     with world.open() as workspace:
-        runs = (run_report(workspace, each.id)[2].findings.usages for each in latest_runs(workspace))
+        runs = (run_details(workspace, each.id).report.findings.usages for each in latest_runs(workspace))
         return next(each for usages in runs for each in usages)
 
 
