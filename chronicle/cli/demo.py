@@ -24,6 +24,7 @@ EXAMPLES = Period(date(2023, 1, 1), date(2023, 12, 31))
 BUILT = Period(date(2024, 1, 1), date(2024, 11, 30))
 NEWS = Period(EXAMPLES.first, date(2024, 12, 31))
 NIGHT, NEXT_NIGHT = BUILT.last + timedelta(1), BUILT.last + timedelta(2)
+FOLDER = Path("demo")
 TOP = 25
 SHOWN = "disasters"
 MARKER = "FICTIONAL.txt"
@@ -36,9 +37,7 @@ TIMELINE = "one-disaster"
 
 
 def demo(
-    folder: Annotated[Path, typer.Argument(metavar="DIR", help="Where to make the workspace.")] = Path(
-        "demo"
-    ),
+    folder: Annotated[Path, typer.Argument(metavar="DIR", help="Where to make the workspace.")] = FOLDER,
 ) -> None:
     """Build three chronicles from fictional news.
 

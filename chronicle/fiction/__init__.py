@@ -18,6 +18,20 @@ from chronicle.core.records import Article, Example, Period, Reference
 from chronicle.fiction import world
 from chronicle.fiction.world import Angle, StoryKind
 
+CHOICE = re.compile(r"\[([^\[\]]*)\]")
+RANGE = re.compile(r"<(\d+)-(\d+)>((?:,?0)*)")  # Trailing zeros make a round number: <2-9>,000.
+A_BEFORE_VOWEL = re.compile(r"\b([Aa]) (?=[aeiouAEIOU8]|1[18](?!\d))(?!one\b|uni|use)")
+SMALL_NUMBERS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
+
+T = TypeVar("T")
+
+TOPICS = ("disasters", "politics", "sports")
+MONTHLY_STORIES = dict.fromkeys(TOPICS, (2.5, 16)) | {"other": (5, 42)}  # Major and minor.
+WEEKDAY_FEATURES, WEEKEND_FEATURES = 5.5, 3
+WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
+REACH = 12  # No article appears more days than this outside the month that made it.
+TOWN_ROTA = 13  # A town's turn comes once in this many months, so it seldom recurs within a year.
+
 
 @dataclass(frozen=True, slots=True)
 class Story:
@@ -68,6 +82,29 @@ class Fiction:
             (folder / f"{month}.jsonl").write_text("\n".join(lines) + "\n", encoding="utf-8")
 
 
+def generate(period: Period, *, seed: int = 0, volume: float = 1.0, on_the_map: bool = False) -> Fiction:
+    """The news of a period. A day's articles depend on `seed` and `volume`, but not on `period`.
+
+    Its places are invented too, unless it is to be `on_the_map`.
+    """
+    months = sorted({day.replace(day=1) for day in period.widened(REACH, REACH)})
+    rooms = [Newsroom(month, seed, world.real_places() if on_the_map else world.places()) for month in months]
+    for room in rooms:
+        room.fill_month(volume)
+    articles = [article for room in rooms for article in room.articles if article.date in period]
+    ids = {article.id for article in articles}
+    stories = [
+        replace(story, article_ids=story.article_ids & ids, report_ids=story.report_ids & ids)
+        for room in rooms
+        for story in room.stories
+        if story.article_ids & ids
+    ]
+    return Fiction(
+        tuple(sorted(articles, key=attrgetter("date", "id"))),
+        tuple(sorted(stories, key=attrgetter("date", "summary"))),
+    )
+
+
 def write_reference(reference: Reference, folder: Path) -> Path:
     """Write `<name>.csv` and return its path."""
     folder.mkdir(parents=True, exist_ok=True)
@@ -79,23 +116,12 @@ def write_reference(reference: Reference, folder: Path) -> Path:
     return path
 
 
-# Decides what happens in each month and how the outlets cover it. `[this|that]` and the range `<2-40>` are
-# drawn afresh at each use, so within a sentence they should hold only paraphrases or trivia. `{name}` is a
-# fact: drawn once, it is the same in all of a story's articles.
-
-
-CHOICE = re.compile(r"\[([^\[\]]*)\]")
-RANGE = re.compile(r"<(\d+)-(\d+)>((?:,?0)*)")  # Trailing zeros make a round number: <2-9>,000.
-A_BEFORE_VOWEL = re.compile(r"\b([Aa]) (?=[aeiouAEIOU8]|1[18](?!\d))(?!one\b|uni|use)")
-SMALL_NUMBERS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
-
-
-def spell(number: int) -> str:
-    return SMALL_NUMBERS[number] if number < len(SMALL_NUMBERS) else f"{number:,}"
-
-
 class StoryFacts(dict[str, str]):
-    """The facts of one story, each drawn from its template when first mentioned."""
+    """The facts of one story, each drawn from its template when first mentioned.
+
+    `{name}` is a fact: drawn once, it is the same in all of a story's articles. `[this|that]` and the range
+    `<2-40>` are drawn afresh at each use, so within a sentence they should hold only paraphrases or trivia.
+    """
 
     def __init__(self, templates: Mapping[str, str], rng: Random) -> None:
         self.templates = templates
@@ -120,41 +146,8 @@ class StoryFacts(dict[str, str]):
         return spell(self.rng.randint(int(low), int(high)) * 10 ** zeros.count("0"))
 
 
-T = TypeVar("T")
-
-TOPICS = ("disasters", "politics", "sports")
-MONTHLY_STORIES = dict.fromkeys(TOPICS, (2.5, 16)) | {"other": (5, 42)}  # Major and minor.
-WEEKDAY_FEATURES, WEEKEND_FEATURES = 5.5, 3
-WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
-REACH = 12  # No article appears more days than this outside the month that made it.
-TOWN_ROTA = 13  # A town's turn comes once in this many months, so it seldom recurs within a year.
-
-
-def generate(period: Period, *, seed: int = 0, volume: float = 1.0, on_the_map: bool = False) -> Fiction:
-    """The news of a period. A day's articles depend on `seed` and `volume`, but not on `period`.
-
-    Its places are invented too, unless it is to be `on_the_map`.
-    """
-    months = sorted({day.replace(day=1) for day in period.widened(REACH, REACH)})
-    rooms = [Newsroom(month, seed, world.real_places() if on_the_map else world.places()) for month in months]
-    for room in rooms:
-        room.fill_month(volume)
-    articles = [article for room in rooms for article in room.articles if article.date in period]
-    ids = {article.id for article in articles}
-    stories = [
-        replace(story, article_ids=story.article_ids & ids, report_ids=story.report_ids & ids)
-        for room in rooms
-        for story in room.stories
-        if story.article_ids & ids
-    ]
-    return Fiction(
-        tuple(sorted(articles, key=attrgetter("date", "id"))),
-        tuple(sorted(stories, key=attrgetter("date", "summary"))),
-    )
-
-
 class Newsroom:
-    """One calendar month, with a random stream of its own."""
+    """What happens in one month, and how the outlets cover it. Each has a random stream of its own."""
 
     def __init__(self, month: date, seed: int, places: Sequence[dict[str, str]]) -> None:
         self.rng = Random(f"{seed}/{month}")
@@ -268,3 +261,7 @@ class Newsroom:
     def _round(self, rate: float) -> int:
         """Round up or down by chance, so that counts average `rate` and vary little."""
         return int(rate + self.rng.random())
+
+
+def spell(number: int) -> str:
+    return SMALL_NUMBERS[number] if number < len(SMALL_NUMBERS) else f"{number:,}"

@@ -36,24 +36,6 @@ Resolver = Callable[[str], list[str]]
 # IPv6 addresses that stand for the IPv4 address in their last 32 bits.
 _WRAPPING = tuple(map(IPv6Network, ("::ffff:0:0/96", "64:ff9b::/96", "::/96")))
 
-
-def addresses_of(host: str) -> list[str]:
-    found = socket.getaddrinfo(host, None, type=socket.SOCK_STREAM)
-    return list(dict.fromkeys(str(address[0]) for *_, address in found))
-
-
-def is_public(text: str) -> bool:
-    address = ip_address(text)
-    if isinstance(address, IPv6Address):
-        if any(address in network for network in _WRAPPING):
-            address = IPv4Address(int(address) & 0xFFFFFFFF)
-        elif address.is_site_local:
-            return False
-        else:
-            address = address.sixtofour or address
-    return address.is_global and not address.is_multicast
-
-
 AGENT = "Chronicle"
 ATTEMPTS = 3
 MAX_REDIRECTS = 8
@@ -63,6 +45,9 @@ MAX_WAIT_SECONDS = 10
 Result = TypeVar("Result")
 _REDIRECTS = (301, 302, 303, 307, 308)
 _PASSING = (408, 429, 500, 502, 503, 504)
+
+MAX_ROBOTS_BYTES = 1_000_000
+MAX_CRAWL_DELAY = 60
 
 
 class FetchError(ChronicleError):
@@ -204,87 +189,6 @@ class Web:
         raise FetchError(f"the connection to {host} failed ({type(fault).__name__})", may_pass=True)
 
 
-def pause(seconds: float) -> None:
-    time.sleep(seconds)
-
-
-def _origin(url: Url) -> tuple[str | None, int | None]:
-    """The same for a site's http and https."""
-    return url.host, None if url.port in (80, 443) else url.port
-
-
-def _by(end: float, work: Callable[..., Result], *arguments: object) -> Result | None:
-    """Nothing, if it is not done by `end`. A socket's timeout covers neither DNS nor a server that drips."""
-    future: Future[Result] = Future()
-
-    def run() -> None:
-        try:
-            future.set_result(work(*arguments))
-        except Exception as error:
-            future.set_exception(error)
-
-    Thread(target=run, daemon=True).start()
-    with suppress(TimeoutError):
-        return future.result(max(end - time.monotonic(), 0))
-    return None
-
-
-def proxy_for(target: Url) -> urllib3.PoolManager | None:
-    """The one that the environment names. As curl does, this takes one without a scheme for http."""
-    proxy = getproxies().get(str(target.scheme))
-    if not proxy or proxy_bypass(str(target.host).strip("[]")):
-        return None
-    url = parse_url(proxy if "://" in proxy else f"http://{proxy}")
-    login = urllib3.make_headers(proxy_basic_auth=url.auth and unquote(url.auth))
-    return urllib3.ProxyManager(url.url, proxy_headers=login)
-
-
-def _send(
-    target: Url, address: str, headers: dict[str, str], timeout: urllib3.Timeout
-) -> urllib3.BaseHTTPResponse:
-    """To the very address that was checked, so that a second look-up cannot give another."""
-    is_local = address and ip_address(address).is_loopback
-    if is_local or (manager := proxy_for(target)) is None:
-        manager = urllib3.PoolManager(server_hostname=str(target.host).strip("[]"))
-        target = target._replace(host=f"[{address}]" if ":" in address else address)
-    url = target._replace(auth=None, fragment=None).url
-    return manager.request(
-        "GET", url, headers=headers, timeout=timeout, retries=False, redirect=False, preload_content=False
-    )
-
-
-def _read(raw: urllib3.BaseHTTPResponse, max_bytes: int, end: float) -> bytes | None:
-    """The limit is on the unpacked bytes."""
-    body = bytearray()
-    while piece := raw.read1(1 << 16, decode_content=True):
-        body += piece
-        if len(body) > max_bytes:
-            raise FetchError(f"its response is larger than {max_bytes:,} bytes")
-        if time.monotonic() > end:
-            return None
-    return bytes(body)
-
-
-def _refusal(response: Response) -> FetchError:
-    return FetchError(
-        f"it answered with HTTP status {response.status}",
-        status=response.status,
-        retry_after=_seconds_until(response.headers.get("Retry-After", "").strip()),
-        may_pass=response.status in _PASSING,
-    )
-
-
-def _seconds_until(retry_after: str) -> float:
-    """It is seconds or a date. urllib3's own reading stops at six hours."""
-    if retry_after.isdecimal():
-        return float(retry_after)
-    return max(0, mktime_tz(moment) - time.time()) if (moment := parsedate_tz(retry_after)) else 0
-
-
-MAX_ROBOTS_BYTES = 1_000_000
-MAX_CRAWL_DELAY = 60
-
-
 class Pace:
     """Gives each request its turn at its host, whichever thread makes it."""
 
@@ -335,3 +239,97 @@ class Visitor:
             is_absent = 400 <= error.status < 500 and not error.may_pass
             return Protego.parse("") if is_absent else FetchError(str(error))
         return Protego.parse(found.body.decode("utf-8-sig", errors="replace"))
+
+
+def addresses_of(host: str) -> list[str]:
+    found = socket.getaddrinfo(host, None, type=socket.SOCK_STREAM)
+    return list(dict.fromkeys(str(address[0]) for *_, address in found))
+
+
+def is_public(text: str) -> bool:
+    address = ip_address(text)
+    if isinstance(address, IPv6Address):
+        if any(address in network for network in _WRAPPING):
+            address = IPv4Address(int(address) & 0xFFFFFFFF)
+        elif address.is_site_local:
+            return False
+        else:
+            address = address.sixtofour or address
+    return address.is_global and not address.is_multicast
+
+
+def proxy_for(target: Url) -> urllib3.PoolManager | None:
+    """The one that the environment names. As curl does, this takes one without a scheme for http."""
+    proxy = getproxies().get(str(target.scheme))
+    if not proxy or proxy_bypass(str(target.host).strip("[]")):
+        return None
+    url = parse_url(proxy if "://" in proxy else f"http://{proxy}")
+    login = urllib3.make_headers(proxy_basic_auth=url.auth and unquote(url.auth))
+    return urllib3.ProxyManager(url.url, proxy_headers=login)
+
+
+def pause(seconds: float) -> None:
+    time.sleep(seconds)
+
+
+def _origin(url: Url) -> tuple[str | None, int | None]:
+    """The same for a site's http and https."""
+    return url.host, None if url.port in (80, 443) else url.port
+
+
+def _by(end: float, work: Callable[..., Result], *arguments: object) -> Result | None:
+    """Nothing, if it is not done by `end`. A socket's timeout covers neither DNS nor a server that drips."""
+    future: Future[Result] = Future()
+
+    def run() -> None:
+        try:
+            future.set_result(work(*arguments))
+        except Exception as error:
+            future.set_exception(error)
+
+    Thread(target=run, daemon=True).start()
+    with suppress(TimeoutError):
+        return future.result(max(end - time.monotonic(), 0))
+    return None
+
+
+def _send(
+    target: Url, address: str, headers: dict[str, str], timeout: urllib3.Timeout
+) -> urllib3.BaseHTTPResponse:
+    """To the very address that was checked, so that a second look-up cannot give another."""
+    is_local = address and ip_address(address).is_loopback
+    if is_local or (manager := proxy_for(target)) is None:
+        manager = urllib3.PoolManager(server_hostname=str(target.host).strip("[]"))
+        target = target._replace(host=f"[{address}]" if ":" in address else address)
+    url = target._replace(auth=None, fragment=None).url
+    return manager.request(
+        "GET", url, headers=headers, timeout=timeout, retries=False, redirect=False, preload_content=False
+    )
+
+
+def _read(raw: urllib3.BaseHTTPResponse, max_bytes: int, end: float) -> bytes | None:
+    """The limit is on the unpacked bytes."""
+    body = bytearray()
+    while piece := raw.read1(1 << 16, decode_content=True):
+        body += piece
+        if len(body) > max_bytes:
+            raise FetchError(f"its response is larger than {max_bytes:,} bytes")
+        if time.monotonic() > end:
+            return None
+    return bytes(body)
+
+
+def _refusal(response: Response) -> FetchError:
+    return FetchError(
+        f"it answered with HTTP status {response.status}",
+        status=response.status,
+        retry_after=_seconds_until(response.headers.get("Retry-After", "").strip()),
+        may_pass=response.status in _PASSING,
+    )
+
+
+def _seconds_until(retry_after: str) -> float:
+    """It is seconds or a date. urllib3's own reading stops at six hours."""
+    if retry_after.isdecimal():
+        return float(retry_after)
+    return max(0, mktime_tz(moment) - time.time()) if (moment := parsedate_tz(retry_after)) else 0

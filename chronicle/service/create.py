@@ -12,8 +12,7 @@ from chronicle.core.errors import InputError, WorkspaceError
 from chronicle.core.links import masked, web_address
 from chronicle.core.locations import PRIVATE, SETTINGS_FILE, in_bucket, make_folder, write_whole
 from chronicle.core.settings import Settings, parse_settings
-from chronicle.inputs.formats.files import unpacked, unreadable
-from chronicle.inputs.news import news_files
+from chronicle.inputs.formats.files import find_files, unpacked, unreadable
 from chronicle.inputs.references import check_name, download_reference, queries, reference_files
 
 _STARTERS = Path(__file__).with_name("starters")
@@ -49,7 +48,7 @@ def create(
         raise WorkspaceError(
             f"Workers cannot read {paths[0]}. Leave it out, and copy it to {root / 'inbox'}."
         )
-    news_files(paths)
+    find_files(paths)
     text = _settings_text(top, seed, paths, [*feeds, *(url for each in chosen for url in each.feeds)])
     settings = parse_settings(text, "The arguments")
     examples = _gather([*references, *(each.reference for each in chosen)], settings)

@@ -88,4 +88,6 @@ def test_what_is_past_a_limit_is_refused(tmp_path, name, make, message):
 
 
 def test_every_parser_in_the_registry_exists():
-    assert all(resolve_name(f"chronicle.{e}") for each in FORMATS for e in (each.news, each.reference) if e)
+    assert all(
+        resolve_name(f"chronicle.inputs.{e}") for each in FORMATS for e in (each.news, each.reference) if e
+    )

@@ -15,7 +15,8 @@ import pyzstd
 from chronicle.core.errors import InputError
 from chronicle.core.records import Article, SetAside
 from chronicle.core.settings import InputSettings
-from chronicle.inputs.news import news_files, read_news
+from chronicle.inputs.formats.files import find_files
+from chronicle.inputs.news import read_news
 from tests.sources.press import read_file
 
 FILES = {
@@ -86,7 +87,7 @@ def test_bad_records_are_set_aside_in_place(tmp_path):
 
 def test_an_unsupported_file_is_listed_and_then_refused(tmp_path):
     (tmp_path / "news.pdf").touch()
-    [path] = news_files([tmp_path])
+    [path] = find_files([tmp_path])
     with pytest.raises(InputError, match=r"news\.pdf is not a supported type.*\.jsonl.*\.csv"):
         read(path)
 

@@ -37,6 +37,39 @@ _ANOTHER_DATE = re.compile(
     re.IGNORECASE,
 )
 
+MAX_RECORD_CHARS = 5_000_000
+MAX_SKIPPED_CHARS = 100_000_000
+"""How far the end of a record that is too large is looked for."""
+TOO_LARGE = f"larger than {MAX_RECORD_CHARS:,} characters"
+TOO_DEEP = "nested too deeply"
+NO_DATE = "no date"
+NOT_NEWS = "not a news story"
+"""The reason for what an archive holds by design, such as an image or an advisory to editors."""
+
+
+class UnusableRecordError(Exception):
+    """The fault of one record. The message is the same for all faults of a kind, so they can be counted."""
+
+
+class Record(NamedTuple):
+    row: int
+    fields: Mapping[str, object]
+    raw: str
+    cells: Mapping[str, object] = MappingProxyType({})
+    """Every column, under the name that the file gives it."""
+    caption: str = ""
+    """What stands above the table."""
+
+    def set_aside(self, fault: UnusableRecordError) -> SetAside:
+        return SetAside(self.row, str(fault), excerpt(self.raw))
+
+
+@dataclass(frozen=True)
+class Note:
+    """A choice made in reading a whole file, which its owner should know of."""
+
+    text: str
+
 
 @dataclass(frozen=True)
 class Columns:
@@ -98,6 +131,15 @@ class Columns:
         return '"date" and ' + " or ".join(f'"{key}"' for key in self.content)
 
 
+Item = Record | SetAside | Note
+Parser = Callable[[Path, Columns, InputSettings], Iterator[Item]]
+
+
+def plain_name(name: str) -> str:
+    """`Published At`, `published_at` and `publishedAt` are one name, and a remark in brackets is no part."""
+    return re.sub(r"\([^()]*\)|\[[^\[\]]*\]|[\s_.:*#\ufeff\u200b-]", "", name).casefold()
+
+
 def _named_like_dates(header: Sequence[str]) -> list[str]:
     """Such as `Date of attack`, but not the day on which a story was fetched or changed."""
     dates = [name for name in header if _DATE_WORD.search(name) and not _ANOTHER_DATE.search(name)]
@@ -110,46 +152,3 @@ def _named_like_dates(header: Sequence[str]) -> list[str]:
 def _plain_names(names: tuple[str, ...]) -> list[str]:
     """Finding a table's header asks for them at every row."""
     return list(map(plain_name, names))
-
-
-def plain_name(name: str) -> str:
-    """`Published At`, `published_at` and `publishedAt` are one name, and a remark in brackets is no part."""
-    return re.sub(r"\([^()]*\)|\[[^\[\]]*\]|[\s_.:*#\ufeff\u200b-]", "", name).casefold()
-
-
-MAX_RECORD_CHARS = 5_000_000
-MAX_SKIPPED_CHARS = 100_000_000
-"""How far the end of a record that is too large is looked for."""
-TOO_LARGE = f"larger than {MAX_RECORD_CHARS:,} characters"
-TOO_DEEP = "nested too deeply"
-NO_DATE = "no date"
-NOT_NEWS = "not a news story"
-"""The reason for what an archive holds by design, such as an image or an advisory to editors."""
-
-
-class UnusableRecordError(Exception):
-    """The fault of one record. The message is the same for all faults of a kind, so they can be counted."""
-
-
-class Record(NamedTuple):
-    row: int
-    fields: Mapping[str, object]
-    raw: str
-    cells: Mapping[str, object] = MappingProxyType({})
-    """Every column, under the name that the file gives it."""
-    caption: str = ""
-    """What stands above the table."""
-
-    def set_aside(self, fault: UnusableRecordError) -> SetAside:
-        return SetAside(self.row, str(fault), excerpt(self.raw))
-
-
-@dataclass(frozen=True)
-class Note:
-    """A choice made in reading a whole file, which its owner should know of."""
-
-    text: str
-
-
-Item = Record | SetAside | Note
-Parser = Callable[[Path, Columns, InputSettings], Iterator[Item]]

@@ -27,59 +27,6 @@ _FILLERS = {
     "de", "del", "er", "º", "o", "le", "um", "uhr", "à", "г", "года", "年", "月", "日", "년", "월", "일",
 }  # fmt: skip
 
-
-def telling_words(text: str) -> list[str]:
-    """The words other than weekdays and fillers, in lower case."""
-    words = [
-        word
-        for word in re.findall(r"[^\W\d_]+", text.lower().replace("-feira", ""))
-        if word not in _FILLERS and _ENGLISH.weekday(word) is None
-    ]
-    # A weekday comes first, and only its place tells the Spanish "mar" for Tuesday from March.
-    may_open_with_weekday = len(words) > 1 or (words and not _ENGLISH.month(words[0]))
-    if may_open_with_weekday and words[0] in _weekdays() and text.lower().startswith(words[0]):
-        is_month = month_number(words[0]) and (len(words) == 1 or not re.match(r"\w+\.?,", text))
-        return words if is_month else words[1:]
-    return words
-
-
-def is_english_month(word: str) -> bool:
-    return bool(_ENGLISH.month(word))
-
-
-def month_number(word: str) -> int | None:
-    return _ENGLISH.month(word) or _months().get(word.lower())
-
-
-@cache
-def _months() -> dict[str, int]:
-    from babel.dates import get_month_names
-
-    return {
-        name.lower().rstrip("."): number
-        for language in LANGUAGES
-        for names in (
-            get_month_names("wide", "format", language),
-            get_month_names("wide", "stand-alone", language),
-            get_month_names("abbreviated", "format", language),
-            get_month_names("abbreviated", "stand-alone", language),
-        )
-        for number, name in names.items()
-    } | {"mrz": 3}
-
-
-@cache
-def _weekdays() -> set[str]:
-    from babel.dates import get_day_names
-
-    return {
-        name.lower().rstrip(".").removesuffix("-feira")
-        for language in LANGUAGES
-        for names in (get_day_names("wide", locale=language), get_day_names("abbreviated", locale=language))
-        for name in names.values()
-    }
-
-
 PLAUSIBLE_YEARS = range(1700, 2200)
 MAX_DATE_CHARS = 100
 
@@ -123,6 +70,14 @@ def date_text(value: object) -> str:
     return "" if text.lower() in _BLANKS else _WHOLE_FLOAT.sub(r"\1", text)
 
 
+def written_date(record: Record) -> str:
+    """A record's date, put together if the year, month and day have a column each."""
+    fields = record.fields
+    if "date" in fields and not isinstance(fields["date"], dict):
+        return in_year(date_text(fields["date"]), date_text(fields.get("year")))
+    return " ".join(date_text(fields.get(part)) for part in ("year", "month", "day")).strip()
+
+
 def in_year(text: str, year: str) -> str:
     """With its two-digit year written out, if that is the one in a column of its own."""
     if not (re.fullmatch(r"\d{4}", year) and (found := _SHORT_DATE.match(text))):
@@ -130,22 +85,6 @@ def in_year(text: str, year: str) -> str:
     if found[3] == year[2:]:
         return text[: found.start(3)] + year + text[found.end(3) :]
     return year + text[found.end(1) :] if found[1] == year[2:] else text
-
-
-def possible_orders(text: str) -> set[DateOrder]:
-    """The orders in which a date like 13/02/2024 can be read: none, if the order makes no difference."""
-    if _ISO.match(text):
-        return set()
-    numbers, words = _parts(_TIME_OF_DAY.sub(" ", text, count=1))
-    if words or not _is_year_last(numbers):
-        return set()
-    first, second = int(numbers[0]), int(numbers[1])
-    if first == second or not (1 <= min(first, second) <= 12 and max(first, second) <= 31):
-        return set()
-    # 24-01-02 may just as well begin with its year, so it proves nothing.
-    if max(first, second) <= 12 or re.match(r"\d\d-\d\d-\d\d\b", text):
-        return {"day-first", "month-first"}
-    return {"day-first" if first > 12 else "month-first"}
 
 
 @lru_cache(maxsize=4096)
@@ -170,88 +109,20 @@ def parse_instant(text: str, order: DateOrder | None) -> datetime | None:
     return moment.astimezone(UTC) if (moment := _moment(text, order)).tzinfo else None
 
 
-@lru_cache(maxsize=4096)
-def _moment(text: str, order: DateOrder | None) -> datetime:
+def possible_orders(text: str) -> set[DateOrder]:
+    """The orders in which a date like 13/02/2024 can be read: none, if the order makes no difference."""
     if _ISO.match(text):
-        with suppress(ValueError):
-            return datetime.fromisoformat(text)
-    if _NUMBER.fullmatch(text):
-        return _from_number(text)
-    day = _calendar_day(_TIME_OF_DAY.sub(" ", text, count=1), order)
-    if not (found := _TIME_OF_DAY.search(text)):
-        return datetime.combine(day, time())
-    zone = found["offset"] or (found["abbreviation"] or "").upper()
-    clock = re.sub(r"(?i)^((?:1[3-9]|2\d):.*\d) ?pm", r"\1", found["clock"].replace("h", ":"))  # 13:00 PM
-    moment = parser.parse(f"{day} {clock} {zone}", tzinfos=_offset_seconds)
-    return moment.replace(tzinfo=ZoneInfo(found["region"])) if found["region"] and not zone else moment
-
-
-def _from_number(text: str) -> datetime:
-    if _COMPACT.fullmatch(text):
-        return datetime.fromisoformat(f"{text[:8]}T{text[8:] or '00'}")
-    number = float(text)
-    if 10_000 <= number < 100_000:
-        return _SPREADSHEET_EPOCH + timedelta(days=number)
-    if 1e8 <= abs(number) < 1e10:
-        return _UNIX_EPOCH + timedelta(seconds=number)
-    if 1e10 <= abs(number) < 1e13:
-        return _UNIX_EPOCH + timedelta(milliseconds=number)
-    raise UnusableRecordError(INCOMPLETE if int(number) in PLAUSIBLE_YEARS else UNREADABLE)
-
-
-def _calendar_day(text: str, order: DateOrder | None) -> date:
-    numbers, months = numbers_and_months(text)
-    match numbers, months:
-        case [digits], [] if len(digits) == 8:
-            return date.fromisoformat(digits)
-        case [year, month, day], [] if len(year) == 4:
-            return date(int(year), int(month), int(day))
-        case [first, second, year], [] if _is_year_last(numbers):
-            day, month = (first, second) if order == "day-first" else (second, first)
-            return date(full_year(year), int(month), int(day))
-        case [year, day], [named_month] if len(year) == 4:
-            return date(int(year), named_month, int(day))
-        case [day, year], [named_month] if len(year) in (2, 4) and not _DAY_RANGE.search(text):
-            return date(full_year(year), named_month, int(day))
-    raise UnusableRecordError(INCOMPLETE if len(numbers) + len(months) < 3 else UNREADABLE)
-
-
-def numbers_and_months(text: str) -> tuple[list[str], list[int]]:
-    """The numbers in a date, and the months that it names. Any other telling word makes it unreadable."""
-    numbers, words = _parts(text)
-    months = [month for month in map(month_number, words) if month]
-    if len(months) < len(words):
-        raise UnusableRecordError(UNREADABLE)
-    return numbers, months
-
-
-def _parts(text: str) -> tuple[list[str], list[str]]:
-    return re.findall(r"\d+", text), telling_words(text)
-
-
-def _is_year_last(numbers: list[str]) -> bool:
-    return len(numbers) == 3 and len(numbers[0]) <= 2 and len(numbers[2]) in (2, 4)
-
-
-def full_year(digits: str) -> int:
-    """Two digits mean the latest such year up to the next, as news and chronicles tell of the past."""
-    latest = datetime.now(UTC).year + 1
-    return int(digits) if len(digits) == 4 else latest - (latest - int(digits)) % 100
-
-
-def _offset_seconds(abbreviation: str | None, seconds: int | None) -> int | None:
-    """An unknown abbreviation gives no offset, which leaves the day as written."""
-    if seconds is None and abbreviation in _ZONE_HOURS:
-        return _ZONE_HOURS[abbreviation] * 3600
-    return seconds
-
-
-def written_date(record: Record) -> str:
-    """A record's date, put together if the year, month and day have a column each."""
-    fields = record.fields
-    if "date" in fields and not isinstance(fields["date"], dict):
-        return in_year(date_text(fields["date"]), date_text(fields.get("year")))
-    return " ".join(date_text(fields.get(part)) for part in ("year", "month", "day")).strip()
+        return set()
+    numbers, words = _parts(_TIME_OF_DAY.sub(" ", text, count=1))
+    if words or not _is_year_last(numbers):
+        return set()
+    first, second = int(numbers[0]), int(numbers[1])
+    if first == second or not (1 <= min(first, second) <= 12 and max(first, second) <= 31):
+        return set()
+    # 24-01-02 may just as well begin with its year, so it proves nothing.
+    if max(first, second) <= 12 or re.match(r"\d\d-\d\d-\d\d\b", text):
+        return {"day-first", "month-first"}
+    return {"day-first" if first > 12 else "month-first"}
 
 
 class FileDates:
@@ -301,3 +172,131 @@ class FileDates:
 
     def _cite(self, record: Record) -> str:
         return f'"{self._date_of(record)}" in row {record.row}'
+
+
+def numbers_and_months(text: str) -> tuple[list[str], list[int]]:
+    """The numbers in a date, and the months that it names. Any other telling word makes it unreadable."""
+    numbers, words = _parts(text)
+    months = [month for month in map(month_number, words) if month]
+    if len(months) < len(words):
+        raise UnusableRecordError(UNREADABLE)
+    return numbers, months
+
+
+def month_number(word: str) -> int | None:
+    return _ENGLISH.month(word) or _months().get(word.lower())
+
+
+def is_english_month(word: str) -> bool:
+    return bool(_ENGLISH.month(word))
+
+
+def full_year(digits: str) -> int:
+    """Two digits mean the latest such year up to the next, as news and chronicles tell of the past."""
+    latest = datetime.now(UTC).year + 1
+    return int(digits) if len(digits) == 4 else latest - (latest - int(digits)) % 100
+
+
+def _telling_words(text: str) -> list[str]:
+    """The words other than weekdays and fillers, in lower case."""
+    words = [
+        word
+        for word in re.findall(r"[^\W\d_]+", text.lower().replace("-feira", ""))
+        if word not in _FILLERS and _ENGLISH.weekday(word) is None
+    ]
+    # A weekday comes first, and only its place tells the Spanish "mar" for Tuesday from March.
+    may_open_with_weekday = len(words) > 1 or (words and not _ENGLISH.month(words[0]))
+    if may_open_with_weekday and words[0] in _weekdays() and text.lower().startswith(words[0]):
+        is_month = month_number(words[0]) and (len(words) == 1 or not re.match(r"\w+\.?,", text))
+        return words if is_month else words[1:]
+    return words
+
+
+@cache
+def _months() -> dict[str, int]:
+    from babel.dates import get_month_names
+
+    return {
+        name.lower().rstrip("."): number
+        for language in LANGUAGES
+        for names in (
+            get_month_names("wide", "format", language),
+            get_month_names("wide", "stand-alone", language),
+            get_month_names("abbreviated", "format", language),
+            get_month_names("abbreviated", "stand-alone", language),
+        )
+        for number, name in names.items()
+    } | {"mrz": 3}
+
+
+@cache
+def _weekdays() -> set[str]:
+    from babel.dates import get_day_names
+
+    return {
+        name.lower().rstrip(".").removesuffix("-feira")
+        for language in LANGUAGES
+        for names in (get_day_names("wide", locale=language), get_day_names("abbreviated", locale=language))
+        for name in names.values()
+    }
+
+
+@lru_cache(maxsize=4096)
+def _moment(text: str, order: DateOrder | None) -> datetime:
+    if _ISO.match(text):
+        with suppress(ValueError):
+            return datetime.fromisoformat(text)
+    if _NUMBER.fullmatch(text):
+        return _from_number(text)
+    day = _calendar_day(_TIME_OF_DAY.sub(" ", text, count=1), order)
+    if not (found := _TIME_OF_DAY.search(text)):
+        return datetime.combine(day, time())
+    zone = found["offset"] or (found["abbreviation"] or "").upper()
+    clock = re.sub(r"(?i)^((?:1[3-9]|2\d):.*\d) ?pm", r"\1", found["clock"].replace("h", ":"))  # 13:00 PM
+    moment = parser.parse(f"{day} {clock} {zone}", tzinfos=_offset_seconds)
+    return moment.replace(tzinfo=ZoneInfo(found["region"])) if found["region"] and not zone else moment
+
+
+def _from_number(text: str) -> datetime:
+    if _COMPACT.fullmatch(text):
+        return datetime.fromisoformat(f"{text[:8]}T{text[8:] or '00'}")
+    number = float(text)
+    if 10_000 <= number < 100_000:
+        return _SPREADSHEET_EPOCH + timedelta(days=number)
+    if 1e8 <= abs(number) < 1e10:
+        return _UNIX_EPOCH + timedelta(seconds=number)
+    if 1e10 <= abs(number) < 1e13:
+        return _UNIX_EPOCH + timedelta(milliseconds=number)
+    raise UnusableRecordError(INCOMPLETE if int(number) in PLAUSIBLE_YEARS else UNREADABLE)
+
+
+def _calendar_day(text: str, order: DateOrder | None) -> date:
+    numbers, months = numbers_and_months(text)
+    match numbers, months:
+        case [digits], [] if len(digits) == 8:
+            return date.fromisoformat(digits)
+        case [year, month, day], [] if len(year) == 4:
+            return date(int(year), int(month), int(day))
+        case [first, second, year], [] if _is_year_last(numbers):
+            day, month = (first, second) if order == "day-first" else (second, first)
+            return date(full_year(year), int(month), int(day))
+        case [year, day], [named_month] if len(year) == 4:
+            return date(int(year), named_month, int(day))
+        case [day, year], [named_month] if len(year) in (2, 4) and not _DAY_RANGE.search(text):
+            return date(full_year(year), named_month, int(day))
+    raise UnusableRecordError(INCOMPLETE if len(numbers) + len(months) < 3 else UNREADABLE)
+
+
+def _parts(text: str) -> tuple[list[str], list[str]]:
+    return re.findall(r"\d+", text), _telling_words(text)
+
+
+def _is_year_last(numbers: list[str]) -> bool:
+    return len(numbers) == 3 and len(numbers[0]) <= 2 and len(numbers[2]) in (2, 4)
+
+
+def _offset_seconds(abbreviation: str | None, seconds: int | None) -> int | None:
+    """An unknown abbreviation gives no offset, which leaves the day as written."""
+    if seconds is None and abbreviation in _ZONE_HOURS:
+        return _ZONE_HOURS[abbreviation] * 3600
+    return seconds

@@ -1,4 +1,7 @@
-"""Which files a user's paths mean, and their bytes, unpacked within limits."""
+"""Which files a user's paths mean, and their bytes, unpacked within limits.
+
+Openers such as fsspec's set no limit on how far a file unpacks, so the decompressors are called directly.
+"""
 
 import bz2
 import gzip
@@ -25,6 +28,15 @@ _CLUTTER = re.compile(
     r"(\.|~\$).*|.*(~|\.lock|\.tmp|\.part|\.crdownload)|thumbs\.db|desktop\.ini|__macosx", re.IGNORECASE
 )
 
+MAX_EXPANSION = 200
+"""News compresses about four times, and the most repetitive export about fifty."""
+FREE_EXPANSION_BYTES = 128_000_000
+MAX_DOCUMENT_BYTES = 50_000_000
+"""For what must be held whole: a feed, a page, a list."""
+
+_DAMAGE = (EOFError, OSError, zlib.error, lzma.LZMAError, zipfile.BadZipFile, pyzstd.ZstdError)
+_CHUNK = 1 << 16
+
 
 def find_files(paths: Iterable[Path]) -> list[Path]:
     """The files named, and those anywhere inside the folders named: sorted, and each once."""
@@ -49,19 +61,78 @@ def find_files(paths: Iterable[Path]) -> list[Path]:
         raise unreadable(error.filename, error) from error
 
 
-def _belongs_to_a_page(path: Path) -> bool:
-    """A browser saves the pictures and scripts of `story.html` in `story_files/`."""
-    page = path.name.removesuffix("_files")
-    return page != path.name and any(path.with_name(page + suffix).exists() for suffix in (".html", ".htm"))
+def unpacked(path: Path) -> Path:
+    """The file's name without its compression: `war.csv` for `war.csv.gz`."""
+    return path.with_suffix("") if path.suffix.lower() in COMPRESSIONS else path
+
+
+def inner_suffix(path: Path) -> str:
+    """The suffix that tells the format: `.csv` for `war.csv.gz`, and for a zip file that holds `war.csv`."""
+    if path.suffix.lower() == ".zip":
+        with suppress(*_DAMAGE), path.open("rb") as file, zipfile.ZipFile(file) as archive:
+            return Path(_only_member(path, archive)).suffix.lower()
+    return unpacked(path).suffix.lower()
+
+
+@contextmanager
+def open_bytes(path: Path) -> Iterator[IO[bytes]]:
+    with ExitStack() as stack:
+        try:
+            file = stack.enter_context(path.open("rb"))
+        except OSError as error:
+            raise unreadable(path, error) from error
+        if unpacked(path) == path:
+            yield file
+            return
+        _refuse_a_bomb(path, file)
+        stream = stack.enter_context(_decompressed(path, file))
+        yield io.BufferedReader(_Unpacking(path, file, stream), _CHUNK)
+
+
+@contextmanager
+def open_seekable(path: Path) -> Iterator[IO[bytes]]:
+    """For formats that keep their index at the end."""
+    with open_bytes(path) as stream:
+        if stream.seekable():
+            yield stream
+            return
+        with TemporaryFile() as copy:
+            shutil.copyfileobj(stream, copy)
+            copy.seek(0)
+            yield copy
+
+
+def read_start(path: Path, size: int) -> bytes:
+    """As many of the first bytes as can be had. Damage after them is for the file's parser to report."""
+    start = bytearray()
+    with open_bytes(path) as stream:
+        try:
+            while len(start) < size and (data := stream.read1(size - len(start))):  # type: ignore[attr-defined]
+                start += data
+        except InputError:
+            if not start:
+                raise
+    return bytes(start)
+
+
+def read_document(path: Path) -> bytes:
+    with open_bytes(path) as stream:
+        data = stream.read(MAX_DOCUMENT_BYTES + 1)
+    if len(data) > MAX_DOCUMENT_BYTES:
+        raise InputError(f"{path} is larger than {MAX_DOCUMENT_BYTES:,} bytes. Split it into several files.")
+    return data
+
+
+def check_expansion(path: Path, packed_bytes: int, unpacked_bytes: int) -> None:
+    if unpacked_bytes > FREE_EXPANSION_BYTES + MAX_EXPANSION * packed_bytes:
+        raise InputError(
+            f"{path} unpacks to more than {MAX_EXPANSION} times its size, which news does not. "
+            "If you trust it, unpack it yourself, or save it as CSV."
+        )
 
 
 def unreadable(path: Path, error: OSError) -> InputError:
     return InputError(f"{path} cannot be read: {error.strerror}. Check the path and its permissions.")
-
-
-def unpacked(path: Path) -> Path:
-    """The file's name without its compression: `war.csv` for `war.csv.gz`."""
-    return path.with_suffix("") if path.suffix.lower() in COMPRESSIONS else path
 
 
 def unsupported(path: Path, kind: str, suffixes: Iterable[str]) -> InputError:
@@ -74,26 +145,10 @@ def unsupported(path: Path, kind: str, suffixes: Iterable[str]) -> InputError:
     )
 
 
-# The bytes of a file, compressed or not, within limits. Openers such as fsspec's set no limit on how far a
-# file unpacks, so the decompressors are called directly.
-
-
-MAX_EXPANSION = 200
-"""News compresses about four times, and the most repetitive export about fifty."""
-FREE_EXPANSION_BYTES = 128_000_000
-MAX_DOCUMENT_BYTES = 50_000_000
-"""For what must be held whole: a feed, a page, a list."""
-
-_DAMAGE = (EOFError, OSError, zlib.error, lzma.LZMAError, zipfile.BadZipFile, pyzstd.ZstdError)
-_CHUNK = 1 << 16
-
-
-def check_expansion(path: Path, packed_bytes: int, unpacked_bytes: int) -> None:
-    if unpacked_bytes > FREE_EXPANSION_BYTES + MAX_EXPANSION * packed_bytes:
-        raise InputError(
-            f"{path} unpacks to more than {MAX_EXPANSION} times its size, which news does not. "
-            "If you trust it, unpack it yourself, or save it as CSV."
-        )
+def _belongs_to_a_page(path: Path) -> bool:
+    """A browser saves the pictures and scripts of `story.html` in `story_files/`."""
+    page = path.name.removesuffix("_files")
+    return page != path.name and any(path.with_name(page + suffix).exists() for suffix in (".html", ".htm"))
 
 
 class _Unpacking(io.RawIOBase):
@@ -114,21 +169,6 @@ class _Unpacking(io.RawIOBase):
         check_expansion(self._path, self._file.tell(), self._size)
         buffer[: len(data)] = data
         return len(data)
-
-
-@contextmanager
-def open_bytes(path: Path) -> Iterator[IO[bytes]]:
-    with ExitStack() as stack:
-        try:
-            file = stack.enter_context(path.open("rb"))
-        except OSError as error:
-            raise unreadable(path, error) from error
-        if unpacked(path) == path:
-            yield file
-            return
-        _refuse_a_bomb(path, file)
-        stream = stack.enter_context(_decompressed(path, file))
-        yield io.BufferedReader(_Unpacking(path, file, stream), _CHUNK)
 
 
 def _refuse_a_bomb(path: Path, file: IO[bytes]) -> None:
@@ -172,45 +212,3 @@ def _damaged(path: Path, error: Exception) -> InputError:
     return InputError(
         f"{path} is cut short, damaged or not a {path.suffix} file ({error}). Copy or download it again."
     )
-
-
-def inner_suffix(path: Path) -> str:
-    """The suffix that tells the format: `.csv` for `war.csv.gz`, and for a zip file that holds `war.csv`."""
-    if path.suffix.lower() == ".zip":
-        with suppress(*_DAMAGE), path.open("rb") as file, zipfile.ZipFile(file) as archive:
-            return Path(_only_member(path, archive)).suffix.lower()
-    return unpacked(path).suffix.lower()
-
-
-@contextmanager
-def open_seekable(path: Path) -> Iterator[IO[bytes]]:
-    """For formats that keep their index at the end."""
-    with open_bytes(path) as stream:
-        if stream.seekable():
-            yield stream
-            return
-        with TemporaryFile() as copy:
-            shutil.copyfileobj(stream, copy)
-            copy.seek(0)
-            yield copy
-
-
-def read_start(path: Path, size: int) -> bytes:
-    """As many of the first bytes as can be had. Damage after them is for the file's parser to report."""
-    start = bytearray()
-    with open_bytes(path) as stream:
-        try:
-            while len(start) < size and (data := stream.read1(size - len(start))):  # type: ignore[attr-defined]
-                start += data
-        except InputError:
-            if not start:
-                raise
-    return bytes(start)
-
-
-def read_document(path: Path) -> bytes:
-    with open_bytes(path) as stream:
-        data = stream.read(MAX_DOCUMENT_BYTES + 1)
-    if len(data) > MAX_DOCUMENT_BYTES:
-        raise InputError(f"{path} is larger than {MAX_DOCUMENT_BYTES:,} bytes. Split it into several files.")
-    return data

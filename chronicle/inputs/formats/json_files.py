@@ -30,62 +30,54 @@ DECODER = json.JSONDecoder(strict=False)
 LONGEST_LITERAL = 200_000
 _PRINTED = re.compile(r"""\[?\{['"][\w@$ -]+['"]: |\[['"].*['"]\]$""", re.DOTALL)
 
+MAX_DEPTH = 100_000
 
-def decode(text: str) -> object:
-    if len(text) > MAX_RECORD_CHARS:
-        raise UnusableRecordError(TOO_LARGE)
-    if is_undecodable(text):
-        raise UnusableRecordError(UNDECODABLE)
-    try:
-        return DECODER.decode(text)
-    except RecursionError:
-        raise UnusableRecordError(TOO_DEEP) from None
-    except ValueError:
-        raise UnusableRecordError("not valid JSON") from None
+_BETWEEN = re.compile(r"[\s,:\ufeff]*")
+_STRUCTURE = re.compile(r'\\.?|["\[\]{}]', re.DOTALL)
+_BARE_WORD = re.compile(r'.[^\s,:"\[\]{}]*')
 
+WRAPPERS = {
+    "articles", "items", "results", "docs", "documents", "data", "records", "rows", "news", "stories",
+    "posts", "hits", "response", "entries", "events", "timeline", "bindings",
+}  # fmt: skip
+MAX_WRAPPER_DEPTH = 3
 
-def text_record(row: int, text: str, columns: Columns) -> Record | SetAside:
-    try:
-        return object_record(row, decode(text), text, columns)
-    except UnusableRecordError as fault:
-        return SetAside(row, str(fault), excerpt(text))
+_LINE_PER_OBJECT = re.compile(r"\s*\{[^\n]*\}\s*\n\s*\{")
 
 
-def object_record(row: int, value: object, raw: str, columns: Columns) -> Record | SetAside:
-    if not isinstance(value, dict):
-        return SetAside(row, "not a JSON object", excerpt(raw))
-    cells = flattened(_unwrapped(value, columns))
-    return Record(row, columns.pick(cells), raw, cells)
+def parse_json(path: Path, columns: Columns, settings: InputSettings) -> Iterator[Item]:
+    """An array of records, alone or inside the object that an API or a tool wraps it in."""
+    encoding = json_encoding(path)
+    with open_text(path, encoding) as file:
+        is_json_lines = _LINE_PER_OBJECT.match(file.read(MAX_RECORD_CHARS))
+    if is_json_lines:
+        yield from parse_json_lines(path, columns, settings)
+        return
+    with open_text(path, encoding) as file:
+        texts = _record_texts(path, Scanner(path, file), columns)
+        records = (_record(row, text, columns) for row, text in enumerate(texts, start=1))
+        yield from _with_needed_keys(path, records, columns)
 
 
-def _unwrapped(item: dict[str, object], columns: Columns) -> Mapping[str, object]:
-    """A search engine wraps each document, ReliefWeb and Airtable its fields, and SPARQL each value."""
-    if isinstance(source := item.get("_source"), dict):
-        return source
-    if isinstance(fields := item.get("fields"), dict) and not columns.has_date(columns.locate(item)):
-        return item | fields
-    values = {
-        key: each["value"]
-        for key, each in item.items()
-        if isinstance(each, dict) and {"type", "value"} <= each.keys()
-    }
-    return values if values and len(values) == len(item) else item
+def parse_json_lines(path: Path, columns: Columns, settings: InputSettings) -> Iterator[Item]:
+    """One object a line."""
+    records = (
+        _record(row, line, columns)
+        for row, line in read_lines(path, json_encoding(path))
+        if line.strip() or len(line) > MAX_RECORD_CHARS
+    )
+    return _with_needed_keys(path, records, columns)
 
 
-def revived(cells: dict[str, str]) -> Mapping[str, object]:
-    """A table's row. pandas saves an object or a list in a cell as Python would print it."""
-    found = {name: _literal(cell) for name, cell in cells.items() if _PRINTED.match(cell)}
-    return flattened(cells | found) if found else cells
-
-
-def _literal(cell: str) -> object:
-    with (
-        suppress(ValueError, SyntaxError, TypeError, MemoryError, RecursionError),
-        catch_warnings(action="ignore"),
-    ):
-        if len(cell) <= LONGEST_LITERAL:
-            return json.loads(cell) if re.match(r'\W{1,2}"\w+": ', cell) else literal_eval(cell)
-    return cell
+def json_values(path: Path) -> Iterator[object]:
+    """Each whole value of a file, which may be as large as a record."""
+    with open_text(path, json_encoding(path)) as file:
+        scanner = Scanner(path, file)
+        while scanner.peek():
+            try:
+                yield _decode(scanner.take())
+            except UnusableRecordError as fault:
+                raise InputError(f"{path} is {fault}.") from None
 
 
 def flattened(item: Mapping[str, object], levels: int = 3) -> dict[str, object]:
@@ -97,47 +89,15 @@ def flattened(item: Mapping[str, object], levels: int = 3) -> dict[str, object]:
     return cells
 
 
-def with_needed_keys(
-    origin: object, items: Iterable[Record | SetAside], columns: Columns
-) -> Iterator[Record | SetAside]:
-    """Pass the items on. If none turns out to have the needed keys, the fault is the whole file's."""
-    found, is_sufficient = "", False
-    for item in items:
-        if isinstance(item, SetAside):
-            found = found or f"The first record is {item.reason}: {item.excerpt}"
-        elif not is_sufficient:
-            is_sufficient = columns.suffice(item.fields)
-            found = found or f"The first has: {listed(item.cells)}"
-        yield item
-    if found and not is_sufficient:
-        raise InputError(
-            f"{origin} has no JSON object with {columns.needed}. {found}. Name your own keys under "
-            '[input.columns] in chronicle.toml, as in date = "meta.issued".'
-        )
-
-
-def parse_json_lines(path: Path, columns: Columns, settings: InputSettings) -> Iterator[Item]:
-    """One object a line."""
-    records = (
-        text_record(row, line, columns)
-        for row, line in read_lines(path, json_encoding(path))
-        if line.strip() or len(line) > MAX_RECORD_CHARS
-    )
-    return with_needed_keys(path, records, columns)
-
-
-# A .json file: an array of records, alone or inside the object that an API or a tool wraps it in. Streaming
-# parsers such as ijson give up on the whole file at the first NaN or raw tab. Real exports have both.
-
-
-MAX_DEPTH = 100_000
-
-_BETWEEN = re.compile(r"[\s,:\ufeff]*")
-_STRUCTURE = re.compile(r'\\.?|["\[\]{}]', re.DOTALL)
-_BARE_WORD = re.compile(r'.[^\s,:"\[\]{}]*')
+def revived(cells: dict[str, str]) -> Mapping[str, object]:
+    """A table's row. pandas saves an object or a list in a cell as Python would print it."""
+    found = {name: _literal(cell) for name, cell in cells.items() if _PRINTED.match(cell)}
+    return flattened(cells | found) if found else cells
 
 
 class Scanner:
+    """Streaming parsers such as ijson give up on a file at the first NaN or raw tab. Exports have both."""
+
     def __init__(self, origin: object, file: TextIO) -> None:
         self._origin, self._file = origin, file
         self._text, self._at, self._is_all_read = "", 0, False
@@ -214,37 +174,70 @@ class Scanner:
         )
 
 
-WRAPPERS = {
-    "articles", "items", "results", "docs", "documents", "data", "records", "rows", "news", "stories",
-    "posts", "hits", "response", "entries", "events", "timeline", "bindings",
-}  # fmt: skip
-MAX_WRAPPER_DEPTH = 3
-
-_LINE_PER_OBJECT = re.compile(r"\s*\{[^\n]*\}\s*\n\s*\{")
-
-
-def parse_json(path: Path, columns: Columns, settings: InputSettings) -> Iterator[Item]:
-    encoding = json_encoding(path)
-    with open_text(path, encoding) as file:
-        is_json_lines = _LINE_PER_OBJECT.match(file.read(MAX_RECORD_CHARS))
-    if is_json_lines:
-        yield from parse_json_lines(path, columns, settings)
-        return
-    with open_text(path, encoding) as file:
-        texts = _record_texts(path, Scanner(path, file), columns)
-        records = (text_record(row, text, columns) for row, text in enumerate(texts, start=1))
-        yield from with_needed_keys(path, records, columns)
+def _record(row: int, text: str, columns: Columns) -> Record | SetAside:
+    try:
+        if not isinstance(value := _decode(text), dict):
+            raise UnusableRecordError("not a JSON object")
+    except UnusableRecordError as fault:
+        return SetAside(row, str(fault), excerpt(text))
+    cells = flattened(_unwrapped(value, columns))
+    return Record(row, columns.pick(cells), text, cells)
 
 
-def json_values(path: Path) -> Iterator[object]:
-    """Each whole value of a file, which may be as large as a record."""
-    with open_text(path, json_encoding(path)) as file:
-        scanner = Scanner(path, file)
-        while scanner.peek():
-            try:
-                yield decode(scanner.take())
-            except UnusableRecordError as fault:
-                raise InputError(f"{path} is {fault}.") from None
+def _decode(text: str) -> object:
+    if len(text) > MAX_RECORD_CHARS:
+        raise UnusableRecordError(TOO_LARGE)
+    if is_undecodable(text):
+        raise UnusableRecordError(UNDECODABLE)
+    try:
+        return DECODER.decode(text)
+    except RecursionError:
+        raise UnusableRecordError(TOO_DEEP) from None
+    except ValueError:
+        raise UnusableRecordError("not valid JSON") from None
+
+
+def _unwrapped(item: dict[str, object], columns: Columns) -> Mapping[str, object]:
+    """A search engine wraps each document, ReliefWeb and Airtable its fields, and SPARQL each value."""
+    if isinstance(source := item.get("_source"), dict):
+        return source
+    if isinstance(fields := item.get("fields"), dict) and not columns.has_date(columns.locate(item)):
+        return item | fields
+    values = {
+        key: each["value"]
+        for key, each in item.items()
+        if isinstance(each, dict) and {"type", "value"} <= each.keys()
+    }
+    return values if values and len(values) == len(item) else item
+
+
+def _with_needed_keys(
+    origin: object, items: Iterable[Record | SetAside], columns: Columns
+) -> Iterator[Record | SetAside]:
+    """Pass the items on. If none turns out to have the needed keys, the fault is the whole file's."""
+    found, is_sufficient = "", False
+    for item in items:
+        if isinstance(item, SetAside):
+            found = found or f"The first record is {item.reason}: {item.excerpt}"
+        elif not is_sufficient:
+            is_sufficient = columns.suffice(item.fields)
+            found = found or f"The first has: {listed(item.cells)}"
+        yield item
+    if found and not is_sufficient:
+        raise InputError(
+            f"{origin} has no JSON object with {columns.needed}. {found}. Name your own keys under "
+            '[input.columns] in chronicle.toml, as in date = "meta.issued".'
+        )
+
+
+def _literal(cell: str) -> object:
+    with (
+        suppress(ValueError, SyntaxError, TypeError, MemoryError, RecursionError),
+        catch_warnings(action="ignore"),
+    ):
+        if len(cell) <= LONGEST_LITERAL:
+            return json.loads(cell) if re.match(r'\W{1,2}"\w+": ', cell) else literal_eval(cell)
+    return cell
 
 
 def _record_texts(path: Path, scanner: Scanner, columns: Columns) -> Iterator[str]:
@@ -295,7 +288,11 @@ def _is_complete(item: Iterable[str], columns: Columns) -> bool:
 def _named(header: str | None, text: str) -> str:
     """A row of values as an object, where the names stand apart under "columns"."""
     with suppress(UnusableRecordError):
-        if header and isinstance(names := decode(header), list) and isinstance(values := decode(text), list):
+        if (
+            header
+            and isinstance(names := _decode(header), list)
+            and isinstance(values := _decode(text), list)
+        ):
             return json.dumps(dict(zip(map(str, names), values, strict=False)))
     return text
 
@@ -303,7 +300,7 @@ def _named(header: str | None, text: str) -> str:
 def _other_shapes(text: str, columns: Columns) -> list[str]:
     """One record; an array under any name; or records by key, or by column as pandas writes them."""
     try:
-        item = decode(text)
+        item = _decode(text)
     except UnusableRecordError:
         return [text]
     assert isinstance(item, dict)

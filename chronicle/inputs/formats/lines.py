@@ -29,51 +29,6 @@ _ESCAPED_BYTE = re.compile("[\udc80-\udcff]")
 Line = tuple[int, str]
 
 
-def text_encoding(path: Path, settings: InputSettings) -> tuple[str, list[Note]]:
-    """Unicode, or else the encoding in the settings, or else the likeliest, which comes with a note."""
-    import chardet
-
-    sample = read_start(path, SAMPLE_BYTES + 1)
-    guesses = chardet.detect_all(
-        sample, max_bytes=SAMPLE_BYTES, encoding_era=chardet.EncodingEra.MODERN_WEB, ignore_threshold=True
-    )
-    best = max(guesses, key=lambda e: e["confidence"] * WESTERN_WEIGHT ** (e["encoding"] == "Windows-1252"))
-    if (found := best["encoding"] or "").lower().startswith("utf"):
-        return found, []
-    if _is_mostly_utf8(sample):
-        return "utf-8", []
-    if settings.encoding:
-        return settings.encoding, []
-    if not found:
-        raise InputError(f"{path} is not text in any usual encoding. To read it, {_REMEDY}.")
-    return found, [Note(f"It was read as {found}. If its letters look wrong, {_REMEDY}.")]
-
-
-def _is_mostly_utf8(sample: bytes) -> bool:
-    """chardet rules UTF-8 out at one stray byte, which would garble every other line of the file."""
-    lines = [line for line in sample.decode(errors="surrogateescape").split("\n") if not line.isascii()]
-    return sum(map(is_undecodable, lines)) <= MOST_DAMAGE * len(lines)
-
-
-def json_encoding(path: Path) -> str:
-    """JSON is Unicode by definition, so an encoding set for a spreadsheet must not garble it."""
-    return json.detect_encoding(read_start(path, 4))
-
-
-def is_undecodable(text: str) -> bool:
-    return not text.isascii() and bool(_ESCAPED_BYTE.search(text))
-
-
-@contextmanager
-def open_text(path: Path, encoding: str) -> Iterator[TextIO]:
-    """Bytes that the encoding lacks are marked, so that they cost only their record: see `is_undecodable`."""
-    with open_bytes(path) as stream:
-        try:
-            yield io.TextIOWrapper(stream, encoding, errors="surrogateescape")
-        except UnicodeError as error:
-            raise InputError(f"{path} is not {encoding} text throughout. To read it, {_REMEDY}.") from error
-
-
 def read_lines(path: Path, encoding: str) -> Iterator[Line]:
     """Numbered lines with their ends. A line over `MAX_RECORD_CHARS` is cut, but stays over the limit."""
     with open_text(path, encoding) as file:
@@ -102,6 +57,51 @@ def read_text(path: Path, settings: InputSettings, most: int = MAX_RECORD_CHARS)
         raise InputError(f"{path} is not {encoding} text throughout: see line {line}. Save it as UTF-8.")
     # A no-break space after a bullet would hide it.
     return without_junk(text).replace("\xa0", " "), notes
+
+
+@contextmanager
+def open_text(path: Path, encoding: str) -> Iterator[TextIO]:
+    """Bytes that the encoding lacks are marked, so that they cost only their record: see `is_undecodable`."""
+    with open_bytes(path) as stream:
+        try:
+            yield io.TextIOWrapper(stream, encoding, errors="surrogateescape")
+        except UnicodeError as error:
+            raise InputError(f"{path} is not {encoding} text throughout. To read it, {_REMEDY}.") from error
+
+
+def text_encoding(path: Path, settings: InputSettings) -> tuple[str, list[Note]]:
+    """Unicode, or else the encoding in the settings, or else the likeliest, which comes with a note."""
+    import chardet
+
+    sample = read_start(path, SAMPLE_BYTES + 1)
+    guesses = chardet.detect_all(
+        sample, max_bytes=SAMPLE_BYTES, encoding_era=chardet.EncodingEra.MODERN_WEB, ignore_threshold=True
+    )
+    best = max(guesses, key=lambda e: e["confidence"] * WESTERN_WEIGHT ** (e["encoding"] == "Windows-1252"))
+    if (found := best["encoding"] or "").lower().startswith("utf"):
+        return found, []
+    if _is_mostly_utf8(sample):
+        return "utf-8", []
+    if settings.encoding:
+        return settings.encoding, []
+    if not found:
+        raise InputError(f"{path} is not text in any usual encoding. To read it, {_REMEDY}.")
+    return found, [Note(f"It was read as {found}. If its letters look wrong, {_REMEDY}.")]
+
+
+def json_encoding(path: Path) -> str:
+    """JSON is Unicode by definition, so an encoding set for a spreadsheet must not garble it."""
+    return json.detect_encoding(read_start(path, 4))
+
+
+def is_undecodable(text: str) -> bool:
+    return not text.isascii() and bool(_ESCAPED_BYTE.search(text))
+
+
+def _is_mostly_utf8(sample: bytes) -> bool:
+    """chardet rules UTF-8 out at one stray byte, which would garble every other line of the file."""
+    lines = [line for line in sample.decode(errors="surrogateescape").split("\n") if not line.isascii()]
+    return sum(map(is_undecodable, lines)) <= MOST_DAMAGE * len(lines)
 
 
 def _skip_rest_of_line(file: TextIO) -> bool:

@@ -31,6 +31,47 @@ MAX_WORD_BYTES = 100_000_000
 DEEPEST_LIST = 8
 
 
+def parse_workbook(path: Path, columns: Columns, settings: InputSettings) -> Iterator[Item]:
+    import openpyxl
+
+    # They are about styles and extensions that would be lost on saving.
+    warnings.filterwarnings("ignore", module="openpyxl")
+    with (
+        _opened(path, "an Excel workbook", "sharedStrings", MAX_STRINGS_BYTES) as file,
+        closing(openpyxl.load_workbook(file, read_only=True, data_only=True, keep_links=False)) as book,
+    ):
+        sheets = sorted(book.worksheets, key=lambda sheet: sheet.sheet_state != "visible")
+        yield from first_table(path, {sheet.title: partial(_excel_rows, sheet) for sheet in sheets}, columns)
+
+
+def parse_ods(path: Path, columns: Columns, settings: InputSettings) -> Iterator[Item]:
+    from python_calamine import CalamineWorkbook
+
+    with _opened(path, "an OpenDocument spreadsheet", "content.xml", MAX_ODS_BYTES) as file:
+        with ZipFile(file) as archive, archive.open("content.xml") as content:
+            _check_ods_size(path, content)
+        file.seek(0)
+        book = CalamineWorkbook.from_filelike(file)
+        yield from first_table(
+            path, {name: partial(_ods_rows, book, name) for name in book.sheet_names}, columns
+        )
+
+
+def word_html(path: Path) -> str:
+    """Its headings, paragraphs, lists and tables.
+
+    mammoth would flatten the style "List Bullet 2", and so part a bullet from the date above it.
+    """
+    import docx
+
+    with _opened(path, "a Word document", "", MAX_WORD_BYTES) as file:
+        with ZipFile(file) as archive:
+            check_tags(path, (archive.read(name) for name in archive.namelist() if name.endswith(".xml")))
+        document = docx.Document(file)
+        styles = {style.style_id: style.name or "" for style in document.styles}
+        return "\n".join(_blocks(document.element.body, styles))
+
+
 @contextmanager
 def _opened(path: Path, kind: str, held_whole: str, most_bytes: int) -> Iterator[IO[bytes]]:
     """The parts whose names have `held_whole` may come to `most_bytes`. `kind` is for messages."""
@@ -52,19 +93,6 @@ def _opened(path: Path, kind: str, held_whole: str, most_bytes: int) -> Iterator
             ) from error
 
 
-def parse_workbook(path: Path, columns: Columns, settings: InputSettings) -> Iterator[Item]:
-    import openpyxl
-
-    # They are about styles and extensions that would be lost on saving.
-    warnings.filterwarnings("ignore", module="openpyxl")
-    with (
-        _opened(path, "an Excel workbook", "sharedStrings", MAX_STRINGS_BYTES) as file,
-        closing(openpyxl.load_workbook(file, read_only=True, data_only=True, keep_links=False)) as book,
-    ):
-        sheets = sorted(book.worksheets, key=lambda sheet: sheet.sheet_state != "visible")
-        yield from first_table(path, {sheet.title: partial(_excel_rows, sheet) for sheet in sheets}, columns)
-
-
 def _excel_rows(sheet: Any) -> Iterator[Row]:
     sheet.reset_dimensions()  # Some programs write wrong ones, which would hide rows.
     return filled_rows(list(map(_cell_text, row)) for row in sheet.iter_rows())
@@ -82,19 +110,6 @@ def _cell_text(cell: Any) -> str:
             return "" if cell.data_type == "e" else value.replace("_x000D_", "")
         case _:
             return str(value).removesuffix(".0")
-
-
-def parse_ods(path: Path, columns: Columns, settings: InputSettings) -> Iterator[Item]:
-    from python_calamine import CalamineWorkbook
-
-    with _opened(path, "an OpenDocument spreadsheet", "content.xml", MAX_ODS_BYTES) as file:
-        with ZipFile(file) as archive, archive.open("content.xml") as content:
-            _check_ods_size(path, content)
-        file.seek(0)
-        book = CalamineWorkbook.from_filelike(file)
-        yield from first_table(
-            path, {name: partial(_ods_rows, book, name) for name in book.sheet_names}, columns
-        )
 
 
 def _ods_rows(book: Any, name: str) -> Iterator[Row]:
@@ -125,21 +140,6 @@ def _check_ods_size(path: Path, content: IO[bytes]) -> None:
                 f"{path} has more than {MAX_CELLS:,} cells or {MAX_ODS_BYTES:,} characters. Save it as CSV."
             )
         part.clear()
-
-
-def word_html(path: Path) -> str:
-    """Its headings, paragraphs, lists and tables.
-
-    mammoth would flatten the style "List Bullet 2", and so part a bullet from the date above it.
-    """
-    import docx
-
-    with _opened(path, "a Word document", "", MAX_WORD_BYTES) as file:
-        with ZipFile(file) as archive:
-            check_tags(path, (archive.read(name) for name in archive.namelist() if name.endswith(".xml")))
-        document = docx.Document(file)
-        styles = {style.style_id: style.name or "" for style in document.styles}
-        return "\n".join(_blocks(document.element.body, styles))
 
 
 def _blocks(parent: Any, styles: dict[str, str]) -> Iterator[str]:

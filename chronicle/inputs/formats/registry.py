@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple, cast
 
 from chronicle.inputs.formats import Parser
 from chronicle.inputs.formats.files import inner_suffix, read_start, unsupported
-from chronicle.inputs.formats.markup import root_element
+from chronicle.inputs.formats.markup import bare, root_element
 
 Kind = Literal["news", "reference"]
 START_BYTES = 300_000
@@ -18,7 +18,7 @@ class Format(NamedTuple):
     """With spaces between them."""
     news: str = ""
     reference: str = ""
-    """Each parser is named as in "module:function", within the package."""
+    """Each parser is named as in "module:function", within `chronicle.inputs`."""
     sign: bytes = b""
     """A pattern that the start of the file must have too."""
     roots: tuple[str, ...] = ()
@@ -65,9 +65,8 @@ def suffixes(kind: Kind) -> list[str]:
 
 
 def format_of(path: Path, kind: Kind) -> Format:
-    # Without its zero bytes, UTF-16 looks like any other text.
-    start = read_start(path, START_BYTES).replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe \t\r\n")
-    suffix, root = inner_suffix(path), root_element(start := start.replace(b"\r", b"\n"))
+    start = bare(read_start(path, START_BYTES)).replace(b"\r", b"\n")
+    suffix, root = inner_suffix(path), root_element(start)
     for each in FORMATS:
         is_named = suffix in each.suffixes.split() or bool(each.sign and not each.suffixes)
         if getattr(each, kind) and (root in each.roots or (is_named and re.search(each.sign, start))):

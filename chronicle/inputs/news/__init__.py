@@ -1,4 +1,4 @@
-"""News in: from a file's records to articles."""
+"""From records to articles: read them, clean them, give them ids, and tell two versions of one."""
 
 import logging
 import math
@@ -36,7 +36,7 @@ from chronicle.inputs.formats import (
     UnusableRecordError,
 )
 from chronicle.inputs.formats.dates import FileDates, parse_day, parse_instant
-from chronicle.inputs.formats.files import find_files, read_start, unpacked
+from chronicle.inputs.formats.files import read_start, unpacked
 from chronicle.inputs.formats.markup import html_text, is_html, root_element
 from chronicle.inputs.formats.registry import parser_of
 from chronicle.inputs.news.boilerplate import (
@@ -47,6 +47,8 @@ from chronicle.inputs.news.boilerplate import (
     stands_in,
     without_notices,
 )
+
+log = logging.getLogger(__name__)
 
 MAX_DAYS_AHEAD = 7
 ONLY_A_NOTICE = "a cookie or browser notice, not an article"
@@ -74,6 +76,13 @@ ARTICLE_COLUMNS = Columns(
     dates=(("date",), ("year", "month", "day")),
 )  # fmt: skip
 
+COMPARED_CHARACTERS = 2000
+SAME_DAY_SHARE = 0.5
+OTHER_DAY_SHARE = 0.7
+"""Stricter, since ids that only number a file's rows come again every day."""
+
+_START_BYTES = 4096
+
 
 class Read(NamedTuple):
     row: int
@@ -85,6 +94,25 @@ class Removal(SetAside):
     """What a service sends in the place of the article at `url`."""
 
     url: str
+
+
+def read_news(
+    path: Path, settings: InputSettings, zone: ZoneInfo, today: date
+) -> Iterator[Article | SetAside]:
+    """As `read_rows`, with the notes logged."""
+    for item in read_rows(path, settings, zone, today):
+        if isinstance(item, Note):
+            log.warning("%s: %s", path, item.text)
+        else:
+            yield item.article if isinstance(item, Read) else item
+
+
+def read_rows(
+    path: Path, settings: InputSettings, zone: ZoneInfo, today: date
+) -> Iterator[Read | SetAside | Note]:
+    """Stream a file's records. A fault of the whole file raises `InputError`, perhaps after some of them."""
+    items = partial(parser_of(path, "news"), path, ARTICLE_COLUMNS.mapped(settings), settings)
+    yield from read_articles(path, items, settings, zone, today)
 
 
 def read_articles(
@@ -115,6 +143,11 @@ def read_articles(
             aside, url = item.set_aside(fault), without_secrets(_label(item.fields.get("url")))
             is_removal = aside.reason == REMOVED and page_of(url)
             yield Removal(aside.row, aside.reason, aside.excerpt, url) if is_removal else aside
+
+
+def articles_of(rows: Iterable[Read | SetAside | Note]) -> Iterator[Article | SetAside]:
+    """Without their row numbers, and without the notes."""
+    return (each.article if isinstance(each, Read) else each for each in rows if not isinstance(each, Note))
 
 
 def make_article(
@@ -155,6 +188,31 @@ def id_of_link(url: str) -> str:
     return (identity := url_identity(url)) and id_of_text(identity)
 
 
+def is_feed_list(path: Path) -> bool:
+    """Feed readers export OPML under either suffix."""
+    suffix = unpacked(path).suffix.lower()
+    try:
+        return suffix == ".opml" or (
+            suffix == ".xml" and root_element(read_start(path, _START_BYTES)) == "opml"
+        )
+    except InputError:
+        return False
+
+
+def is_much_the_same(earlier: Article, later: Article) -> bool:
+    if is_cut_short(earlier, later):
+        return True
+    old, new = _words(earlier), _words(later)
+    if earlier.date == later.date:
+        return len(old & new) > SAME_DAY_SHARE * min(len(old), len(new))
+    return 2 * len(old & new) > OTHER_DAY_SHARE * (len(old) + len(new))
+
+
+def is_cut_short(earlier: Article, later: Article) -> bool:
+    """Whether `later` has all of `earlier`, word for word: it is the same, or was half written before."""
+    return later.title.startswith(earlier.title) and later.text.startswith(earlier.text)
+
+
 def _as_it_stands(day: date, title: str, body: str) -> str:
     text = without_notices(html_text(body) if is_html(body) else paragraphs(body))
     return f"{day}\n{one_line(title)}\n{text}"
@@ -193,67 +251,7 @@ def _label(value: object) -> str:
             return ""
 
 
-COMPARED_CHARACTERS = 2000
-SAME_DAY_SHARE = 0.5
-OTHER_DAY_SHARE = 0.7
-"""Stricter, since ids that only number a file's rows come again every day."""
-
-
-def is_much_the_same(earlier: Article, later: Article) -> bool:
-    if is_cut_short(earlier, later):
-        return True
-    old, new = _words(earlier), _words(later)
-    if earlier.date == later.date:
-        return len(old & new) > SAME_DAY_SHARE * min(len(old), len(new))
-    return 2 * len(old & new) > OTHER_DAY_SHARE * (len(old) + len(new))
-
-
-def is_cut_short(earlier: Article, later: Article) -> bool:
-    """Whether `later` has all of `earlier`, word for word: it is the same, or was half written before."""
-    return later.title.startswith(earlier.title) and later.text.startswith(earlier.text)
-
-
 def _words(article: Article) -> set[str]:
     """Short words are in every text. Chinese and Japanese have no spaces, so their characters count."""
     text = f"{article.title} {article.text[:COMPARED_CHARACTERS]}".casefold()
     return set(re.findall(r"[\u3040-\u9fff]|\d+|[^\W\d\u3040-\u9fff]{4,}", text))
-
-
-log = logging.getLogger(__name__)
-
-_START_BYTES = 4096
-
-
-def news_files(paths: Iterable[Path]) -> list[Path]:
-    """The files at or under `paths`, sorted. Unsupported types are listed, for `read_news` to report."""
-    return find_files(paths)
-
-
-def is_feed_list(path: Path) -> bool:
-    """Feed readers export OPML under either suffix."""
-    suffix = unpacked(path).suffix.lower()
-    try:
-        return suffix == ".opml" or (
-            suffix == ".xml" and root_element(read_start(path, _START_BYTES)) == "opml"
-        )
-    except InputError:
-        return False
-
-
-def read_rows(
-    path: Path, settings: InputSettings, zone: ZoneInfo, today: date
-) -> Iterator[Read | SetAside | Note]:
-    """Stream a file's records. A fault of the whole file raises `InputError`, perhaps after some of them."""
-    items = partial(parser_of(path, "news"), path, ARTICLE_COLUMNS.mapped(settings), settings)
-    yield from read_articles(path, items, settings, zone, today)
-
-
-def read_news(
-    path: Path, settings: InputSettings, zone: ZoneInfo, today: date
-) -> Iterator[Article | SetAside]:
-    """As `read_rows`, with the notes logged."""
-    for item in read_rows(path, settings, zone, today):
-        if isinstance(item, Note):
-            log.warning("%s: %s", path, item.text)
-        else:
-            yield item.article if isinstance(item, Read) else item

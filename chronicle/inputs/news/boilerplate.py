@@ -35,66 +35,6 @@ _MEDIUM = re.compile(r"(?i) [\[(](?:video|audio|photos|watch)[\])]$")
 _SUFFIX = re.compile(r" [-–—|] ([^-–—|]{2,60}|\S{2,60})$")
 _HEADLINE_AND_OUTLET = re.compile(r"</a>(?:&nbsp;|\s)*<font\b")
 
-
-def is_list_of_headlines(markup: str) -> bool:
-    """As Google News gives for a description: links to this report and to others, each with its outlet."""
-    return markup.lstrip().startswith(("<a ", "<ol>")) and bool(_HEADLINE_AND_OUTLET.search(markup))
-
-
-def plain_title(title: str, outlet: str) -> str:
-    title = _MEDIUM.sub("", one_line(_plain(title)))
-    if outlet and title.endswith(f" - {outlet}"):
-        return title.removesuffix(f" - {outlet}")
-    suffix = _SUFFIX.search(title[-70:])
-    names = {_letters(outlet), _letters(outlet.partition(".")[0])} - {""}
-    return title.removesuffix(suffix[0]) if suffix and _letters(suffix[1]) in names else title
-
-
-def plain_text(versions: Iterable[str], title: str, outlet: str) -> str:
-    """The first version that says something. If a service has cut that short, the longest."""
-    cut = []
-    for version in filter(None, dict.fromkeys(versions)):
-        if is_list_of_headlines(version) or (title and _BULLETED_HEADLINES.fullmatch(version)):
-            continue
-        text = _without_promotions(_without_tail(_plain(version)))
-        if (
-            outlet
-            and len(text) < TAIL_CHARS
-            and _letters(text) == _letters(title + outlet) != _letters(title)
-        ):
-            continue
-        if found := _CUT.search(text[-50:]):
-            cut.append(text.removesuffix(found[0]) + "…")
-        elif text:
-            return max([text, *cut], key=len)
-    return max(cut, key=len, default="")
-
-
-def _plain(text: str) -> str:
-    if is_html(text):
-        text = html_text(text, without_pointers=True)
-    elif "<" in text and _INLINE_TAG.search(text):
-        text = "\n".join(map(html_text, text.splitlines()))
-    text = without_entities(text)
-    return "" if len(text) < TAIL_CHARS and _WITHHELD.fullmatch(text) else paragraphs(text)
-
-
-def _without_tail(text: str) -> str:
-    tail = text[-TAIL_CHARS:]
-    found = any(word in tail for word in ("ead", "appeared", "Coverage")) and _INVITATION.search(tail)
-    return text.removesuffix(found[0]).rstrip() if found else text
-
-
-def _without_promotions(text: str) -> str:
-    if "#" in (tail := text[-TAIL_CHARS:]) and (found := _HASHTAGS.search(tail)):
-        text = text.removesuffix(found[0])
-    return paragraphs(_PROMOTION.sub("", text))
-
-
-def _letters(text: str) -> str:
-    return re.sub(r"\W", "", text.casefold()).removeprefix("the")
-
-
 MIN_NOTICE_SHARE = 0.5
 
 _HINTS = ("ookie", "JavaScript", "avascript", " blocker", "dblock")
@@ -118,7 +58,7 @@ _SMALL_PRINT = re.compile(
     r"|\byour?\b|datenschutz|einwillig|zustimm|données|privacidad",
     re.IGNORECASE,
 )
-SENTENCE_END = re.compile(r"(?<=[.!?])\s+|\n")
+_SENTENCE_END = re.compile(r"(?<=[.!?])\s+|\n")
 LONGEST_NOTICE = 700
 LEAST_HEADLINE_WORDS = 4
 REMOVED, BARRED = "removed by its service", "a paywall or robot notice, not an article"
@@ -152,26 +92,46 @@ _BARRIER = re.compile("|".join(_BARRIERS), re.IGNORECASE)
 _TO_THE_VISITOR = re.compile(r"(?i)\b(?:your?|we|our|please|subscri\w+|access|reference|browser|server)\b")
 
 
-def is_notice(text: str) -> bool:
-    """Whether it has a sentence that only a notice would have, and is mostly small print."""
-    if not any(hint in text for hint in _HINTS):
-        return False
-    sentences = SENTENCE_END.split(text)
-    small_print = sum(len(each) for each in sentences if _SMALL_PRINT.search(each) or _NOTICE.search(each))
-    return any(map(_NOTICE.search, sentences)) and small_print >= MIN_NOTICE_SHARE * len(text)
+def plain_title(title: str, outlet: str) -> str:
+    title = _MEDIUM.sub("", one_line(_plain(title)))
+    if outlet and title.endswith(f" - {outlet}"):
+        return title.removesuffix(f" - {outlet}")
+    suffix = _SUFFIX.search(title[-70:])
+    names = {_letters(outlet), _letters(outlet.partition(".")[0])} - {""}
+    return title.removesuffix(suffix[0]) if suffix and _letters(suffix[1]) in names else title
+
+
+def plain_text(versions: Iterable[str], title: str, outlet: str) -> str:
+    """The first version that says something. If a service has cut that short, the longest."""
+    cut = []
+    for version in filter(None, dict.fromkeys(versions)):
+        if is_list_of_headlines(version) or (title and _BULLETED_HEADLINES.fullmatch(version)):
+            continue
+        text = _without_promotions(_without_tail(_plain(version)))
+        if (
+            outlet
+            and len(text) < TAIL_CHARS
+            and _letters(text) == _letters(title + outlet) != _letters(title)
+        ):
+            continue
+        if found := _CUT.search(text[-50:]):
+            cut.append(text.removesuffix(found[0]) + "…")
+        elif text:
+            return max([text, *cut], key=len)
+    return max(cut, key=len, default="")
+
+
+def is_list_of_headlines(markup: str) -> bool:
+    """As Google News gives for a description: links to this report and to others, each with its outlet."""
+    return markup.lstrip().startswith(("<a ", "<ol>")) and bool(_HEADLINE_AND_OUTLET.search(markup))
 
 
 def without_notices(text: str) -> str:
     """Nothing is left of a text that is a notice. An article loses the paragraphs that are."""
     if not any(hint in text for hint in _HINTS):
         return text
-    kept = "\n".join(paragraph for paragraph in text.split("\n") if not is_notice(paragraph))
-    return "" if is_notice(text) and _is_small_print(kept) else kept
-
-
-def _is_small_print(text: str) -> bool:
-    """Buttons and headings aside."""
-    return all(len(line) < 40 or _SMALL_PRINT.search(line) for line in text.split("\n"))
+    kept = "\n".join(paragraph for paragraph in text.split("\n") if not _is_notice(paragraph))
+    return "" if _is_notice(text) and _is_small_print(kept) else kept
 
 
 def placeholder(title: str, text: str) -> str | None:
@@ -187,10 +147,49 @@ def stands_in(text: str) -> bool:
     """Whether the text is only a notice."""
     if len(text) > LONGEST_NOTICE or not _TO_THE_VISITOR.search(text):
         return bool(_REMOVED.fullmatch(text))
-    sentences = [each for each in SENTENCE_END.split(text) if not re.search('["“”]', each)]
+    sentences = [each for each in _SENTENCE_END.split(text) if not re.search('["“”]', each)]
     return any(map(_BARRIER.search, sentences[:2])) and _is_to_the_visitor(text)
 
 
+def _plain(text: str) -> str:
+    if is_html(text):
+        text = html_text(text, without_pointers=True)
+    elif "<" in text and _INLINE_TAG.search(text):
+        text = "\n".join(map(html_text, text.splitlines()))
+    text = without_entities(text)
+    return "" if len(text) < TAIL_CHARS and _WITHHELD.fullmatch(text) else paragraphs(text)
+
+
+def _without_tail(text: str) -> str:
+    tail = text[-TAIL_CHARS:]
+    found = any(word in tail for word in ("ead", "appeared", "Coverage")) and _INVITATION.search(tail)
+    return text.removesuffix(found[0]).rstrip() if found else text
+
+
+def _without_promotions(text: str) -> str:
+    if "#" in (tail := text[-TAIL_CHARS:]) and (found := _HASHTAGS.search(tail)):
+        text = text.removesuffix(found[0])
+    return paragraphs(_PROMOTION.sub("", text))
+
+
+def _letters(text: str) -> str:
+    return re.sub(r"\W", "", text.casefold()).removeprefix("the")
+
+
+def _is_notice(text: str) -> bool:
+    """Whether it has a sentence that only a notice would have, and is mostly small print."""
+    if not any(hint in text for hint in _HINTS):
+        return False
+    sentences = _SENTENCE_END.split(text)
+    small_print = sum(len(each) for each in sentences if _SMALL_PRINT.search(each) or _NOTICE.search(each))
+    return any(map(_NOTICE.search, sentences)) and small_print >= MIN_NOTICE_SHARE * len(text)
+
+
+def _is_small_print(text: str) -> bool:
+    """Buttons and headings aside."""
+    return all(len(line) < 40 or _SMALL_PRINT.search(line) for line in text.split("\n"))
+
+
 def _is_to_the_visitor(text: str) -> bool:
-    said = sum(len(each) for each in SENTENCE_END.split(text[:5000]) if _TO_THE_VISITOR.search(each))
+    said = sum(len(each) for each in _SENTENCE_END.split(text[:5000]) if _TO_THE_VISITOR.search(each))
     return len(text) <= 2 * LONGEST_NOTICE and (2 * said >= len(text) or len(text) < 40)

@@ -18,19 +18,11 @@ from chronicle.inputs.news.pages import MAX_PAGE_BYTES, page_record
 
 MAX_HEADER_BYTES = 1_000_000
 
-
-class _Metered:
-    """warcio would read headers without end. It is handed what there is, so that damage costs no more."""
-
-    def __init__(self, file: Any) -> None:
-        self._file, self.allowance = file, MAX_HEADER_BYTES
-
-    def read(self, size: int) -> bytes:
-        data: bytes = self._file.read1(size)
-        self.allowance -= len(data)
-        if self.allowance < 0:
-            raise ValueError("the headers do not end")
-        return data
+_BEFORE_DOC = re.compile(r"(?=<DOC\s)", re.IGNORECASE)
+_ATTRIBUTE = re.compile(r'\b(id|type)="([^"]*)"', re.IGNORECASE)
+# AFP_ENG_20090531.0001, and in the first edition AFE20020531.0001.
+_ID = re.compile(r"(?P<agency>[A-Za-z]+)[A-Za-z_]*(?P<date>\d{8})")
+_TAG = re.compile(r"</?[A-Za-z][^<>]*>")
 
 
 def parse_warc(path: Path, columns: Columns, settings: InputSettings) -> Iterator[Item]:
@@ -59,25 +51,6 @@ def parse_warc(path: Path, columns: Columns, settings: InputSettings) -> Iterato
             ) from error
 
 
-def _page(row: int, record: Any) -> Record | SetAside:
-    url, http = record.rec_headers.get_header("WARC-Target-URI", ""), record.http_headers
-    kind = Message()
-    kind["Content-Type"] = (http or record.rec_headers).get_header("Content-Type", "text/html")
-    if "html" not in kind.get_content_type() or (http and http.get_statuscode() != "200"):
-        return SetAside(row, NOT_NEWS, excerpt(url))
-    page = record.content_stream().read(MAX_PAGE_BYTES + 1)
-    if len(page) <= MAX_PAGE_BYTES and not record.raw_stream.read(1) and record.raw_stream.limit:
-        return SetAside(row, "cut short", excerpt(url))
-    return page_record(row, page, url, url, kind.get_content_charset())
-
-
-_BEFORE_DOC = re.compile(r"(?=<DOC\s)", re.IGNORECASE)
-_ATTRIBUTE = re.compile(r'\b(id|type)="([^"]*)"', re.IGNORECASE)
-# AFP_ENG_20090531.0001, and in the first edition AFE20020531.0001.
-_ID = re.compile(r"(?P<agency>[A-Za-z]+)[A-Za-z_]*(?P<date>\d{8})")
-_TAG = re.compile(r"</?[A-Za-z][^<>]*>")
-
-
 def parse_gigaword(path: Path, columns: Columns, settings: InputSettings) -> Iterator[Item]:
     start, size, pieces = 0, 0, list[str]()
     for number, line in read_lines(path, "utf-8"):
@@ -91,6 +64,32 @@ def parse_gigaword(path: Path, columns: Columns, settings: InputSettings) -> Ite
                 size += len(piece)
     if start:
         yield _document(start, "".join(pieces))
+
+
+class _Metered:
+    """warcio would read headers without end. It is handed what there is, so that damage costs no more."""
+
+    def __init__(self, file: Any) -> None:
+        self._file, self.allowance = file, MAX_HEADER_BYTES
+
+    def read(self, size: int) -> bytes:
+        data: bytes = self._file.read1(size)
+        self.allowance -= len(data)
+        if self.allowance < 0:
+            raise ValueError("the headers do not end")
+        return data
+
+
+def _page(row: int, record: Any) -> Record | SetAside:
+    url, http = record.rec_headers.get_header("WARC-Target-URI", ""), record.http_headers
+    kind = Message()
+    kind["Content-Type"] = (http or record.rec_headers).get_header("Content-Type", "text/html")
+    if "html" not in kind.get_content_type() or (http and http.get_statuscode() != "200"):
+        return SetAside(row, NOT_NEWS, excerpt(url))
+    page = record.content_stream().read(MAX_PAGE_BYTES + 1)
+    if len(page) <= MAX_PAGE_BYTES and not record.raw_stream.read(1) and record.raw_stream.limit:
+        return SetAside(row, "cut short", excerpt(url))
+    return page_record(row, page, url, url, kind.get_content_charset())
 
 
 def _document(row: int, sgml: str) -> Record | SetAside:

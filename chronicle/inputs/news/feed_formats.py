@@ -53,6 +53,20 @@ def feed_items(origin: object, data: bytes, url: str = "", content_type: str = "
     return _xml_feed(origin, data[max(declared_at, 0) :].lstrip(), url, content_type)
 
 
+def listed_feeds(origin: object, data: bytes) -> list[str]:
+    """The addresses in an OPML file. Readers export bare ampersands, so it is read leniently."""
+    if root_element(data) != "opml":
+        raise InputError(f"{origin} is not an OPML list of feeds. Export it again from your feed reader.")
+    root = etree.fromstring(_escaped(data), etree.XMLParser(recover=True, resolve_entities=False))
+    urls = (
+        re.sub("^feed://", "http://", value.strip())
+        for element in (() if root is None else root.iter("{*}outline"))
+        for name, value in element.items()
+        if name.lower() == "xmlurl" and value.strip()
+    )
+    return list(dict.fromkeys(urls))
+
+
 def _xml_feed(origin: object, data: bytes, url: str, content_type: str) -> list[Item]:
     import feedparser
 
@@ -63,8 +77,7 @@ def _xml_feed(origin: object, data: bytes, url: str, content_type: str) -> list[
         raise InputError(f"{origin} is not an RSS, Atom or JSON feed but {found}. Check the feed's address.")
     if _GROWING_ENTITY.search(re.split(rb"<\w", data.replace(b"\0", b""), maxsplit=1)[0]):
         raise InputError(f"{origin} declares XML entities that could grow without limit. Remove its DOCTYPE.")
-    if b"\0" not in data:  # Or the lenient parser would make "R&D;" of "R&D".
-        data = _BARE_AMPERSAND.sub(lambda found: found[1] or b"&amp;", data)
+    data = _escaped(data)
     headers = {"content-type": content_type} if "charset" in content_type.lower() else {}
     try:
         feed = feedparser.parse(
@@ -161,21 +174,6 @@ def _absolute(base: str, link: object) -> str:
         return ""
 
 
-def listed_feeds(origin: object, data: bytes) -> list[str]:
-    """The addresses in an OPML file. Readers export bare ampersands, so it is read leniently."""
-    if root_element(data) != "opml":
-        raise InputError(f"{origin} is not an OPML list of feeds. Export it again from your feed reader.")
-    escaped = data if b"\0" in data else re.sub(rb"&(?!#?\w+;)", b"&amp;", data.lstrip())
-    root = etree.fromstring(escaped, etree.XMLParser(recover=True, resolve_entities=False))
-    urls = (
-        re.sub("^feed://", "http://", value.strip())
-        for element in (() if root is None else root.iter("{*}outline"))
-        for name, value in element.items()
-        if name.lower() == "xmlurl" and value.strip()
-    )
-    return list(dict.fromkeys(urls))
-
-
 def _sitemap_fields(origin: object, data: bytes) -> list[Fields]:
     """A news sitemap lists an outlet's latest headlines, for search engines."""
     found: list[Fields] = []
@@ -196,3 +194,8 @@ def _sitemap_fields(origin: object, data: bytes) -> list[Fields]:
             f"{origin} is a sitemap without headlines. Use the outlet's news sitemap, or its feed."
         )
     return found
+
+
+def _escaped(data: bytes) -> bytes:
+    """Or a lenient parser would make "R&D;" of "R&D". UTF-16 is left as it is."""
+    return data if b"\0" in data else _BARE_AMPERSAND.sub(lambda found: found[1] or b"&amp;", data.lstrip())

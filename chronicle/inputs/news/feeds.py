@@ -15,7 +15,7 @@ from chronicle.core.settings import InputSettings
 from chronicle.core.text import paragraphs
 from chronicle.inputs.formats import Note, Record, UnusableRecordError
 from chronicle.inputs.formats.markup import root_element
-from chronicle.inputs.news import Read, read_articles
+from chronicle.inputs.news import articles_of, read_articles
 from chronicle.inputs.news.boilerplate import without_notices
 from chronicle.inputs.news.feed_formats import CUT_SHORT, feed_items, listed_feeds
 from chronicle.inputs.news.pages import page_fields
@@ -73,9 +73,7 @@ class Feed:
         )
         secrets = Secrets([self.url, response.url])
         records = [
-            public(each.article, secrets) if isinstance(each, Read) else each
-            for each in read
-            if not isinstance(each, Note)
+            each if isinstance(each, SetAside) else public(each, secrets) for each in articles_of(read)
         ]
         remembered = islice(chain(seen, before), 2 * len(seen) + ITEMS_REMEMBERED)
         cursor = {"seen": {key: seen.get(key) or before[key] for key in remembered}}

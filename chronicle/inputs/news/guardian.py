@@ -12,8 +12,8 @@ from chronicle.core.fingerprints import fingerprint
 from chronicle.core.periods import stretches
 from chronicle.core.records import Article, Period, SetAside
 from chronicle.core.settings import GuardianSettings, InputSettings
-from chronicle.inputs.formats import Note, Record
-from chronicle.inputs.news import Read, read_articles
+from chronicle.inputs.formats import Record
+from chronicle.inputs.news import articles_of, read_articles
 from chronicle.inputs.web import FetchError, Pace, Web
 from chronicle.sources import Batch, Poll
 
@@ -73,12 +73,7 @@ class Guardian:
                 {name: value for name, value in query.items() if value} | {"page": page}
             )
             read = read_articles(self.name, results.__iter__, InputSettings(), poll.zone, poll.today)
-            records = [
-                each.article if isinstance(each, Read) else each
-                for each in read
-                if not isinstance(each, Note)
-            ]
-            yield records, page >= pages
+            yield list(articles_of(read)), page >= pages
 
     def _search(self, query: dict[str, object]) -> tuple[list[Record], int]:
         url = f"{self.settings.url.rstrip('/')}/search?{urlencode(query)}"

@@ -46,6 +46,18 @@ _SHORTEST_SENTENCE = 15
 SITE_FILES = ("index.html", "site.css", "site.js", "world.svg", "chronicle.jsonschema")
 """They stand beside the chronicles' folders, so no chronicle can have one of these names."""
 
+MAX_NAME_CHARS = 80
+_SUFFIXES = {
+    "csv": ".csv",
+    "json": ".json",
+    "spreadsheetml": ".xlsx",
+    "wordprocessingml": ".docx",
+    "calendar": ".ics",
+    "yaml": ".yaml",
+    "markdown": ".md",
+    "plain": ".txt",
+}
+
 
 class DatedEntry(NamedTuple):
     row: int
@@ -83,26 +95,6 @@ class ReferenceRows:
         return Reference(_name(self.path), tuple(examples), tuple(set_aside))
 
 
-def reference_files(paths: Iterable[Path]) -> list[Path]:
-    """The files at or under `paths`, sorted. Each names a chronicle, so no two may share a stem."""
-    return [sole_file(rivals) for rivals in files_by_name(paths).values()]
-
-
-def files_by_name(paths: Iterable[Path]) -> dict[str, list[Path]]:
-    """Names become folders of the site, and some file systems ignore case. So do these lists."""
-    files = find_files(paths)
-    return {_name(a): [b for b in files if _name(b).casefold() == _name(a).casefold()] for a in files}
-
-
-def sole_file(rivals: Sequence[Path]) -> Path:
-    first, *others = rivals
-    if others:
-        raise InputError(
-            f'{first} and {others[0]} would both be the chronicle "{_name(others[0])}". Rename one.'
-        )
-    return first
-
-
 def read_reference(path: Path, settings: InputSettings) -> Reference:
     if path.suffix.lower() == queries.SUFFIX:
         return Reference(_name(path), (), query=queries.read_query(path))
@@ -127,13 +119,6 @@ def read_examples(path: Path, settings: InputSettings) -> list[str]:
     return texts or [each.text for each in reading.reference().examples]  # That says why there are none.
 
 
-def check_name(name: str) -> None:
-    if not re.fullmatch(r"\w(?:[\w .,'()&+-]{0,98}[\w)])?", name):
-        raise InputError(f"{name!r} cannot name a file and an address. Use letters, digits and hyphens.")
-    if name.casefold() in SITE_FILES:
-        raise InputError(f"The site has a file of its own named {name}. Choose another name.")
-
-
 def read_entries(path: Path, settings: InputSettings) -> ReferenceRows:
     parse = parser_of(path, "reference")
     items = list(islice(parse(path, ENTRY_COLUMNS.mapped(settings), settings), MAX_ENTRIES + 1))
@@ -146,6 +131,55 @@ def read_entries(path: Path, settings: InputSettings) -> ReferenceRows:
     rows = [*reader.rows(), *(item for item in items if isinstance(item, SetAside))]
     notes = [*(item.text for item in items if isinstance(item, Note)), *reader.notes(rows)]
     return ReferenceRows(path, sorted(rows, key=lambda row: row.row), notes)
+
+
+def download_reference(url: str, settings: NewsSettings) -> tuple[str, bytes]:
+    """A name for its file, made of the last part of its address, and its content."""
+    try:
+        response = Web(settings).get(url, is_users_own=True)
+    except FetchError as error:
+        raise InputError(
+            f"{masked(url)} was not read: {error}. Check the address, or save the page and name the file."
+        ) from error
+    last = PurePosixPath(unquote(urlsplit(url).path))
+    kind = response.headers.get("Content-Type", "")
+    served_as = next((suffix for word, suffix in _SUFFIXES.items() if word in kind), ".html")
+    stem, suffix = (
+        (last.stem, last.suffix.lower())
+        if last.suffix.lower() in suffixes("reference")
+        else (last.name, served_as)
+    )
+    stem = fingerprint(stem)[:4] if has_token(stem) else stem  # The name is published.
+    name = re.sub(r"[^\w-]+", "_", stem).strip("_-").lower()[:MAX_NAME_CHARS] or "chronicle"
+    # A code host shows a table inside a page, under the table's own name.
+    return name + (".html" if "html" in kind else suffix), response.body
+
+
+def reference_files(paths: Iterable[Path]) -> list[Path]:
+    """The files at or under `paths`, sorted. Each names a chronicle, so no two may share a stem."""
+    return [sole_file(rivals) for rivals in files_by_name(paths).values()]
+
+
+def files_by_name(paths: Iterable[Path]) -> dict[str, list[Path]]:
+    """Names become folders of the site, and some file systems ignore case. So do these lists."""
+    files = find_files(paths)
+    return {_name(a): [b for b in files if _name(b).casefold() == _name(a).casefold()] for a in files}
+
+
+def sole_file(rivals: Sequence[Path]) -> Path:
+    first, *others = rivals
+    if others:
+        raise InputError(
+            f'{first} and {others[0]} would both be the chronicle "{_name(others[0])}". Rename one.'
+        )
+    return first
+
+
+def check_name(name: str) -> None:
+    if not re.fullmatch(r"\w(?:[\w .,'()&+-]{0,98}[\w)])?", name):
+        raise InputError(f"{name!r} cannot name a file and an address. Use letters, digits and hyphens.")
+    if name.casefold() in SITE_FILES:
+        raise InputError(f"The site has a file of its own named {name}. Choose another name.")
 
 
 def _name(path: Path) -> str:
@@ -234,38 +268,3 @@ def _as_heading(record: Record, before: Partial) -> Partial | None:
     if len(filled) == 1 and (ends := as_date(filled[0])) and not ends[0].day and ends[0] == ends[1]:
         return Partial(ends[0].year or before.year, ends[0].month)
     return None
-
-
-MAX_NAME_CHARS = 80
-_SUFFIXES = {
-    "csv": ".csv",
-    "json": ".json",
-    "spreadsheetml": ".xlsx",
-    "wordprocessingml": ".docx",
-    "calendar": ".ics",
-    "yaml": ".yaml",
-    "markdown": ".md",
-    "plain": ".txt",
-}
-
-
-def download_reference(url: str, settings: NewsSettings) -> tuple[str, bytes]:
-    """A name for its file, made of the last part of its address, and its content."""
-    try:
-        response = Web(settings).get(url, is_users_own=True)
-    except FetchError as error:
-        raise InputError(
-            f"{masked(url)} was not read: {error}. Check the address, or save the page and name the file."
-        ) from error
-    last = PurePosixPath(unquote(urlsplit(url).path))
-    kind = response.headers.get("Content-Type", "")
-    served_as = next((suffix for word, suffix in _SUFFIXES.items() if word in kind), ".html")
-    stem, suffix = (
-        (last.stem, last.suffix.lower())
-        if last.suffix.lower() in suffixes("reference")
-        else (last.name, served_as)
-    )
-    stem = fingerprint(stem)[:4] if has_token(stem) else stem  # The name is published.
-    name = re.sub(r"[^\w-]+", "_", stem).strip("_-").lower()[:MAX_NAME_CHARS] or "chronicle"
-    # A code host shows a table inside a page, under the table's own name.
-    return name + (".html" if "html" in kind else suffix), response.body

@@ -1,4 +1,4 @@
-"""From a record, or a sheet's row, to the date and the text of a reference's entry."""
+"""From a record to an entry's date and text, by its columns or by the user's template."""
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
@@ -41,10 +41,20 @@ ENTRY_COLUMNS = Columns(
 )  # fmt: skip
 _MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
 
+LEAST_WORDS_OF_PROSE, LEAST_WORDS_OF_A_HEADLINE = 4, 2
+"""Counting only words in lower case, since names and lists of places have few."""
+_ADDRESS = re.compile(r"\s*<?(?:https?://|www\.|wd:)\S+\s*$|Q\d+$")
+_LABEL = re.compile(r"(?i)[^\W_]label$")
+_REMARK = re.compile(r"note|remark|comment|source|cit|refer|caption|credit|status")
+_DETAIL = re.compile(r"type|categor|actor|countr|locat|place|region|address|venue|tag|keyword|date|time")
 
-def is_decoration(fields: Mapping[str, object]) -> bool:
-    """TimelineJS's title slide, and the eras on its axis."""
-    return "slide" in fields and str(fields.get("type")).strip().lower() in ("title", "era")
+_PLACE = re.compile(r"\{([^{}]+)\}")
+_PIECE = re.compile(r"\{[^{}]+\}|\[(?:\{[^{}]+\}|[^\[\]{}])*\]")
+_ROLES = {
+    "{}": "type|kind|category|event|disaster|hazard|name",
+    " in {}": "country|location|place|region|city|state|area",
+    "[ kills {}]": "death|dead|killed|fatalit",
+}
 
 
 def entry_text(fields: Mapping[str, object]) -> str:
@@ -53,17 +63,6 @@ def entry_text(fields: Mapping[str, object]) -> str:
     if not title or text.startswith(title.rstrip(".")):
         return text or title
     return title + (" " if title[-1] in ".!?:" else ": ") + text if text else title
-
-
-def _plain(value: object, is_markup: bool) -> str:
-    text = "" if value is None or isinstance(value, dict | list) else str(value)
-    return one_line(html_text(text) if is_markup or is_html(text) else without_entities(text))
-
-
-def _cell(record: Record, key: str) -> str:
-    value = record.fields.get(key)
-    text = "" if isinstance(value, dict) else date_text(value)
-    return "" if text in ("0", "00") else text  # As databases write an unknown month or day.
 
 
 def entry_date(record: Record) -> str:
@@ -88,12 +87,9 @@ def date_around(record: Record) -> Partial:
     return Partial(int(year) if year.isdecimal() else named.year, named.month)
 
 
-LEAST_WORDS_OF_PROSE, LEAST_WORDS_OF_A_HEADLINE = 4, 2
-"""Counting only words in lower case, since names and lists of places have few."""
-_ADDRESS = re.compile(r"\s*<?(?:https?://|www\.|wd:)\S+\s*$|Q\d+$")
-_LABEL = re.compile(r"(?i)[^\W_]label$")
-_REMARK = re.compile(r"note|remark|comment|source|cit|refer|caption|credit|status")
-_DETAIL = re.compile(r"type|categor|actor|countr|locat|place|region|address|venue|tag|keyword|date|time")
+def is_decoration(fields: Mapping[str, object]) -> bool:
+    """TimelineJS's title slide, and the eras on its axis."""
+    return "slide" in fields and str(fields.get("type")).strip().lower() in ("title", "era")
 
 
 def without_addresses(records: Sequence[Record]) -> Sequence[Record]:
@@ -124,15 +120,6 @@ def likely_columns(records: Sequence[Record], names: Sequence[str]) -> list[str]
     return list(dict.fromkeys([*labels, *telling, *prose, *named]))
 
 
-_PLACE = re.compile(r"\{([^{}]+)\}")
-_PIECE = re.compile(r"\{[^{}]+\}|\[(?:\{[^{}]+\}|[^\[\]{}])*\]")
-_ROLES = {
-    "{}": "type|kind|category|event|disaster|hazard|name",
-    " in {}": "country|location|place|region|city|state|area",
-    "[ kills {}]": "death|dead|killed|fatalit",
-}
-
-
 def fill(template: str, cells: Mapping[str, object]) -> str:
     """A part in square brackets is left out if a cell in it is empty. A row with no cell gives nothing."""
     values = {plain_name(name): _text(value) for name, value in reversed(list(cells.items()))}
@@ -145,10 +132,6 @@ def fill(template: str, cells: Mapping[str, object]) -> str:
         return _PLACE.sub(value, found[0].removeprefix("[").removesuffix("]")) if is_whole else ""
 
     return one_line(_PIECE.sub(piece, template)) if any(map(value, _PLACE.finditer(template))) else ""
-
-
-def _text(value: object) -> str:
-    return "" if value is None else re.sub(r"^(\d+)\.0$", r"\1", one_line(str(value)))
 
 
 def check_template(path: Path, template: str, names: Iterable[str]) -> None:
@@ -185,3 +168,18 @@ def advice(name: str, names: Iterable[str], columns: Columns) -> str:
         f"[input.templates]\n{setting}\n\n"
         'If one column has the sentence, name that under [input.columns] instead, as in text = "Notes".'
     )
+
+
+def _plain(value: object, is_markup: bool) -> str:
+    text = "" if value is None or isinstance(value, dict | list) else str(value)
+    return one_line(html_text(text) if is_markup or is_html(text) else without_entities(text))
+
+
+def _cell(record: Record, key: str) -> str:
+    value = record.fields.get(key)
+    text = "" if isinstance(value, dict) else date_text(value)
+    return "" if text in ("0", "00") else text  # As databases write an unknown month or day.
+
+
+def _text(value: object) -> str:
+    return "" if value is None else re.sub(r"^(\d+)\.0$", r"\1", one_line(str(value)))

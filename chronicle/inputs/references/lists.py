@@ -34,11 +34,6 @@ _RULE = re.compile(r"[\s=_*-]*")
 _DAY_NUMBER = re.compile(r"(?m)^([ \t]*(?:[-*+][ \t]+)?\d\d?)\.(?= +([^\W\d]+)\b(?!\.? \d\d?(?!\d)))")
 
 
-def escape_day_numbers(text: str) -> str:
-    """In "3. März", the number is no mark of a numbered list."""
-    return _DAY_NUMBER.sub(lambda found: found[1] + ("\\." if month_number(found[2]) else "."), text)
-
-
 def parse_plain_text(path: Path, columns: Columns, settings: InputSettings) -> Iterator[Item]:
     """Excel saves tables as .txt too."""
     try:
@@ -49,6 +44,34 @@ def parse_plain_text(path: Path, columns: Columns, settings: InputSettings) -> I
         yield from outline_records(list(_blocks(text)), sole_year(path.name))
 
 
+def parse_calendar(path: Path, columns: Columns, settings: InputSettings) -> Iterator[Item]:
+    from icalendar import Calendar
+
+    text, notes = read_text(path, settings)
+    text = re.sub(r"(?m)^((?:BEGIN|END|DT)\S+) +$", r"\1", text)  # Only a folded text may end in a space.
+    opened, closed = (len(re.findall(f"(?mi)^{word}:", text)) for word in ("BEGIN", "END"))
+    try:
+        if not opened or opened != closed:
+            raise ValueError("its BEGIN and END lines do not pair up")
+        events = [e for each in Calendar.from_ical(text.encode(), multiple=True) for e in each.walk("VEVENT")]
+    except Exception as error:  # Each kind of property has its own parser, and its own errors.
+        cause = excerpt(str(error))
+        raise InputError(
+            f"{path} is cut short, damaged or no calendar ({cause}). Export it again."
+        ) from error
+    yield from notes
+    if any("RRULE" in event for event in events):
+        yield Note("An event that repeats was read once, on its first day.")
+    for row, event in enumerate(events, start=1):
+        title = str(event.get("SUMMARY", ""))
+        if event.get("STATUS") == "CANCELLED":
+            yield SetAside(row, "cancelled", excerpt(title))
+        else:
+            yield Record(
+                row, {"date": _days(event), "title": title, "text": str(event.get("DESCRIPTION", ""))}, title
+            )
+
+
 def undated_lines(path: Path, settings: InputSettings) -> list[str]:
     """With no dates to tell where an entry begins, each line is one. Headlines end in no full stop."""
     lines = read_text(path, settings)[0].split("\n")
@@ -57,6 +80,30 @@ def undated_lines(path: Path, settings: InputSettings) -> list[str]:
         for line in lines
         if not (_RULE.fullmatch(line) or _MARKED_HEADING.match(line))
     ]
+
+
+def paragraph_blocks(row: int, lines: Sequence[str]) -> Iterator[Block]:
+    """A line without a date carries on the one before it, if that stopped in mid-sentence."""
+    runs: list[tuple[int, list[str]]] = []
+    for number, line in enumerate(lines, start=row):
+        if not (text := clean(line.strip())):
+            continue
+        if runs and _carries_on(runs[-1][1], line, text):
+            runs[-1][1].append(text)
+        else:
+            runs.append((number, [text]))
+    for at, (number, texts) in enumerate(runs):
+        if marked := _WIKI_HEADING.fullmatch(text := " ".join(texts)):
+            yield Heading(len(marked[1]), marked[2].strip("= "))
+            continue
+        written, rest = split_date(text)
+        is_heading = (written and not rest) or (not at and looks_like_heading(text))
+        yield Heading(UNMARKED, text, number) if is_heading else OutlineLine(number, 0, text)
+
+
+def escape_day_numbers(text: str) -> str:
+    """In "3. März", the number is no mark of a numbered list."""
+    return _DAY_NUMBER.sub(lambda found: found[1] + ("\\." if month_number(found[2]) else "."), text)
 
 
 def _blocks(text: str) -> Iterator[Block]:
@@ -95,25 +142,6 @@ def _runs(text: str) -> Iterator[tuple[int, list[str]]]:
             run.append(line)
 
 
-def paragraph_blocks(row: int, lines: Sequence[str]) -> Iterator[Block]:
-    """A line without a date carries on the one before it, if that stopped in mid-sentence."""
-    runs: list[tuple[int, list[str]]] = []
-    for number, line in enumerate(lines, start=row):
-        if not (text := clean(line.strip())):
-            continue
-        if runs and _carries_on(runs[-1][1], line, text):
-            runs[-1][1].append(text)
-        else:
-            runs.append((number, [text]))
-    for at, (number, texts) in enumerate(runs):
-        if marked := _WIKI_HEADING.fullmatch(text := " ".join(texts)):
-            yield Heading(len(marked[1]), marked[2].strip("= "))
-            continue
-        written, rest = split_date(text)
-        is_heading = (written and not rest) or (not at and looks_like_heading(text))
-        yield Heading(UNMARKED, text, number) if is_heading else OutlineLine(number, 0, text)
-
-
 def _carries_on(run: Sequence[str], line: str, text: str) -> bool:
     """A wrapped line may begin with a date that its sentence mentions."""
     before = run[-1]
@@ -128,34 +156,6 @@ def _carries_on(run: Sequence[str], line: str, text: str) -> bool:
     if split_date(text, needs_separator=line[0].isspace() or sets_off)[0]:
         return False
     return line[0].isspace() or line[0].islower() or is_wrapped
-
-
-def parse_calendar(path: Path, columns: Columns, settings: InputSettings) -> Iterator[Item]:
-    from icalendar import Calendar
-
-    text, notes = read_text(path, settings)
-    text = re.sub(r"(?m)^((?:BEGIN|END|DT)\S+) +$", r"\1", text)  # Only a folded text may end in a space.
-    opened, closed = (len(re.findall(f"(?mi)^{word}:", text)) for word in ("BEGIN", "END"))
-    try:
-        if not opened or opened != closed:
-            raise ValueError("its BEGIN and END lines do not pair up")
-        events = [e for each in Calendar.from_ical(text.encode(), multiple=True) for e in each.walk("VEVENT")]
-    except Exception as error:  # Each kind of property has its own parser, and its own errors.
-        cause = excerpt(str(error))
-        raise InputError(
-            f"{path} is cut short, damaged or no calendar ({cause}). Export it again."
-        ) from error
-    yield from notes
-    if any("RRULE" in event for event in events):
-        yield Note("An event that repeats was read once, on its first day.")
-    for row, event in enumerate(events, start=1):
-        title = str(event.get("SUMMARY", ""))
-        if event.get("STATUS") == "CANCELLED":
-            yield SetAside(row, "cancelled", excerpt(title))
-        else:
-            yield Record(
-                row, {"date": _days(event), "title": title, "text": str(event.get("DESCRIPTION", ""))}, title
-            )
 
 
 def _days(event: Any) -> str:

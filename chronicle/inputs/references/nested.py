@@ -36,7 +36,7 @@ def parse_nested_json(path: Path, columns: Columns, settings: InputSettings) -> 
     is_flat = any(_has_text(each.fields) and each.fields.keys() & {"date", "year"} for each in records)
     if not is_flat or any(_parts(each.cells, columns) for each in records):
         with suppress(InputError):
-            nested = list(islice(nested_records(path, list(json_values(path)), columns), MAX_ENTRIES + 1))
+            nested = list(islice(_nested_records(path, list(json_values(path)), columns), MAX_ENTRIES + 1))
             if any(isinstance(each, Record) and _has_text(each.fields) for each in nested):
                 flat, fault = list(nested), None
     if fault:
@@ -44,7 +44,18 @@ def parse_nested_json(path: Path, columns: Columns, settings: InputSettings) -> 
     yield from flat
 
 
-def nested_records(path: Path, document: object, columns: Columns) -> Iterator[Record | SetAside]:
+def parse_yaml(path: Path, columns: Columns, settings: InputSettings) -> Iterator[Item]:
+    text, notes = read_text(path, settings)
+    try:
+        _check_size(path, text)
+        documents = list(yaml.load_all(text, _Loader))
+    except (yaml.YAMLError, ValueError, TypeError, KeyError, AttributeError) as error:
+        raise InputError(f"{path} is not valid YAML: {' '.join(str(error).split())}. Correct it.") from error
+    yield from notes
+    yield from _nested_records(path, documents, columns)
+
+
+def _nested_records(path: Path, document: object, columns: Columns) -> Iterator[Record | SetAside]:
     def walk(value: object, dating: Dating, depth: int) -> Iterator[tuple[Dating, Mapping[str, object]]]:
         if depth > MAX_DEPTH:
             raise InputError(f"{path} is nested more than {MAX_DEPTH} deep. Make it a flat list.")
@@ -121,17 +132,6 @@ class _Loader(yaml.CSafeLoader):
         first: [each for each in own if each[0].endswith((":null", ":merge"))]
         for first, own in yaml.CSafeLoader.yaml_implicit_resolvers.items()
     }
-
-
-def parse_yaml(path: Path, columns: Columns, settings: InputSettings) -> Iterator[Item]:
-    text, notes = read_text(path, settings)
-    try:
-        _check_size(path, text)
-        documents = list(yaml.load_all(text, _Loader))
-    except (yaml.YAMLError, ValueError, TypeError, KeyError, AttributeError) as error:
-        raise InputError(f"{path} is not valid YAML: {' '.join(str(error).split())}. Correct it.") from error
-    yield from notes
-    yield from nested_records(path, documents, columns)
 
 
 def _check_size(path: Path, text: str) -> None:

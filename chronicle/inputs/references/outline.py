@@ -67,27 +67,6 @@ class _Scope(NamedTuple):
     topic: str = ""
 
 
-def clean(text: str) -> str:
-    text = one_line(_FOOTNOTE.sub("", text).replace("\t", " | "))
-    return _without_picture(text) if _PICTURE.search(text) else text
-
-
-def _without_picture(text: str) -> str:
-    """A page converted from a wiki has a picture's file name, and maybe its caption, before a date."""
-    if split_date(text, needs_separator=True)[0] or not (found := _PICTURE.search(text[:LONGEST_CAPTION])):
-        return text
-    starts = islice(_LIKE_A_DATE.finditer(text, found.end(), found.end() + LONGEST_CAPTION), 5)
-    rests = (text[each.start() :] for each in starts)
-    is_alone = len(text) - found.end() < 3
-    return next((e for e in rests if all(split_date(e, needs_separator=True))), "" if is_alone else text)
-
-
-def looks_like_heading(text: str) -> bool:
-    """For a line that stands alone: it is only a date, or is short and no sentence."""
-    written, rest = split_date(text)
-    return not rest if written else len(text) <= MAX_DATE_LENGTH and not re.search(r"[.!?。\"”]$", text)
-
-
 def outline_records(blocks: Sequence[Block], year: int | None) -> Iterator[Item]:
     """A record for each line of the sections that hold events. `year` is the one in the file's name."""
     blocks = list(_settled(list(_with_cards(blocks))))
@@ -113,6 +92,27 @@ def outline_records(blocks: Sequence[Block], year: int | None) -> Iterator[Item]
             if text:
                 written = {"date": scope.date, "year": scope.around.year, "month": scope.around.month}
                 yield Record(block.row, {"text": text} | (written if scope.date else {}), block.text)
+
+
+def clean(text: str) -> str:
+    text = one_line(_FOOTNOTE.sub("", text).replace("\t", " | "))
+    return _without_picture(text) if _PICTURE.search(text) else text
+
+
+def looks_like_heading(text: str) -> bool:
+    """For a line that stands alone: it is only a date, or is short and no sentence."""
+    written, rest = split_date(text)
+    return not rest if written else len(text) <= MAX_DATE_LENGTH and not re.search(r"[.!?。\"”]$", text)
+
+
+def _without_picture(text: str) -> str:
+    """A page converted from a wiki has a picture's file name, and maybe its caption, before a date."""
+    if split_date(text, needs_separator=True)[0] or not (found := _PICTURE.search(text[:LONGEST_CAPTION])):
+        return text
+    starts = islice(_LIKE_A_DATE.finditer(text, found.end(), found.end() + LONGEST_CAPTION), 5)
+    rests = (text[each.start() :] for each in starts)
+    is_alone = len(text) - found.end() < 3
+    return next((e for e in rests if all(split_date(e, needs_separator=True))), "" if is_alone else text)
 
 
 def _name(heading: Heading) -> str:

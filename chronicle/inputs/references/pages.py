@@ -1,4 +1,4 @@
-"""Chronicles in HTML, as on Wikipedia, and in Markdown and Word, which are read by way of it."""
+"""Chronicles in HTML, as on Wikipedia. Word, Markdown and wikitext are turned into HTML first."""
 
 import re
 from collections import Counter
@@ -34,20 +34,26 @@ _CLUTTER_CLASSES = {
     "shortdescription",
 }  # fmt: skip
 
+MAX_WIKITEXT_CHARS = 2_100_000
+"""MediaWiki's own limit."""
+MOST_UNCLOSED = 30
+"""The parser tries each again and again."""
+_BRACKET = re.compile(r"\{\{|\}\}|\[|\]|(?m:^[ :]*\{\||^ *\|\}(?!\}))|<!--|-->|<(/?)([A-Za-z]\w*)[^<>]*(>?)")
+_OPENED_BY = {"}}": "{{", "]": "[", "|}": "{|", "-->": "<!--"}
+_SINGLE_TAGS = ("br", "hr", "wbr", "li", "dd", "dt", "td", "th", "tr")
+_NO_TEXT = re.compile(r"(?i)\s*(?:file|image|category|datei|bild|fichier|archivo)\s*:")
+_DATED = re.compile(r"dts|date table sorting|(?:start|end|film) date(?: and age)?|date")
+_WRAPPING = {"nowrap": 1, "nobr": 1, "small": 1, "flag": 1, "flagcountry": 1, "ill": 1, "sort": 2, "lang": 2}
+_DASHES = ("snd", "spnd", "ndash", "mdash", "spaced ndash", "spaced en dash")
+_BULLET = re.compile(r"([*#:;]+)\s*(.*)")
+
 
 def parse_web_page(path: Path, columns: Columns, settings: InputSettings) -> Iterator[Item]:
-    return markup_records(path, decode_page(read_document(path)), columns)
+    return _markup_records(path, decode_page(read_document(path)), columns)
 
 
 def parse_word(path: Path, columns: Columns, settings: InputSettings) -> Iterator[Item]:
-    return markup_records(path, word_html(path), columns)
-
-
-def markup_records(path: Path, markup: str, columns: Columns) -> Iterator[Item]:
-    root = _parse(path, markup)
-    title = clean(root.xpath("string(//h1)") or root.xpath("string(//title)"))
-    content = [*root.xpath('//*[@id="mw-content-text"]'), *root.xpath("//main"), root][0]
-    yield from outline_records([Heading(0, title), *_blocks(content, columns, 0)], sole_year(path.name))
+    return _markup_records(path, word_html(path), columns)
 
 
 def parse_markdown(path: Path, columns: Columns, settings: InputSettings) -> Iterator[Item]:
@@ -69,6 +75,29 @@ def parse_markdown(path: Path, columns: Columns, settings: InputSettings) -> Ite
     root = _parse(path, markdown.renderer.render(tokens, markdown.options, {}))
     blocks = [Heading(0, title[1].strip() if title else ""), *_blocks(root, columns, 0)]
     yield from outline_records(blocks, sole_year(path.name))
+
+
+def parse_wikitext(path: Path, columns: Columns, settings: InputSettings) -> Iterator[Item]:
+    import mwparserfromhell
+
+    text, notes = read_text(path, settings, MAX_WIKITEXT_CHARS)
+    try:
+        if _unclosed(text) > MOST_UNCLOSED:
+            raise RecursionError
+        lines = _wiki_html(mwparserfromhell.parse(text, skip_style_tags=True)).split("\n")
+    except (RecursionError, mwparserfromhell.parser.ParserError):
+        raise InputError(
+            f"{path} has more than {MOST_UNCLOSED} brackets or tags that are never closed. Correct them."
+        ) from None
+    yield from notes
+    yield from _markup_records(path, "\n".join(map(_wiki_line, lines)), columns)
+
+
+def _markup_records(path: Path, markup: str, columns: Columns) -> Iterator[Item]:
+    root = _parse(path, markup)
+    title = clean(root.xpath("string(//h1)") or root.xpath("string(//title)"))
+    content = [*root.xpath('//*[@id="mw-content-text"]'), *root.xpath("//main"), root][0]
+    yield from outline_records([Heading(0, title), *_blocks(content, columns, 0)], sole_year(path.name))
 
 
 def _parse(path: Path, markup: str) -> HtmlElement:
@@ -164,36 +193,6 @@ def _number(element: HtmlElement, name: str) -> int:
     return max(1, int(given[:6])) if given.isdecimal() else 1
 
 
-MAX_CHARS = 2_100_000
-"""MediaWiki's own limit."""
-MOST_UNCLOSED = 30
-"""The parser tries each again and again."""
-_BRACKET = re.compile(r"\{\{|\}\}|\[|\]|(?m:^[ :]*\{\||^ *\|\}(?!\}))|<!--|-->|<(/?)([A-Za-z]\w*)[^<>]*(>?)")
-_OPENED_BY = {"}}": "{{", "]": "[", "|}": "{|", "-->": "<!--"}
-_SINGLE_TAGS = ("br", "hr", "wbr", "li", "dd", "dt", "td", "th", "tr")
-_NO_TEXT = re.compile(r"(?i)\s*(?:file|image|category|datei|bild|fichier|archivo)\s*:")
-_DATED = re.compile(r"dts|date table sorting|(?:start|end|film) date(?: and age)?|date")
-_WRAPPING = {"nowrap": 1, "nobr": 1, "small": 1, "flag": 1, "flagcountry": 1, "ill": 1, "sort": 2, "lang": 2}
-_DASHES = ("snd", "spnd", "ndash", "mdash", "spaced ndash", "spaced en dash")
-_BULLET = re.compile(r"([*#:;]+)\s*(.*)")
-
-
-def parse_wikitext(path: Path, columns: Columns, settings: InputSettings) -> Iterator[Item]:
-    import mwparserfromhell
-
-    text, notes = read_text(path, settings, MAX_CHARS)
-    try:
-        if _unclosed(text) > MOST_UNCLOSED:
-            raise RecursionError
-        lines = _html(mwparserfromhell.parse(text, skip_style_tags=True)).split("\n")
-    except (RecursionError, mwparserfromhell.parser.ParserError):
-        raise InputError(
-            f"{path} has more than {MOST_UNCLOSED} brackets or tags that are never closed. Correct them."
-        ) from None
-    yield from notes
-    yield from markup_records(path, "\n".join(map(_block, lines)), columns)
-
-
 def _unclosed(text: str) -> int:
     opened = Counter[str]()
     for found in _BRACKET.finditer(text):
@@ -206,39 +205,39 @@ def _unclosed(text: str) -> int:
     return opened.total()
 
 
-def _block(line: str) -> str:
+def _wiki_line(line: str) -> str:
     if bullet := _BULLET.match(line):
         return f'<ul><li data-depth="{len(bullet[1])}">{bullet[2]}</li></ul>'
     return line if line.startswith("<") else f"<p>{line}</p>"
 
 
-def _html(code: Any) -> str:
-    return "".join(map(_node, code.nodes)) if code else ""
+def _wiki_html(code: Any) -> str:
+    return "".join(map(_wiki_node, code.nodes)) if code else ""
 
 
-def _node(node: Any) -> str:
+def _wiki_node(node: Any) -> str:
     match type(node).__name__:
         case "Text":
             return escape(re.sub("''+", "", node.value), quote=False)
         case "HTMLEntity":
             return escape(node.normalize())
         case "Heading":
-            return f"<h{node.level}>{_html(node.title)}</h{node.level}>"
+            return f"<h{node.level}>{_wiki_html(node.title)}</h{node.level}>"
         case "Wikilink":
-            return "" if _NO_TEXT.match(str(node.title)) else _html(node.text or node.title)
+            return "" if _NO_TEXT.match(str(node.title)) else _wiki_html(node.text or node.title)
         case "ExternalLink":
-            return _html(node.title)
+            return _wiki_html(node.title)
         case "Template":
-            return _template(node)
+            return _wiki_template(node)
         case "Tag":
-            return _tag(node)
+            return _wiki_tag(node)
     return ""
 
 
-def _template(template: Any) -> str:
+def _wiki_template(template: Any) -> str:
     """Only a wiki can fill one in. These few carry a date or some of the text."""
     name = str(template.name).strip().lower().replace("_", " ")
-    given = [_html(each.value).strip() for each in template.params if not each.showkey]
+    given = [_wiki_html(each.value).strip() for each in template.params if not each.showkey]
     if _DATED.fullmatch(name):
         is_numeric = all(map(str.isdecimal, given[:3]))
         return (
@@ -253,18 +252,18 @@ def _template(template: Any) -> str:
     )
 
 
-def _tag(tag: Any) -> str:
+def _wiki_tag(tag: Any) -> str:
     name = str(tag.tag).lower()
     if name in ("li", "dd", "dt") and tag.wiki_markup:
         return str(tag.wiki_markup)
     if tag.wiki_markup == "|" and str(tag)[1:2] == "+":  # A table's caption.
         return ""
     if name not in ("table", "tr", "td", "th"):
-        return "" if name in ("ref", "gallery", "references", "imagemap") else _html(tag.contents) or " "
+        return "" if name in ("ref", "gallery", "references", "imagemap") else _wiki_html(tag.contents) or " "
     spans = "".join(
         f' {key}="{escape(str(tag.get(key).value))}"' for key in ("rowspan", "colspan") if tag.has(key)
     )
-    inner = " ".join(_html(tag.contents).split())
+    inner = " ".join(_wiki_html(tag.contents).split())
     # The cells of the first row need no mark before them.
     inner = re.sub(r"^(.*?)(?=<tr|$)", r"<tr>\1</tr>", inner, count=1) if name == "table" else inner
     return f"<{name}{spans}>{inner}</{name}>"

@@ -19,17 +19,6 @@ SUFFIX = ".toml"
 LONGEST_WORDS, LONGEST_EXAMPLE, MOST_EXAMPLES, MOST_ENTRIES = 300, 2000, 2000, 1000
 
 
-class _Saved(Table):
-    about: str = ""
-    timeline: str = ""
-    like: tuple[str, ...] = ()
-    unlike: tuple[str, ...] = ()
-    first: date | None = Field(None, alias="from")
-    last: date | None = Field(None, alias="to")
-    top: Count | None = None
-    shares: dict[date, NonNegativeInt] = Field(default={})
-
-
 def checked_query(
     about: str = "",
     like: Iterable[str] = (),
@@ -56,23 +45,6 @@ def checked_query(
     if top is not None and not 1 <= top <= MOST_ENTRIES:
         raise InputError(f"Ask for 1 to {MOST_ENTRIES:,} entries, not {top:,}.")
     return query
-
-
-def _examples(texts: Iterable[str]) -> tuple[str, ...]:
-    found = tuple(dict.fromkeys(filter(None, map(_plain, texts))))
-    if len(found) > MOST_EXAMPLES:
-        raise InputError(
-            f"There are {len(found):,} examples, and {MOST_EXAMPLES:,} is the most. Ten will do."
-        )
-    if long := next((each for each in found if len(each) > LONGEST_EXAMPLE), None):
-        raise InputError(
-            f'The example "{long[:40]}…" is over {LONGEST_EXAMPLE:,} characters. Give a sentence.'
-        )
-    return found
-
-
-def _plain(text: str) -> str:
-    return " ".join("".join(" " if category(each) in ("Cc", "Cs") else each for each in text).split())
 
 
 def read_query(path: Path) -> Query:
@@ -112,3 +84,31 @@ def as_file(query: Query) -> bytes:
         (shares := tomlkit.inline_table()).update({str(day): most for day, most in query.shares})
         document["shares"] = shares
     return document.as_string().encode()
+
+
+class _Saved(Table):
+    about: str = ""
+    timeline: str = ""
+    like: tuple[str, ...] = ()
+    unlike: tuple[str, ...] = ()
+    first: date | None = Field(None, alias="from")
+    last: date | None = Field(None, alias="to")
+    top: Count | None = None
+    shares: dict[date, NonNegativeInt] = Field(default={})
+
+
+def _examples(texts: Iterable[str]) -> tuple[str, ...]:
+    found = tuple(dict.fromkeys(filter(None, map(_plain, texts))))
+    if len(found) > MOST_EXAMPLES:
+        raise InputError(
+            f"There are {len(found):,} examples, and {MOST_EXAMPLES:,} is the most. Ten will do."
+        )
+    if long := next((each for each in found if len(each) > LONGEST_EXAMPLE), None):
+        raise InputError(
+            f'The example "{long[:40]}…" is over {LONGEST_EXAMPLE:,} characters. Give a sentence.'
+        )
+    return found
+
+
+def _plain(text: str) -> str:
+    return " ".join("".join(" " if category(each) in ("Cc", "Cs") else each for each in text).split())

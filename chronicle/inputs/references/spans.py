@@ -36,6 +36,25 @@ _RANGE_MARK = re.compile(r"-+|[/&]|\b(to|until|till|through|and|bis|au|al)\b", r
 _YEAR = re.compile(r"(?<![\d.,])(?:1[7-9]|2[01])\d\d(?!\d)")
 _TIMESTAMP = re.compile(r"\d{4}[-_.]\d\d[-_.]\d\d")
 
+MAX_DATE_LENGTH = 60
+
+# A hyphen inside a word or a date, and the colon of a time of day, separate nothing.
+_SEPARATOR = re.compile(
+    r"\s*(?:[-–—―]+(?=\s|$)|(?<=\s)[-–—]+|[–—]+(?=\D)|:(?!\d\d\b)|(?<=\d{4}):|[|;\t)\]：]|$)[\s:–—]*(?:-\s+)?"
+)
+_SHORT_MONTHS = "jan feb mar apr may mai maj mei jun jul aug sep oct nov dec"
+_COUNTER = re.compile(r"(?:Day |#)?\d{1,4} ?\| ?|Day \d{1,4} ?[-–—:,] ?")
+_FULL_DAY = re.compile(
+    r"\d{4}-\d\d-\d\d|\d\d?[/.]\d\d?[/.]\d{4}|\d\d? [^\W\d]{3,9} \d{4}|[^\W\d]{3,9} \d\d?, \d{4}"
+)
+_BREAK = re.compile(r"[.,]?\s+|,")
+_AT_THE_END = re.compile(r"\s*(?:\(([^()]{6,40})\)|\s[-–—]\s([^–—]{6,40}?))(\.?)$")
+_LOOKS_LIKE_A_DAY = re.compile(
+    r"""(\d{4}-\d\d-\d\d | \d{8} | \d\d?[/.]\d\d?[/.]\d{4}
+        | (\d\d\ (?P<after>\w+) | (?P<before>\w+)\ \d\d)(?=,?(\ \d{4})?(:|\ [-–—])))\b[\s:–—-]*""",
+    re.VERBOSE,
+)
+
 
 class Partial(NamedTuple):
     """As much of a date as was written."""
@@ -49,18 +68,9 @@ NOTHING = Partial()
 _LEAP_YEAR = Partial(2000)
 
 
-def sole_year(text: str) -> int | None:
-    """The year that a title or a file's name gives, if just one. A full date there is that of an export."""
-    text = _TIMESTAMP.sub(" ", text)
-    years = set(map(int, _YEAR.findall(text)))
-    seasons = re.findall(r"(\d{4})[-–/_](\d\d)(?!\d)", text)  # 2019-20
-    years |= {int(first) + 1 for first, last in seasons if (int(first) + 1) % 100 == int(last)}
-    return years.pop() if len(years) == 1 else None
-
-
 def parse_span(text: str, order: DateOrder | None, around: Partial = NOTHING) -> Period:
     """`around` has the year and month that a heading, another column or the file's name gives."""
-    first, last = written_ends(text, order, around)
+    first, last = _written_ends(text, order, around)
     if (year := first.year or last.year or around.year) is None:
         raise UnusableRecordError(NO_YEAR)
     first_month = first.month or (first.day and (last.month or around.month))
@@ -86,7 +96,68 @@ def parse_span(text: str, order: DateOrder | None, around: Partial = NOTHING) ->
     return Period(start, end)
 
 
-def written_ends(text: str, order: DateOrder | None, around: Partial = NOTHING) -> tuple[Partial, Partial]:
+def split_date(line: str, around: Partial = NOTHING, *, needs_separator: bool = False) -> tuple[str, str]:
+    """The date is empty if the line has none.
+
+    The longest date before a separator wins, so "3 March – 5 die" is no range and "3 – 5 March: ..." is one.
+    """
+    if (counter := _COUNTER.match(line)) and _FULL_DAY.match(line, counter.end()):
+        line = line[counter.end() :]
+    bare = line.lstrip("([") if line[:1] in "([" else line
+    opening = bare[:MAX_DATE_LENGTH]
+    for found in reversed(list(_SEPARATOR.finditer(opening))):
+        is_cut = found.start() == len(opening) < len(bare)
+        if not is_cut and _is_date(written := date_text(bare[: found.start()]), around):
+            return written, bare[found.end() :].strip()
+    if needs_separator:
+        return _mistyped(bare) or ("", line)
+    for found in reversed(list(_BREAK.finditer(opening))):
+        written, rest = date_text(bare[: found.start()]), bare[found.end() :].strip()
+        is_set_off = "," in found[0] or rest[:1].isupper()
+        if _is_plain_day(written, around) or (is_set_off and _is_plain_period(written, around)):
+            # In "On 3 March, a dam bursts" the date is part of the sentence.
+            return written, line if rest[:1].islower() and written[:3] in ("On ", "In ") else rest
+    if (found_at_end := _AT_THE_END.search(line[-MAX_DATE_LENGTH:])) and (
+        (ends := as_date(written := date_text(found_at_end[1] or found_at_end[2]))) and ends[0].month
+    ):
+        return written, line.removesuffix(found_at_end[0]) + found_at_end[3]
+    return _mistyped(bare) or ("", line)
+
+
+@lru_cache(maxsize=4096)
+def as_date(text: str, around: Partial = NOTHING) -> tuple[Partial, Partial] | None:
+    """The ends that `text` gives, if it is a date in either order. A bare day needs a month around it."""
+    for order in ORDERS:
+        with suppress(UnusableRecordError):
+            ends = _written_ends(text, order, around)
+            if all((end.month or 0) <= 12 and (end.day or 0) <= 31 for end in ends) and (
+                around.month or any(end.month or (end.year and not end.day) for end in ends)
+            ):
+                return ends
+    return None
+
+
+def span_orders(text: str) -> set[DateOrder]:
+    """The orders in which a date can be read: none, if the order makes no difference."""
+    if orders := possible_orders(text):
+        return orders
+    readings = {}
+    for order in ORDERS:
+        with suppress(UnusableRecordError):
+            readings[order] = parse_span(text, order, _LEAP_YEAR)
+    return set(readings) if len(readings) == 1 or len(set(readings.values())) == 2 else set()
+
+
+def sole_year(text: str) -> int | None:
+    """The year that a title or a file's name gives, if just one. A full date there is that of an export."""
+    text = _TIMESTAMP.sub(" ", text)
+    years = set(map(int, _YEAR.findall(text)))
+    seasons = re.findall(r"(\d{4})[-–/_](\d\d)(?!\d)", text)  # 2019-20
+    years |= {int(first) + 1 for first, last in seasons if (int(first) + 1) % 100 == int(last)}
+    return years.pop() if len(years) == 1 else None
+
+
+def _written_ends(text: str, order: DateOrder | None, around: Partial = NOTHING) -> tuple[Partial, Partial]:
     """What is written of the first and the last day. They are the same unless `text` is a range."""
     if not text:
         raise UnusableRecordError(NO_DATE)
@@ -153,78 +224,6 @@ def _is_month_and_year(text: str, number: int, around: Partial) -> bool:
     return bool(re.fullmatch(r"\D{3}-\d\d", text)) and (
         not around.year or not 0 < number <= 31 or around.year % 100 == number
     )
-
-
-def span_orders(text: str) -> set[DateOrder]:
-    """The orders in which a date can be read: none, if the order makes no difference."""
-    if orders := possible_orders(text):
-        return orders
-    readings = {}
-    for order in ORDERS:
-        with suppress(UnusableRecordError):
-            readings[order] = parse_span(text, order, _LEAP_YEAR)
-    return set(readings) if len(readings) == 1 or len(set(readings.values())) == 2 else set()
-
-
-@lru_cache(maxsize=4096)
-def as_date(text: str, around: Partial = NOTHING) -> tuple[Partial, Partial] | None:
-    """The ends that `text` gives, if it is a date in either order. A bare day needs a month around it."""
-    for order in ORDERS:
-        with suppress(UnusableRecordError):
-            ends = written_ends(text, order, around)
-            if all((end.month or 0) <= 12 and (end.day or 0) <= 31 for end in ends) and (
-                around.month or any(end.month or (end.year and not end.day) for end in ends)
-            ):
-                return ends
-    return None
-
-
-MAX_DATE_LENGTH = 60
-
-# A hyphen inside a word or a date, and the colon of a time of day, separate nothing.
-_SEPARATOR = re.compile(
-    r"\s*(?:[-–—―]+(?=\s|$)|(?<=\s)[-–—]+|[–—]+(?=\D)|:(?!\d\d\b)|(?<=\d{4}):|[|;\t)\]：]|$)[\s:–—]*(?:-\s+)?"
-)
-_SHORT_MONTHS = "jan feb mar apr may mai maj mei jun jul aug sep oct nov dec"
-_COUNTER = re.compile(r"(?:Day |#)?\d{1,4} ?\| ?|Day \d{1,4} ?[-–—:,] ?")
-_FULL_DAY = re.compile(
-    r"\d{4}-\d\d-\d\d|\d\d?[/.]\d\d?[/.]\d{4}|\d\d? [^\W\d]{3,9} \d{4}|[^\W\d]{3,9} \d\d?, \d{4}"
-)
-_BREAK = re.compile(r"[.,]?\s+|,")
-_AT_THE_END = re.compile(r"\s*(?:\(([^()]{6,40})\)|\s[-–—]\s([^–—]{6,40}?))(\.?)$")
-_LOOKS_LIKE_A_DAY = re.compile(
-    r"""(\d{4}-\d\d-\d\d | \d{8} | \d\d?[/.]\d\d?[/.]\d{4}
-        | (\d\d\ (?P<after>\w+) | (?P<before>\w+)\ \d\d)(?=,?(\ \d{4})?(:|\ [-–—])))\b[\s:–—-]*""",
-    re.VERBOSE,
-)
-
-
-def split_date(line: str, around: Partial = NOTHING, *, needs_separator: bool = False) -> tuple[str, str]:
-    """The date is empty if the line has none.
-
-    The longest date before a separator wins, so "3 March – 5 die" is no range and "3 – 5 March: ..." is one.
-    """
-    if (counter := _COUNTER.match(line)) and _FULL_DAY.match(line, counter.end()):
-        line = line[counter.end() :]
-    bare = line.lstrip("([") if line[:1] in "([" else line
-    opening = bare[:MAX_DATE_LENGTH]
-    for found in reversed(list(_SEPARATOR.finditer(opening))):
-        is_cut = found.start() == len(opening) < len(bare)
-        if not is_cut and _is_date(written := date_text(bare[: found.start()]), around):
-            return written, bare[found.end() :].strip()
-    if needs_separator:
-        return _mistyped(bare) or ("", line)
-    for found in reversed(list(_BREAK.finditer(opening))):
-        written, rest = date_text(bare[: found.start()]), bare[found.end() :].strip()
-        is_set_off = "," in found[0] or rest[:1].isupper()
-        if _is_plain_day(written, around) or (is_set_off and _is_plain_period(written, around)):
-            # In "On 3 March, a dam bursts" the date is part of the sentence.
-            return written, line if rest[:1].islower() and written[:3] in ("On ", "In ") else rest
-    if (found_at_end := _AT_THE_END.search(line[-MAX_DATE_LENGTH:])) and (
-        (ends := as_date(written := date_text(found_at_end[1] or found_at_end[2]))) and ends[0].month
-    ):
-        return written, line.removesuffix(found_at_end[0]) + found_at_end[3]
-    return _mistyped(bare) or ("", line)
 
 
 def _mistyped(line: str) -> tuple[str, str] | None:

@@ -12,8 +12,8 @@ from chronicle.core.errors import ChronicleError, InputError, TransientError, Wo
 from chronicle.core.fingerprints import fingerprint
 from chronicle.core.links import masked
 from chronicle.core.records import Period, SetAside
-from chronicle.inputs.formats.files import read_document
-from chronicle.inputs.news import is_feed_list, news_files
+from chronicle.inputs.formats.files import find_files, read_document
+from chronicle.inputs.news import is_feed_list
 from chronicle.inputs.news.feed_formats import listed_feeds
 from chronicle.inputs.news.feeds import Feed
 from chronicle.inputs.news.guardian import Guardian
@@ -79,7 +79,7 @@ def _feeds_in_lists(workspace: Workspace, report: bool) -> list[str]:
     urls = []
     for folder in filter(lambda path: path.exists(), workspace.news_paths()):
         try:
-            lists = list(filter(is_feed_list, news_files([folder])))
+            lists = list(filter(is_feed_list, find_files([folder])))
         except InputError:
             continue  # Reading the files reports it.
         for path in lists:

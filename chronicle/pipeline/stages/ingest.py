@@ -8,7 +8,8 @@ from chronicle.core.errors import InputError
 from chronicle.core.fingerprints import fingerprint
 from chronicle.core.locations import revision
 from chronicle.core.records import Article, Period, SetAside
-from chronicle.inputs.news import is_feed_list, news_files, read_news
+from chronicle.inputs.formats.files import find_files
+from chronicle.inputs.news import is_feed_list, read_news
 from chronicle.pipeline import table
 from chronicle.pipeline.stages.collect import collect
 from chronicle.pipeline.stages.delivery import Delivery, own_id, receiving
@@ -67,7 +68,7 @@ def _changed_files(workspace: Workspace, report: bool = False) -> dict[Path, str
     changed = {}
     for source in workspace.news_paths():
         try:
-            for path in news_files([source]):
+            for path in find_files([source]):
                 signature = fingerprint(*revision(path), reading)
                 if known.get(_name(workspace, path)) != signature and not is_feed_list(path):
                     changed[path] = signature
