@@ -170,11 +170,17 @@ def _unpack(archive: ZipFile, root: Path, found: int) -> None:
             has_articles = articles.last_number(connection)
         if has_articles:
             raise WorkspaceError(f"The store {database.backend.name} is not empty. Name a new database.")
-        opening.load_dump(database, lambda table: archive.open(f"store/{table}.jsonl"), found)
-        on_failure.callback(opening.clear_tables, database)
         for name in archive.namelist():
             if name.startswith("objects/") and NAME.fullmatch(stored := name.removeprefix("objects/")):
                 workspace.objects.write(stored, archive.read(name))
+        opening.load_dump(
+            workspace.root,
+            database,
+            workspace.objects,
+            lambda table: archive.open(f"store/{table}.jsonl"),
+            found,
+        )
+        on_failure.callback(opening.clear_tables, database)
         for name in files_in_use(workspace):
             workspace.objects.read(name)
         with database.transaction() as connection:

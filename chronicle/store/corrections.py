@@ -18,13 +18,12 @@ from sqlalchemy import (
     update,
 )
 
-from chronicle.core.fingerprints import article_digest, article_key
-from chronicle.core.links import Secrets, masked, public
+from chronicle.core.fingerprints import article_key
 from chronicle.core.records import Article, Citation, Period, Quote
 from chronicle.store import progress, registry
 from chronicle.store.articles import TWIN, record_days
 from chronicle.store.database import Database, in_parts, upsert
-from chronicle.store.tables import articles, cursors, moves, polls, replacements, set_aside
+from chronicle.store.tables import articles, moves, replacements
 
 
 def add_moves(connection: Connection, successors: Mapping[int, int]) -> None:
@@ -189,26 +188,6 @@ def replaced(database: Database, name: str, since: str) -> list[Replaced]:
         for key, entry, line, noticed in rows
         if (version := now.get(key))
     ]
-
-
-def hide_secrets(connection: Connection) -> None:
-    """Before format 4, addresses were stored with their secrets. Each such article gets a correction."""
-    c, feeds = articles.c, connection.scalars(select(cursors.c.source)).all()
-    known = Secrets(feeds)
-    for name in feeds:
-        for column in (cursors.c.source, polls.c.source, set_aside.c.path) if masked(name) != name else ():
-            connection.execute(update(column.table).where(column == name).values({column: masked(name)}))
-    for error in set(filter(None, connection.scalars(select(polls.c.error)))):
-        connection.execute(update(polls).where(polls.c.error == error).values(error=masked(error)))
-    query = select(c.digest, c.id, c.day, c.title, c.source, c.url).where(~c.superseded)
-    rows = connection.execute(query.execution_options(yield_per=10_000))
-    shown = ((row.digest, Article(row.id, row.day, row.title, "", row.source, row.url)) for row in rows)
-    leaking = [digest for digest, each in shown if public(each, known) != each]
-    for part in in_parts(leaking):
-        cleaned = [(old, public(old.article, known)) for old in with_digests(connection, part).values()]
-        changes = [(old, Version(article_key(new), article_digest(new), new)) for old, new in cleaned]
-        delete_versions(connection, [new.digest for _, new in changes])
-        write(connection, changes)
 
 
 def _place(version: Version) -> tuple[date, int]:

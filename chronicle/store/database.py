@@ -113,6 +113,7 @@ def format_of(connection: Connection) -> int:
 
 
 def migrate(connection: Connection, target: int = tables.FORMAT) -> None:
+    """The schema alone."""
     if (found := format_of(connection)) < target:
         from chronicle.store import migrations  # Alembic is slow to import, and seldom needed.
 

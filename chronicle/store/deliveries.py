@@ -14,35 +14,6 @@ from chronicle.core.records import SetAside
 from chronicle.store.database import Database, upsert
 from chronicle.store.tables import cursors, file_contents, files, polls, set_aside
 
-
-def file_signatures(database: Database) -> dict[str, str]:
-    return dict(database.rows(select(files.c.path, files.c.signature)))
-
-
-def file_digests(database: Database, path: str) -> list[int] | None:
-    """Of its records at the last reading. None if an earlier release made that, and kept no list."""
-    if found := database.rows(select(file_contents.c.digests).where(file_contents.c.path == path)):
-        return list(np.frombuffer(b64decode(found[0][0]), "<i8").tolist())
-    return None if database.rows(select(files.c.path).where(files.c.path == path)) else []
-
-
-def clear_set_aside(connection: Connection, path: str) -> None:
-    connection.execute(delete(set_aside).where(set_aside.c.path == path))
-
-
-def add_set_aside(connection: Connection, path: str, records: Sequence[SetAside]) -> None:
-    rows = [{"path": path, "row": r.row, "reason": r.reason} for r in records]
-    upsert(connection, set_aside, rows)
-
-
-def record_file(
-    connection: Connection, path: str, signature: str, held: Sequence[int], fault: str | None
-) -> None:
-    upsert(connection, files, [{"path": path, "signature": signature, "records": len(held), "error": fault}])
-    packed = b64encode(np.array(held, "<i8").tobytes()).decode()
-    upsert(connection, file_contents, [{"path": path, "digests": packed}])
-
-
 POLLS_KEPT = timedelta(days=90)
 """How long a poll stays on record, unless it found a gap or was the last good one."""
 
@@ -64,6 +35,37 @@ class Polled:
     added: int = 0
     gap: bool = False
     error: str | None = None
+
+
+def file_signatures(database: Database) -> dict[str, str]:
+    return dict(database.rows(select(files.c.path, files.c.signature)))
+
+
+def read_digests(database: Database, path: str) -> list[int]:
+    """Of a file's records at its last reading."""
+    found = database.rows(select(file_contents.c.digests).where(file_contents.c.path == path))
+    return list(np.frombuffer(b64decode(found[0][0]), "<i8").tolist()) if found else []
+
+
+def write_digests(connection: Connection, path: str, digests: Sequence[int]) -> None:
+    packed = b64encode(np.array(digests, "<i8").tobytes()).decode()
+    upsert(connection, file_contents, [{"path": path, "digests": packed}])
+
+
+def clear_set_aside(connection: Connection, path: str) -> None:
+    connection.execute(delete(set_aside).where(set_aside.c.path == path))
+
+
+def add_set_aside(connection: Connection, path: str, records: Sequence[SetAside]) -> None:
+    rows = [{"path": path, "row": r.row, "reason": r.reason} for r in records]
+    upsert(connection, set_aside, rows)
+
+
+def record_file(
+    connection: Connection, path: str, signature: str, held: Sequence[int], fault: str | None
+) -> None:
+    upsert(connection, files, [{"path": path, "signature": signature, "records": len(held), "error": fault}])
+    write_digests(connection, path, held)
 
 
 def timestamp(moment: datetime) -> str:
@@ -93,10 +95,8 @@ def add_polled_set_aside(connection: Connection, source: str, records: Sequence[
 def record_poll(connection: Connection, poll: Polled) -> None:
     upsert(connection, polls, [to_fields(poll)])
     c = polls.c
-    expired, own = (
-        c.polled < timestamp(datetime.fromisoformat(poll.polled) - POLLS_KEPT),
-        c.source == poll.source,
-    )
+    own = c.source == poll.source
+    expired = c.polled < timestamp(datetime.fromisoformat(poll.polled) - POLLS_KEPT)
     last_good = connection.scalar(select(func.max(c.polled)).where(own, c.error.is_(None))) or ""
     connection.execute(delete(polls).where(own, expired, ~c.gap, c.polled != last_good))
 

@@ -173,8 +173,6 @@ def write_edition(objects: Objects, edition: Edition) -> str:
 
 
 def read_edition(objects: Objects, version: str) -> Edition:
-    if version.startswith(PARTS):  # Stores of format 1 kept each whole.
-        return objects.record(version, Edition)
     contents = objects.record(version, Contents)
     entries = chain.from_iterable(objects.record(name, Month).entries for name in contents.months)
     ranked = zip(entries, contents.standings, strict=True)

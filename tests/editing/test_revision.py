@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from chronicle.core.errors import InputError
 from chronicle.core.fingerprints import article_key
-from chronicle.core.records import Citation, Edition, Entry, Facts, Figure, Period, Place, Quote
+from chronicle.core.records import Citation, Edition, Entry, Facts, Figure, Period, Quote
 from chronicle.method.editing import Edit
 from chronicle.method.editing.corrections import correction
 from chronicle.method.editing.drafts import Draft, Item
@@ -197,14 +197,6 @@ def test_quotes_follow_an_article_that_a_correction_has_moved():
     moved = edit.following({article_key(article(7)): article(8)})
     assert article_key(article(7)) in edit.keys
     assert moved.quote.article == moved.item.other_lines[0].article == article(8)
-
-
-def test_a_pinned_entry_that_the_ranker_has_lost_keeps_only_the_facts_that_it_can_quote():
-    lost, quoted = story("a", [1, 2]), Figure(9, SEEN, article(1), quote="Nine die")
-    facts = Facts((Place("Gaza", "MZ"),), {"dead": quoted, "injured": Figure(51, SEEN, article(2))})
-    pinned = log(("pin", replace(lost, entry=replace(lost.entry, facts=facts))))
-    [entry] = revise(draft([]), pinned).edition.entries
-    assert entry.facts == Facts((), {"dead": quoted})
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,6 @@
 """Renaming and retiring."""
 
 import re
-from dataclasses import replace
 from functools import partial
 from urllib.parse import unquote
 
@@ -11,8 +10,6 @@ import chronicle
 from chronicle.core.errors import ChronicleError
 from chronicle.service.backup import backup, restore
 from chronicle.service.edit import Editor
-from chronicle.store import editions
-from chronicle.store.editions import write_edition
 from tests.pipeline.world import MONDAY, TUESDAY
 
 
@@ -106,10 +103,6 @@ def test_no_chronicle_can_take_the_name_of_a_file_of_the_site(built):
 @pytest.mark.parametrize("mend", [partial(chronicle.rename, new="floods"), chronicle.retire])
 def test_one_that_has_such_a_name_holds_up_no_other_and_can_be_mended(world, mend):
     (world.root / "references/index.html.toml").write_text('about = "floods"')
-    with world.open() as workspace:  # As an earlier release left it.
-        edition = replace(chronicle.edition(world.root, "disasters"), name="index.html")
-        version = write_edition(workspace.objects, edition)
-        editions.add(workspace.database, "index.html", 2021, None, version, workspace.timestamp())
     with pytest.raises(ChronicleError, match=r"^index.html: .*chronicle rename[^\n]*$"):
         world.night(MONDAY)
     assert world.published("sports")["as_of"] == str(MONDAY)

@@ -5,6 +5,9 @@ They hold fictional news up to 21 January 2024, with six edits and one takedown.
 
 import json
 import shutil
+import sqlite3
+from contextlib import closing
+from dataclasses import replace
 from datetime import date
 from pathlib import Path
 from zipfile import ZipFile
@@ -13,17 +16,23 @@ import pytest
 
 import chronicle
 from chronicle import fiction
-from chronicle.core.records import Period
+from chronicle.core.codecs import decode
+from chronicle.core.fingerprints import article_digest
+from chronicle.core.records import Edition, Period
+from chronicle.pipeline.stages.ingest import ingest
 from chronicle.pipeline.workspace import Workspace
 from chronicle.service.backup import restore, verify
 from chronicle.service.edit import Editor
 from chronicle.service.maintain import refit
 from chronicle.service.published import rollback
-from chronicle.store import articles
+from chronicle.store import articles, editions
+from chronicle.store.editions import read_edition
+from tests.pipeline.world import World
 
 FIXTURE = Path(__file__).with_name("format_1")
 FORGOTTEN = "2024-01-21-abe96aefd4"
 NEXT_DAY = date(2024, 1, 22)
+ALL_DAYS = Period(date.min, date.max)
 
 
 @pytest.fixture(params=["workspace", "backup"])
@@ -41,6 +50,13 @@ def as_published():
     return [(each["id"], each["date"], each["text"], each["edits"]) for each in entries]
 
 
+def first_editions():
+    """Each from the one file that held it."""
+    with ZipFile(FIXTURE / "backup.zip") as archive:
+        rows = map(json.loads, archive.read("store/editions.jsonl").splitlines())
+        return [decode(Edition, archive.read(f"objects/{row['version']}")) for row in rows]
+
+
 def entries(root):
     found = chronicle.edition(root, "disasters").entries
     return [(each.id, str(each.date), each.text, list(each.edits)) for each in found]
@@ -54,9 +70,11 @@ def test_it_opens_whole(root):
     assert entries(root) == as_published()
     with Workspace(root) as workspace:
         verify(workspace)
-        assert len(articles.read(workspace.database, Period(date.min, date.max))) == 611
+        assert len(articles.read(workspace.database, ALL_DAYS)) == 611
         actions = [edit.action for edit in Editor(workspace, "disasters").log()]
         assert actions == ["pin", "reword", "hide", "add", "redate", "undo"]
+        history = editions.history(workspace.database, "disasters")
+        assert [read_edition(workspace.objects, each.version) for each in history] == first_editions()
         rollback(workspace, "disasters", None)
     assert "2024-01-02" in [day for _, day, _, marks in entries(root) if "redated" in marks]
 
@@ -70,3 +88,22 @@ def test_nights_and_a_refit_go_on_from_it(root):
 
     assert chronicle.edition(root, "disasters").as_of == NEXT_DAY
     assert edited(entries(root)) == edited(as_published()) != []
+
+
+def test_reading_its_files_again_undoes_no_correction(tmp_path):
+    shutil.unpack_archive(FIXTURE / "workspace.zip", tmp_path)
+    with Workspace(tmp_path, migrating=False) as workspace:
+        first, second, *_ = (each.article for each in articles.read(workspace.database, ALL_DAYS))
+    before, after = (replace(each, text=f"{each.text} It was corrected.") for each in (first, second))
+    with closing(sqlite3.connect(tmp_path / "state/store.sqlite")) as connection, connection:
+        connection.execute(
+            "INSERT INTO articles (digest, key, day, id, title, text, source, url, superseded) "
+            "SELECT ?, key, day, id, title, ?, source, url, 0 FROM articles WHERE digest = ?",
+            (article_digest(before), before.text, article_digest(first)),
+        )
+        connection.execute("UPDATE articles SET superseded = 1 WHERE digest = ?", (article_digest(first),))
+    World(tmp_path).deliver("0-first-by-name", [after])
+
+    with Workspace(tmp_path) as workspace:
+        ingest(workspace)
+        assert [each.article for each in articles.read(workspace.database, ALL_DAYS)[:2]] == [before, after]

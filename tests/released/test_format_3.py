@@ -5,6 +5,8 @@ They are those of format 1, upgraded by the night of 22 January 2024.
 
 import json
 import shutil
+import sqlite3
+from contextlib import closing
 from dataclasses import replace
 from datetime import date
 from pathlib import Path
@@ -16,12 +18,14 @@ import chronicle
 from chronicle import fiction
 from chronicle.core.fingerprints import fingerprint
 from chronicle.core.links import masked
-from chronicle.core.records import Period
+from chronicle.core.records import Edition, Period
 from chronicle.method.editing.drafts import Draft, entry_citing
+from chronicle.pipeline import edits
 from chronicle.pipeline.stages.publish import publish
+from chronicle.pipeline.stages.site import write_site
 from chronicle.pipeline.workspace import Workspace
 from chronicle.service.backup import restore, verify
-from chronicle.store import articles, deliveries, editions
+from chronicle.store import articles, chronicles, deliveries, editions, progress
 from chronicle.store.database import advance
 from chronicle.store.editions import read_edition, write_edition
 
@@ -32,6 +36,15 @@ NEXT_DAY = date(2024, 1, 23)
 def lines(root):
     entries = chronicle.edition(root, "disasters").entries
     return [(each.id, each.rank, str(each.date), each.text, list(each.edits)) for each in entries]
+
+
+def unpacked(root, *statements):
+    """The workspace, with what else that release could have left in its store."""
+    shutil.unpack_archive(FIXTURE / "workspace.zip", root)
+    with closing(sqlite3.connect(root / "state/store.sqlite", isolation_level=None)) as connection:
+        for statement in statements:
+            connection.execute(statement)
+    return root
 
 
 @pytest.mark.parametrize(
@@ -45,6 +58,7 @@ def test_it_opens_whole_and_nights_go_on_from_it(file, unpack, tmp_path):
     assert lines(tmp_path) == published
     with Workspace(tmp_path) as workspace:
         verify(workspace)
+        assert [progress.done(workspace.database, stage) for stage in ("accounts", "prepared")] == [{}, {}]
 
     fiction.generate(Period(NEXT_DAY, NEXT_DAY)).write_news(tmp_path / "inbox/next")
     chronicle.update(tmp_path, NEXT_DAY)
@@ -65,9 +79,11 @@ def test_the_secrets_in_addresses_that_it_stored_leave_the_site(tmp_path):
             return entry_citing(entry, lambda article: replace(article, url=link))
 
         for _, version in editions.history(database, "disasters"):
-            edition = read_edition(objects, version)
+            is_whole = version.startswith("editions/")  # As format 1 left it.
+            edition = objects.record(version, Edition) if is_whole else read_edition(objects, version)
             edition = replace(edition, entries=tuple(map(leaking, edition.entries)))
-            editions.substitute(database, {version: write_edition(objects, edition)})
+            leaky = objects.put_record("editions", edition) if is_whole else write_edition(objects, edition)
+            editions.substitute(database, {version: leaky})
         leaky = objects.record(draft, Draft).mapped(lambda item: replace(item, entry=leaking(item.entry)))
         with database.transaction() as connection:
             advance(
@@ -107,3 +123,57 @@ def test_an_upgrade_spares_ordinary_links_keeps_cursors_and_makes_files_private(
         assert {url for _, _, url in articles.headings(workspace.database)} == {link}
         assert deliveries.read_bookmark(workspace.database, masked(f"{feed}a;b")).cursor == {"seen": {}}
     assert {path.stat().st_mode & 0o777 for path in files} == {0o600}
+
+
+def test_an_edits_copy_of_an_entry_loses_the_facts_that_patterns_found_unless_it_is_the_editors_own(tmp_path):
+    facts = {
+        "places": [{"name": "Gaza", "country": "MZ"}],
+        "figures": {"dead": {"value": 9, "as_of": "2024-01-02"}},
+    }
+    unpacked(
+        tmp_path, f"UPDATE edits SET edit = json_set(edit, '$.item.entry.facts', json('{json.dumps(facts)}'))"
+    )
+    with Workspace(tmp_path) as workspace:
+        log = edits.read(workspace.database, "disasters")
+    assert {edit.action: len(edit.item.entry.facts.each) for edit in log[:4]} == {
+        "pin": 0,
+        "reword": 0,
+        "hide": 0,
+        "add": 2,
+    }
+
+
+@pytest.mark.parametrize("is_retired", [False, True])
+def test_a_chronicle_with_the_name_of_one_of_the_sites_files_gets_another(tmp_path, is_retired):
+    expected = lines(unpacked(tmp_path / "plain"))
+    root = unpacked(
+        tmp_path / "named",
+        *(f"UPDATE {table} SET chronicle = 'site.js'" for table in ("editions", "edits", "rollbacks")),
+        "UPDATE heads SET name = replace(name, 'disasters', 'site.js')",
+        "UPDATE progress SET subject = replace(subject, 'disasters', 'site.js')",
+        *["INSERT INTO former_names VALUES ('site.js', NULL)"] * is_retired,
+    )
+    (folder := root / "references" / (".retired" * is_retired)).mkdir(exist_ok=True)
+    (root / "references/disasters.csv").rename(folder / "site.js.csv")
+    (root / "site/site.js").unlink()
+    (root / "site/disasters").rename(root / "site/site.js")
+
+    with Workspace(root) as workspace:
+        assert (editions.names(workspace.database), workspace.chronicles()) == (
+            ["site-js"],
+            ["site-js"] * (not is_retired),
+        )
+        assert ("site-js" in chronicles.read_former_names(workspace.database)) == is_retired
+        assert len(edits.read(workspace.database, "site-js")) == 6
+        (write_site if is_retired else publish)(workspace, "site-js")
+    entries = json.loads((root / "site/site-js/chronicle.json").read_bytes())["entries"]
+    assert [(e["id"], e["rank"], e["date"], e["text"], e["edits"]) for e in entries] == expected
+    assert (root / "site/site.js").is_file()
+    assert [each.name for each in folder.glob("*.csv")] == ["site-js.csv"]
+
+
+def test_an_upgrade_names_the_closed_years_that_stay(tmp_path):
+    unpacked(tmp_path, "UPDATE requests SET last = '2024-12-31' WHERE last = '2024-01-22'")
+    planned = chronicle.upgrade(tmp_path, dry_run=True)
+    assert chronicle.upgrade(tmp_path) == planned
+    assert planned.kept == chronicle.upgrade(tmp_path).kept

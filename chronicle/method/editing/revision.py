@@ -7,7 +7,7 @@ from typing import Self
 
 from chronicle.core.fingerprints import article_key, hash_text, id_from
 from chronicle.core.method_settings import ChronicleSettings
-from chronicle.core.records import REMOVED, Citation, Edition, Entry, Facts
+from chronicle.core.records import REMOVED, Citation, Edition, Entry
 from chronicle.method.editing import Edit, Subject, host_of, in_force, subjects, takedowns_in
 from chronicle.method.editing.corrections import Correction, listed, typed
 from chronicle.method.editing.drafts import Draft, Item, with_entries
@@ -129,9 +129,7 @@ def revise(
         draft, edited, lambda item: any(one.takes_down(item.without(taken)) for one in takedowns)
     )
     unedited = {
-        name: each.item
-        if each.is_own
-        else _named(stories.get(name) or _as_kept(each.item), name).without(taken)
+        name: each.item if each.is_own else _named(stories.get(name) or each.item, name).without(taken)
         for name, each in edited.items()
     }
     for each in edited.values():  # Forgetting one entry sets free those that it had taken in.
@@ -156,14 +154,6 @@ def revise(
 def _obeying(edit: Edit, is_barred: IsForgotten) -> Edit:
     other = edit.other and retold(edit.other, is_barred)
     return from_edit(replace(edit, item=retold(edit.item, is_barred), other=other), is_barred)
-
-
-def _as_kept(item: Item) -> Item:
-    """An edit's own copy of an entry is never read again, so it states only what it can quote."""
-    facts = item.entry.facts
-    figures = {kind: each for kind, each in facts.figures.items() if each.quote}
-    quoted = Facts(tuple(each for each in facts.places if each.quote), figures, facts.day)
-    return replace(item, entry=replace(item.entry, facts=quoted))
 
 
 def _with_own_articles(edited: dict[str, Subject]) -> dict[str, Subject]:

@@ -24,12 +24,12 @@ MOST_NAMESAKES = 20
 
 
 class Delivery:
-    """`before` has the digests of the file's last reading, or is None if they were not kept."""
+    """`before` has the digests of the file's last reading."""
 
-    def __init__(self, before: Sequence[int] | None = ()) -> None:
+    def __init__(self, before: Sequence[int] = ()) -> None:
         self.digests: list[int] = []
         """Of each record so far. One that was set aside has 0."""
-        self._before, self._unchanged = before or (), None if before is None else set(before)
+        self._before, self._unchanged = before, set(before)
         self._seen: set[int] = set()
         self._taken: set[int] = set()
         """The keys of the articles that this delivery has. A second record cannot be one of them."""
@@ -92,8 +92,7 @@ class Delivery:
         """A record that merely stays in its file does not undo a correction from elsewhere."""
         if digest in self._seen or (stored and not stored.is_superseded):
             return False
-        has_stayed = self._unchanged is None or digest in self._unchanged
-        return not stored or not has_stayed or digest in self._replaced
+        return not stored or digest not in self._unchanged or digest in self._replaced
 
     def _version(self, read: Version, earlier: Version | None, holders: dict[int, Version | None]) -> Version:
         key, digest, article, _ = read

@@ -63,6 +63,7 @@ def _name(workspace: Workspace, path: Path) -> str:
 
 
 def _changed_files(workspace: Workspace, report: bool = False) -> dict[Path, str]:
+    """With their signatures. New files come last, so that no second reading undoes their corrections."""
     known = deliveries.file_signatures(workspace.database)
     reading = workspace.settings.input, workspace.settings.timezone.key, table.BY_NAME["ingest"].version
     changed = {}
@@ -75,12 +76,12 @@ def _changed_files(workspace: Workspace, report: bool = False) -> dict[Path, str
         except (InputError, OSError) as error:  # One lost source must not stop the others.
             if report:
                 log.warning("%s", error)
-    return changed
+    return dict(sorted(changed.items(), key=lambda each: _name(workspace, each[0]) not in known))
 
 
 def _read(workspace: Workspace, path: Path, signature: str) -> int:
     database, settings, name = workspace.database, workspace.settings, _name(workspace, path)
-    delivery, added, size, fault = Delivery(deliveries.file_digests(database, name)), 0, 0, None
+    delivery, added, size, fault = Delivery(deliveries.read_digests(database, name)), 0, 0, None
     batch: list[Article | SetAside] = []
 
     def store() -> int:

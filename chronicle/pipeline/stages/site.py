@@ -9,7 +9,6 @@ from functools import cache, partial
 from typing import NamedTuple
 
 from chronicle.core.fingerprints import fingerprint
-from chronicle.core.locations import remove
 from chronicle.core.method_settings import ChronicleSettings
 from chronicle.core.records import Edition
 from chronicle.inputs.references import SITE_FILES
@@ -48,13 +47,11 @@ def write_site(workspace: Workspace, name: str, *, whole: bool = False) -> None:
     With `whole`, past editions and their events are written again even though the site has them.
     """
     database, own = workspace.database, site_info(workspace)
-    # An earlier release let a chronicle take the name of one of the site's own files.
-    names = [each for each in editions.names(database) if each not in SITE_FILES]
+    names = editions.names(database)
+    # A reference with the name of one of the site's files is refused, and leaves no address when renamed.
     former = {
         old: new for old, new in chronicles.read_former_names(database).items() if old not in SITE_FILES
     }
-    for folder in filter(lambda path: path.is_dir(), (workspace.site / each for each in SITE_FILES)):
-        remove(folder)
     layout, laid_out = fingerprint(site.LAYOUT, workspace.settings.site), progress.done(database, LAYOUT)
     withheld, heeded = (
         {each: _withheld(workspace, each) for each in names},

@@ -84,10 +84,7 @@ def write_block(objects: Objects, block: Assignments) -> Block:
 def read_counts(objects: Objects, snapshot: Snapshot) -> SharedCounts:
     if snapshot.counts is None:
         return SharedCounts.of(Assignments.join([]), snapshot.topics)
-    arrays = objects.arrays(snapshot.counts)
-    if (table := arrays.pop("word_topic_counts", None)) is not None:  # Stores of format 1 kept the zeros too.
-        arrays |= {"cells": np.flatnonzero(table), "cell_counts": table[table != 0]}
-    return from_fields(SharedCounts, arrays)
+    return from_fields(SharedCounts, objects.arrays(snapshot.counts))
 
 
 def write_counts(objects: Objects, counts: SharedCounts) -> str:

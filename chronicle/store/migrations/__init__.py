@@ -1,6 +1,7 @@
-"""Alembic revisions, one for each format. A released one never changes, and none imports today's tables.
+"""Alembic revisions, one for each format. The head `format` says which one a store is at.
 
-The head `format` says which revision a store is at, so Alembic keeps no table of its own.
+A revision's `upgrade` changes the schema. It knows none of today's tables, and never changes once released.
+Its `convert`, if any, runs after the last `upgrade`, and may use today's store to rewrite rows and files.
 """
 
 from pathlib import Path
@@ -9,6 +10,8 @@ from alembic.migration import MigrationContext
 from alembic.operations import Operations
 from alembic.script import Script, ScriptDirectory
 from sqlalchemy import Connection
+
+from chronicle.store.objects import Objects
 
 
 def revisions(after: int, through: int) -> list[Script]:
@@ -21,3 +24,10 @@ def apply(connection: Connection, after: int, through: int) -> None:
     with Operations.context(MigrationContext.configure(connection)):
         for revision in revisions(after, through):
             revision.module.upgrade()
+
+
+def convert(connection: Connection, after: int, through: int, root: Path, objects: Objects) -> None:
+    """It only adds objects, so a store whose transaction is rolled back still has all that it names."""
+    for revision in revisions(after, through):
+        if hasattr(revision.module, "convert"):
+            revision.module.convert(connection, root, objects)
