@@ -78,6 +78,12 @@ def outlet_of(url: str) -> str:
         return ""
 
 
+def web_address(location: Path | str) -> str | None:
+    """The address that a user typed for a file, if it was one. As a `Path` it has lost a slash."""
+    found = re.match(r"(?i)(https?):/+(.*)", location if isinstance(location, str) else location.as_posix())
+    return f"{found[1].lower()}://{found[2]}" if found else None
+
+
 def has_token(part: str) -> bool:
     """Whether it has more than words and numbers."""
     return not all(map(_WORDS.fullmatch, _runs(part)))
@@ -144,6 +150,20 @@ class Secrets:
 NO_FEEDS = Secrets()
 
 
+def public(article: Article, known: Secrets = NO_FEEDS) -> Article:
+    """Without the secrets in its addresses. `known` are those of its feed."""
+
+    def cleaned(text: str) -> str:
+        return ADDRESS.sub(lambda found: without_secrets(found[0], known), text) if "://" in text else text
+
+    # Two ids may differ in their secrets alone.
+    own = article.id if without_secrets(article.id, known) == article.id else id_of_text(article.id)
+    title, text, source = map(cleaned, (article.title, article.text, article.source))
+    return replace(
+        article, id=own, title=title, text=text, source=source, url=without_secrets(article.url, known)
+    )
+
+
 def without_secrets(url: str, known: Secrets = NO_FEEDS) -> str:
     """A link that can be published, if any is left."""
 
@@ -167,20 +187,6 @@ def without_secrets(url: str, known: Secrets = NO_FEEDS) -> str:
     return "" if is_nameless or known.are_in(url) else url
 
 
-def public(article: Article, known: Secrets = NO_FEEDS) -> Article:
-    """Without the secrets in its addresses. `known` are those of its feed."""
-
-    def cleaned(text: str) -> str:
-        return ADDRESS.sub(lambda found: without_secrets(found[0], known), text) if "://" in text else text
-
-    # Two ids may differ in their secrets alone.
-    own = article.id if without_secrets(article.id, known) == article.id else id_of_text(article.id)
-    title, text, source = map(cleaned, (article.title, article.text, article.source))
-    return replace(
-        article, id=own, title=title, text=text, source=source, url=without_secrets(article.url, known)
-    )
-
-
 def _is_key(value: str) -> bool:
     """A word and a digit is a section's name in a path, but as likely a password in a query."""
     return has_token(value) or bool(re.fullmatch(r"[A-Za-z]{6,}\d", value))
@@ -197,9 +203,3 @@ def _path(url: str) -> str:
 def _query(url: str) -> set[str]:
     """Masked, as a feed may be known only by its name."""
     return {masked(f"?{pair}") for pair in urlsplit(url).query.split("&") if pair}
-
-
-def web_address(location: Path | str) -> str | None:
-    """The address that a user typed for a file, if it was one. As a `Path` it has lost a slash."""
-    found = re.match(r"(?i)(https?):/+(.*)", location if isinstance(location, str) else location.as_posix())
-    return f"{found[1].lower()}://{found[2]}" if found else None

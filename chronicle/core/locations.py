@@ -12,6 +12,9 @@ from chronicle.core.errors import WorkspaceError
 
 SETTINGS_FILE = "chronicle.toml"
 NO_DRIVERS = "Install the drivers: pip install 'news-chronicle[cluster]'."
+PARTIAL_FILES = ".*.tmp"
+PRIVATE = 0o600
+"""The mode of the settings and of backups, which may hold a feed's password."""
 
 
 def locate(location: Path | str) -> Path:
@@ -66,11 +69,6 @@ def remove(path: Path) -> None:
             remove(child)
     else:
         shutil.rmtree(path, ignore_errors=True)
-
-
-PARTIAL_FILES = ".*.tmp"
-PRIVATE = 0o600
-"""The mode of the settings and of backups, which may hold a feed's password."""
 
 
 def write_whole(path: Path, content: bytes, mode: int = 0o666) -> None:

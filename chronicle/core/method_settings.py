@@ -13,6 +13,24 @@ Positive = Annotated[float, Field(gt=0, allow_inf_nan=False)]
 Share = Annotated[float, Field(ge=0, le=1)]
 Count = Annotated[int, Field(ge=1)]
 Days = Annotated[int, Field(ge=0, le=366)]
+PRESETS: dict[str, dict[str, dict[str, object]]] = {
+    "default": {},
+    "paper": {
+        "bursts": {"filter": True},
+        "labels": {"similarity": 0.4, "days_before": 0, "days_after": 10},
+        "model": {
+            "beta_event": 0.0001,
+            "weigh_words": False,
+            "events_per_day": 5000 / 730,
+            "tau": 0.5,
+            "max_words": 10_000,
+            "sweeps": 2000,
+            "optimise": False,
+            "sample_relevance": True,
+        },
+        "ranking": {"method": "paper", "svm_c": 0.1},
+    },
+}
 
 
 class Table(BaseModel):
@@ -168,23 +186,3 @@ def domain_and_path(address: str) -> tuple[str, str]:
         with suppress(UnicodeError):
             domain = domain.encode().decode("idna")
     return domain, (slash + path).rstrip("/")
-
-
-PRESETS: dict[str, dict[str, dict[str, object]]] = {
-    "default": {},
-    "paper": {
-        "bursts": {"filter": True},
-        "labels": {"similarity": 0.4, "days_before": 0, "days_after": 10},
-        "model": {
-            "beta_event": 0.0001,
-            "weigh_words": False,
-            "events_per_day": 5000 / 730,
-            "tau": 0.5,
-            "max_words": 10_000,
-            "sweeps": 2000,
-            "optimise": False,
-            "sample_relevance": True,
-        },
-        "ranking": {"method": "paper", "svm_c": 0.1},
-    },
-}

@@ -1,4 +1,7 @@
-"""Periods: the months by which state is kept, and the calendars by which chronicles are."""
+"""The blocks by which state is kept, and the calendars by which chronicles are.
+
+A block is a calendar month, so that a night's cost does not grow with history.
+"""
 
 from calendar import monthrange
 from collections.abc import Iterable
@@ -7,7 +10,7 @@ from datetime import date, timedelta
 
 from chronicle.core.records import Period
 
-# Time blocks. State is kept by calendar month, so that a night's cost does not grow with history.
+MONTHS = {"month": 1, "quarter": 3, "year": 12}
 
 
 def block_name(day: date) -> str:
@@ -47,9 +50,6 @@ def stretches(days: Iterable[date], max_step: int = 1) -> list[Period]:
         joins = found and (day - found[-1].last).days <= max_step
         found.append(Period(found.pop().first if joins else day, day))
     return found
-
-
-MONTHS = {"month": 1, "quarter": 3, "year": 12}
 
 
 @dataclass(frozen=True)

@@ -11,11 +11,9 @@ from typing import Any, TypeVar
 
 from chronicle.core.errors import WorkspaceError
 
-# How a process uses its machine. Results never depend on it.
-
-
 Item = TypeVar("Item")
 Result = TypeVar("Result")
+Value = TypeVar("Value")
 VARIABLE = "CHRONICLE_THREADS"
 MOST_BY_DEFAULT = 4
 
@@ -53,9 +51,6 @@ def side_by_side(work: Callable[[Item], Result], items: Sequence[Item], most: in
                 pool.close()
                 pool.join()
                 raise
-
-
-Value = TypeVar("Value")
 
 
 class Memo:

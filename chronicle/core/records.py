@@ -15,6 +15,8 @@ CITATIONS = 8
 GUESSED = "a guess from the page"
 REMOVED = "[Removed]"
 """What is left of a line that was quoted from a forgotten article."""
+Kind = Literal["dead", "injured", "missing", "displaced", "magnitude", "money"]
+KINDS: tuple[Kind, ...] = get_args(Kind)
 
 
 @stored("first last")
@@ -152,10 +154,6 @@ class Place:
     quote: str | None = None
     """The sentence of `article` that gives it. An editor's has neither."""
     article: Citation | None = None
-
-
-Kind = Literal["dead", "injured", "missing", "displaced", "magnitude", "money"]
-KINDS: tuple[Kind, ...] = get_args(Kind)
 
 
 @stored("value as_of article currency earlier quote claimed_by of")

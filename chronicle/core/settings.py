@@ -10,9 +10,7 @@ from zoneinfo import ZoneInfo
 
 from pydantic import (
     AfterValidator,
-    BaseModel,
     BeforeValidator,
-    ConfigDict,
     Field,
     ValidationError,
     field_validator,
@@ -39,13 +37,31 @@ DateOrder = Literal["day-first", "month-first"]
 Names = Annotated[
     tuple[str, ...], BeforeValidator(lambda given: [given] if isinstance(given, str) else given)
 ]
-_TABLE = ConfigDict(frozen=True, extra="forbid", use_attribute_docstrings=True)
+URL, NAME, KEY = (f"CHRONICLE_MODEL_{part}" for part in ("URL", "NAME", "KEY"))
 
 
-class ColumnNames(BaseModel):
+def _web_address(url: str) -> str:
+    parts = urlsplit(url := url.strip())
+    if parts.scheme not in ("http", "https") or not parts.hostname:
+        raise ValueError(f'"{url}" does not start with https:// or http://. A file belongs in `paths`')
+    return url
+
+
+def _api_address(url: str) -> str:
+    """The message leaves the address out, as it may hold a key."""
+    parts = urlsplit(url := url.strip())
+    if parts.scheme not in ("http", "https") or not parts.hostname or parts.port == 0 or " " in url:
+        raise ValueError("it must be the address of an API, such as http://localhost:11434/v1")
+    if parts.username or parts.password or parts.query:
+        raise ValueError(f"it must hold no login or query. A key belongs in {KEY}")
+    return url
+
+
+WebAddress = Annotated[str, AfterValidator(_web_address)]
+
+
+class ColumnNames(Table):
     """Your own names for columns or JSON keys, tried before the usual ones. A dot leads into an object."""
-
-    model_config = _TABLE
 
     date: Names = ()
     """The column with the date. Like the others, one name or a list of names."""
@@ -61,10 +77,8 @@ class ColumnNames(BaseModel):
     """The column with an article's address."""
 
 
-class InputSettings(BaseModel):
+class InputSettings(Table):
     """What a file cannot say about itself."""
-
-    model_config = _TABLE
 
     encoding: str | None = None
     """The encoding of tables and lists that are neither UTF-8 nor UTF-16, such as "cp1251" or "shift_jis".
@@ -85,16 +99,6 @@ class InputSettings(BaseModel):
         except LookupError:
             raise ValueError(f'unknown encoding "{encoding}"; try "cp1252" or "mac_roman"') from None
         return encoding
-
-
-def _web_address(url: str) -> str:
-    parts = urlsplit(url := url.strip())
-    if parts.scheme not in ("http", "https") or not parts.hostname:
-        raise ValueError(f'"{url}" does not start with https:// or http://. A file belongs in `paths`')
-    return url
-
-
-WebAddress = Annotated[str, AfterValidator(_web_address)]
 
 
 class GuardianSettings(Table):
@@ -202,23 +206,10 @@ class AlertSettings(Table):
     """Alert when a source has delivered nothing on this many of the days on which it usually does."""
 
 
-URL, NAME, KEY = (f"CHRONICLE_MODEL_{part}" for part in ("URL", "NAME", "KEY"))
-
-
-def _base(url: str) -> str:
-    """The message leaves the address out, as it may hold a key."""
-    parts = urlsplit(url := url.strip())
-    if parts.scheme not in ("http", "https") or not parts.hostname or parts.port == 0 or " " in url:
-        raise ValueError("it must be the address of an API, such as http://localhost:11434/v1")
-    if parts.username or parts.password or parts.query:
-        raise ValueError(f"it must hold no login or query. A key belongs in {KEY}")
-    return url
-
-
 class SubeditorSettings(Table):
     """The optional language model."""
 
-    url: Annotated[str, AfterValidator(_base)] | None = None
+    url: Annotated[str, AfterValidator(_api_address)] | None = None
     """The base address of an OpenAI-compatible API. Without one, nothing is sent anywhere."""
     name: str = ""
     """The model's name in that API."""
@@ -240,33 +231,6 @@ class SubeditorSettings(Table):
     @property
     def model(self) -> str:
         return os.environ.get(NAME, "").strip() or self.name
-
-
-@dataclass(frozen=True)
-class Endpoint:
-    url: str
-    name: str
-    key: str = field(default="", repr=False)
-
-
-def endpoint(settings: SubeditorSettings, given: Endpoint | None = None) -> Endpoint | None:
-    """`given` comes before the environment, and that before the settings."""
-    url = given.url if given else os.environ.get(URL, "").strip() or settings.url
-    if not url or settings.mode == "off":
-        return None
-    name, key = (
-        (given and given.name) or settings.model,
-        (given.key if given else os.environ.get(KEY, "")).strip(),
-    )
-    try:
-        _base(url)
-    except ValueError as error:
-        raise WorkspaceError(f"The language model's address is wrong: {error}.") from None
-    if not name:
-        raise WorkspaceError(f"The language model has no name. Set {NAME}, or `name` under [subeditor].")
-    if not (key.isascii() and key.isprintable()):
-        raise WorkspaceError("The language model's key has characters that no key has. Copy it again.")
-    return Endpoint(url, name, key)
 
 
 class Settings(Table):
@@ -330,3 +294,28 @@ def read_settings(path: Path) -> Settings:
         return parse_settings(path.read_text(encoding="utf-8-sig"), path)
     except UnicodeDecodeError as error:
         raise WorkspaceError(f"{path} is not UTF-8. Save it again as UTF-8.") from error
+
+
+@dataclass(frozen=True)
+class Endpoint:
+    url: str
+    name: str
+    key: str = field(default="", repr=False)
+
+
+def endpoint(settings: SubeditorSettings, given: Endpoint | None = None) -> Endpoint | None:
+    """`given` comes before the environment, and that before the settings."""
+    url = given.url if given else os.environ.get(URL, "").strip() or settings.url
+    if not url or settings.mode == "off":
+        return None
+    name = (given and given.name) or settings.model
+    key = (given.key if given else os.environ.get(KEY, "")).strip()
+    try:
+        _api_address(url)
+    except ValueError as error:
+        raise WorkspaceError(f"The language model's address is wrong: {error}.") from None
+    if not name:
+        raise WorkspaceError(f"The language model has no name. Set {NAME}, or `name` under [subeditor].")
+    if not (key.isascii() and key.isprintable()):
+        raise WorkspaceError("The language model's key has characters that no key has. Copy it again.")
+    return Endpoint(url, name, key)

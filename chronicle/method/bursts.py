@@ -15,41 +15,9 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
+from chronicle.core.arrays import Floats
 from chronicle.core.method_settings import BurstSettings
 from chronicle.core.records import Period
-
-Floats = NDArray[np.float64]
-
-
-def burst_gains(counts: Floats, totals: Floats, rates: Floats, scale: float) -> Floats:
-    """The log-likelihood that `counts` of `totals` articles gain under `scale` times the usual rate."""
-    rest = np.minimum(rates, 0.99)
-    burst = np.minimum(rest * scale, (1 + rest) / 2)
-    gains: Floats = counts * np.log(burst / rest) + (totals - counts) * (np.log1p(-burst) - np.log1p(-rest))
-    return gains
-
-
-def forward(gains: Floats, threshold: Floats, transition_cost: float) -> Floats:
-    """Days by words: the cost of the best path that ends bursting, less that of the best at rest."""
-    margins = np.empty_like(gains)
-    for day, gain in enumerate(gains):
-        margins[day] = threshold - gain
-        threshold = next_threshold(margins[day], transition_cost)
-    return margins
-
-
-def next_threshold(margin: Floats, transition_cost: float) -> Floats:
-    return np.clip(margin, 0, transition_cost)
-
-
-def decode(margins: Floats, transition_cost: float) -> NDArray[np.bool_]:
-    """Viterbi's backward pass: days by words, true where the cheapest path is bursting."""
-    states = np.zeros(margins.shape, bool)
-    tomorrow = np.zeros(margins.shape[1], bool)
-    for day in reversed(range(len(margins))):
-        states[day] = tomorrow = margins[day] < transition_cost * tomorrow
-    return states
-
 
 UNSEEN_COUNT = 0.5
 """Added to every word's count in the window, so that a new word has a rate."""
@@ -113,6 +81,36 @@ def detect(
         )
     threshold = next_threshold(margins[len(found) - 1], cost)
     return found, {vocabulary[w]: float(threshold[w]) for w in np.flatnonzero(threshold < cost)}
+
+
+def burst_gains(counts: Floats, totals: Floats, rates: Floats, scale: float) -> Floats:
+    """The log-likelihood that `counts` of `totals` articles gain under `scale` times the usual rate."""
+    rest = np.minimum(rates, 0.99)
+    burst = np.minimum(rest * scale, (1 + rest) / 2)
+    gains: Floats = counts * np.log(burst / rest) + (totals - counts) * (np.log1p(-burst) - np.log1p(-rest))
+    return gains
+
+
+def forward(gains: Floats, threshold: Floats, transition_cost: float) -> Floats:
+    """Days by words: the cost of the best path that ends bursting, less that of the best at rest."""
+    margins = np.empty_like(gains)
+    for day, gain in enumerate(gains):
+        margins[day] = threshold - gain
+        threshold = next_threshold(margins[day], transition_cost)
+    return margins
+
+
+def next_threshold(margin: Floats, transition_cost: float) -> Floats:
+    return np.clip(margin, 0, transition_cost)
+
+
+def decode(margins: Floats, transition_cost: float) -> NDArray[np.bool_]:
+    """Viterbi's backward pass: days by words, true where the cheapest path is bursting."""
+    states = np.zeros(margins.shape, bool)
+    tomorrow = np.zeros(margins.shape[1], bool)
+    for day in reversed(range(len(margins))):
+        states[day] = tomorrow = margins[day] < transition_cost * tomorrow
+    return states
 
 
 def _count_table(days: Sequence[DayCounts], vocabulary: Sequence[str]) -> Floats:

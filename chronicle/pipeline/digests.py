@@ -19,9 +19,6 @@ from chronicle.pipeline.workspace import Workspace
 from chronicle.store import editions, runs
 from chronicle.store.progress import lease
 
-# Who gets the digest. An address holds its password, so it comes from the environment and is never shown.
-
-
 if TYPE_CHECKING:
     from apprise import NotifyBase
 
@@ -36,6 +33,8 @@ LOG_LINE = "%(levelname)s %(message)s"
 
 @dataclass(frozen=True)
 class Recipient:
+    """An address holds its password, so it comes from the environment and is never shown."""
+
     address: str = field(repr=False)
     name: str
     service: "NotifyBase" = field(repr=False)
@@ -75,25 +74,6 @@ class Recipient:
             if len(secret) >= SHORTEST_SECRET or secret == self.service.password:
                 cause = cause.replace(secret, "…")
         return cause or "it gave no reason."
-
-
-def recipients() -> list[Recipient]:
-    if not (addresses := dict.fromkeys(os.environ.get(VARIABLE, "").split())):
-        return []
-    from apprise import Apprise, OverflowMode
-
-    found = []
-    for number, address in enumerate(addresses, 1):
-        if not (service := Apprise.instantiate(address)):
-            raise WorkspaceError(
-                f"Address {number} in {VARIABLE} is not one that apprise knows. "
-                "Write it as in mailtos://user:password@example.org, with spaces between addresses."
-            )
-        service.redirects = False  # A redirected POST goes on without its body, and seems to succeed.
-        if "overflow=" not in address:  # Or a chat would refuse a long digest.
-            service.overflow_mode = OverflowMode.SPLIT
-        found.append(Recipient(address, f"address {number} ({service.service_name})", service))
-    return found
 
 
 class EditionRange(NamedTuple):
@@ -136,6 +116,25 @@ def digest(
     steps = [_during(each, volume, days) for each, own in shelves.items() for volume in own]
     found = _compose(workspace, steps, days)
     return replace(found, sent=_send(workspace, steps, catching_up=not (first or last))) if send else found
+
+
+def recipients() -> list[Recipient]:
+    if not (addresses := dict.fromkeys(os.environ.get(VARIABLE, "").split())):
+        return []
+    from apprise import Apprise, OverflowMode
+
+    found = []
+    for number, address in enumerate(addresses, 1):
+        if not (service := Apprise.instantiate(address)):
+            raise WorkspaceError(
+                f"Address {number} in {VARIABLE} is not one that apprise knows. "
+                "Write it as in mailtos://user:password@example.org, with spaces between addresses."
+            )
+        service.redirects = False  # A redirected POST goes on without its body, and seems to succeed.
+        if "overflow=" not in address:  # Or a chat would refuse a long digest.
+            service.overflow_mode = OverflowMode.SPLIT
+        found.append(Recipient(address, f"address {number} ({service.service_name})", service))
+    return found
 
 
 def _during(name: str, volume: Volume, days: Period) -> EditionRange:

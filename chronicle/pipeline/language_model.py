@@ -32,20 +32,6 @@ OUTAGE, USELESS = 4, 12
 Body = dict[str, Any]
 
 
-def _for_most(body: Body) -> Body:
-    """Servers such as Ollama know only the older name of the limit."""
-    rest = {name: value for name, value in body.items() if name != "max_completion_tokens"}
-    return rest | {"max_tokens": body["max_completion_tokens"], "temperature": 0}
-
-
-def _unstructured(body: Body) -> Body:
-    return {name: value for name, value in _for_most(body).items() if name != "response_format"}
-
-
-_FORMS: tuple[Callable[[Body], Body], ...] = (_for_most, dict, _unstructured)
-"""Tried in turn while the service refuses them. OpenAI's reasoning models take only the second."""
-
-
 class Asker:
     """Puts one chronicle's questions, as far as its budget and its time go."""
 
@@ -150,3 +136,17 @@ def _parsed(text: str) -> Body | Failure:
     except (ValueError, RecursionError):
         return "nonsense"
     return found if isinstance(found, dict) else "nonsense"
+
+
+def _for_most(body: Body) -> Body:
+    """Servers such as Ollama know only the older name of the limit."""
+    rest = {name: value for name, value in body.items() if name != "max_completion_tokens"}
+    return rest | {"max_tokens": body["max_completion_tokens"], "temperature": 0}
+
+
+def _unstructured(body: Body) -> Body:
+    return {name: value for name, value in _for_most(body).items() if name != "response_format"}
+
+
+_FORMS: tuple[Callable[[Body], Body], ...] = (_for_most, dict, _unstructured)
+"""Tried in turn while the service refuses them. OpenAI's reasoning models take only the second."""

@@ -11,10 +11,10 @@ from chronicle.inputs.formats.files import unreadable
 from chronicle.inputs.formats.lines import json_encoding, read_lines
 from chronicle.method.editing.removal import IsForgotten
 from chronicle.method.subediting import Answer, Exchange, Question
-from chronicle.method.subediting.prompts import Result
+from chronicle.method.subediting.prompts import BatchResult
 from chronicle.store import questions, takedowns
 from chronicle.store.database import Database
-from chronicle.store.questions import Row
+from chronicle.store.questions import QuestionRow
 from chronicle.store.questions import version as version
 
 
@@ -49,7 +49,7 @@ def forget(database: Database, is_forgotten: IsForgotten) -> None:
     questions.remove(database, has_forgotten_words)
 
 
-def read_results(path: Path) -> list[Result | None]:
+def read_results(path: Path) -> list[BatchResult | None]:
     """None for a line that is no result, such as the last of a download that broke off."""
     try:
         found = list(_results(path))
@@ -64,7 +64,7 @@ def read_results(path: Path) -> list[Result | None]:
     return found
 
 
-def _question(row: Row) -> Question:
+def _question(row: QuestionRow) -> Question:
     question = decode(Question, row.question)
     vars(question)["id"] = row.id  # An answer repeats the id that was sent, so it is not worked out again.
     return question
@@ -75,17 +75,17 @@ def _write(database: Database, asked: Iterable[tuple[Question, str, str | None]]
     with database.transaction() as connection:
         marks = takedowns.marks_in(connection)
         rows = [
-            Row(each.id, each.brief, each.lines[0].date, encode(each).decode(), model, answer)
+            QuestionRow(each.id, each.brief, each.lines[0].date, encode(each).decode(), model, answer)
             for each, model, answer in asked
             if not any(map(marks.covers, each.cited))
         ]
         questions.write(connection, rows)
 
 
-def _results(path: Path) -> Iterator[Result | None]:
+def _results(path: Path) -> Iterator[BatchResult | None]:
     for _, line in read_lines(path, json_encoding(path)):
         if line.strip():
             try:
-                yield Result.model_validate(json.loads(line))
+                yield BatchResult.model_validate(json.loads(line))
             except (ValueError, RecursionError):
                 yield None

@@ -99,12 +99,13 @@ def plan_upgrade(workspace: Workspace) -> Upgrade:
     from chronicle.store.migrations import revisions  # Alembic is slow to import.
 
     steps = revisions(found := workspace.database.format(), tables.FORMAT)
-    return Upgrade(
-        tuple(f"Format {step.revision}: {step.doc}" for step in steps),
-        str(way_back(workspace.root, found)) if steps else None,
-        tuple(line.partition(":")[0] for line in stale_work(workspace)),
-        tuple(f"{n} {year}" for n in workspace.chronicles() for year in closed_years.kept(workspace, n)),
-    )
+    with workspace.database.as_if_migrated():
+        return Upgrade(
+            tuple(f"Format {step.revision}: {step.doc}" for step in steps),
+            str(way_back(workspace.root, found)) if steps else None,
+            tuple(line.partition(":")[0] for line in stale_work(workspace)),
+            tuple(f"{n} {year}" for n in workspace.chronicles() for year in closed_years.kept(workspace, n)),
+        )
 
 
 def stale_work(workspace: Workspace) -> list[str]:

@@ -95,11 +95,12 @@ def named(database: Database, name: str) -> list[Article]:
         is_named |= c.key == int(name, 16)
     keys = select(c.key).where(is_named).correlate(None)
     is_heir = c.key.in_(select(moves.c.successor).where(moves.c.key.in_(keys)))
-    return _select(database, c.key.in_(keys) | is_heir, ~c.superseded) if name else []
+    found = _select(database, c.key.in_(keys) | is_heir, ~c.superseded) if name else []
+    return [each.article for each in found]
 
 
 def versions(database: Database, keys: Collection[int]) -> list[Article]:
-    return [each for part in in_parts(keys) for each in _select(database, articles.c.key.in_(part))]
+    return [each.article for part in in_parts(keys) for each in _select(database, articles.c.key.in_(part))]
 
 
 def headings(database: Database) -> Iterator[tuple[int, str, str]]:
@@ -114,28 +115,19 @@ def sources(database: Database) -> list[str]:
 
 
 def keys_from(database: Database, names: Collection[str]) -> frozenset[int]:
-    return frozenset(
-        key for (key,) in database.rows(select(articles.c.key).where(articles.c.source.in_(names)))
-    )
-
-
-def _select(database: Database, *conditions: ColumnElement[bool]) -> list[Article]:
-    c = articles.c
-    query = select(c.id, c.day, c.title, c.text, c.source, c.url).where(*conditions).order_by(c.day, c.key)
-    return [Article(*fields) for fields in database.rows(query)]
+    query = select(articles.c.key).where(articles.c.source.in_(names))
+    return frozenset(key for (key,) in database.rows(query))
 
 
 def read(database: Database, period: Period) -> list[Stored]:
     """Current versions, in order of day and key."""
-    c = articles.c
-    query = select(c.key, c.digest, c.id, c.day, c.title, c.text, c.source, c.url)
-    query = query.where(c.day.between(period.first, period.last), ~c.superseded).order_by(c.day, c.key)
-    return [Stored(key, digest, Article(*fields)) for key, digest, *fields in database.rows(query)]
+    return _select(database, articles.c.day.between(period.first, period.last), ~articles.c.superseded)
 
 
-def dated_by_a_guess(database: Database, day: date) -> set[int]:
+def dated_by_a_guess(database: Database, period: Period) -> set[int]:
     """Their digests."""
-    query = select(articles.c.digest).where(articles.c.day == day, articles.c.date_from == GUESSED)
+    c = articles.c
+    query = select(c.digest).where(c.day.between(period.first, period.last), c.date_from == GUESSED)
     return {digest for (digest,) in database.rows(query)}
 
 
@@ -177,12 +169,17 @@ def leads_by_key(database: Database, keys: Collection[int]) -> list[Lead]:
 def read_by_key(database: Database, keys: Collection[int]) -> list[Stored]:
     """The current versions of those that are still stored."""
     c = articles.c
-    query = select(c.key, c.digest, c.id, c.day, c.title, c.text, c.source, c.url).where(~c.superseded)
-    rows = (row for part in in_parts(keys) for row in database.rows(query.where(c.key.in_(part))))
-    return [Stored(key, digest, Article(*fields)) for key, digest, *fields in rows]
+    return [each for part in in_parts(keys) for each in _select(database, c.key.in_(part), ~c.superseded)]
 
 
 def replace_analyses(connection: Connection, days: Collection[date], rows: Sequence[Analysis]) -> None:
     connection.execute(delete(analyses).where(analyses.c.day.in_(days)))
     if rows:
         connection.execute(insert(analyses), [row._asdict() for row in rows])
+
+
+def _select(database: Database, *conditions: ColumnElement[bool]) -> list[Stored]:
+    c = articles.c
+    query = select(c.key, c.digest, c.id, c.day, c.title, c.text, c.source, c.url).where(*conditions)
+    rows = database.rows(query.order_by(c.day, c.key))
+    return [Stored(key, digest, Article(*fields)) for key, digest, *fields in rows]

@@ -19,11 +19,17 @@ from chronicle.core.errors import ChronicleError, TransientError, WorkspaceError
 from chronicle.core.locations import NO_DRIVERS
 from chronicle.store.tables import articles
 
-OLDEST = (3, 32)
+OLDEST_SQLITE = (3, 32)
 """Older ones take at most 999 values in a statement."""
 STATEMENTS_KEPT = 8
 """One with thousands of values takes megabytes, and is seldom used again."""
 NETWORK_DRIVES = ("nfs", "cifs", "smb", "afp", "webdav", "ceph", "lustre", "fuse.sshfs", "fuse.glusterfs")
+VARIABLE = "CHRONICLE_DATABASE_URL"
+WRITE_LOCK = int.from_bytes(b"chronicl")
+_REFUSALS = ("authentication failed", "no password", "does not exist", "pg_hba.conf")
+"""A refused connection has no SQLSTATE, only words."""
+_LASTING_STATES = ("42501", "3F000", "25006", "53100", "XX001", "XX002")
+"""No permission, no schema, read-only, a full disk, and damage."""
 
 
 class SQLite:
@@ -31,10 +37,11 @@ class SQLite:
     begin_reading = "BEGIN"
 
     def __init__(self, path: Path, busy_seconds: float) -> None:
-        if sqlite3.sqlite_version_info < OLDEST:
+        if sqlite3.sqlite_version_info < OLDEST_SQLITE:
             raise WorkspaceError(
                 f"This Python has SQLite {sqlite3.sqlite_version}, and Chronicle needs "
-                f"{OLDEST[0]}.{OLDEST[1]} or later. Use a Python that brings its own, such as conda-forge's."
+                f"{OLDEST_SQLITE[0]}.{OLDEST_SQLITE[1]} or later. "
+                "Use a Python that brings its own, such as conda-forge's."
             )
         _refuse_a_network_drive(path.parent.resolve())
         self.name = str(path)
@@ -70,38 +77,9 @@ class SQLite:
         """SQLite always counts on from the highest number."""
 
 
-@cache
-def _refuse_a_network_drive(folder: Path) -> None:
-    import psutil
-
-    mounts = (each for each in psutil.disk_partitions(all=True) if folder.is_relative_to(each.mountpoint))
-    mount = max(reversed(list(mounts)), key=lambda each: len(each.mountpoint), default=None)
-    if mount and mount.fstype.startswith(NETWORK_DRIVES):
-        raise WorkspaceError(
-            f"{folder} is on a network drive ({mount.fstype}), where SQLite can damage its store. "
-            "Move the workspace to a local disk, or see docs/cluster.md."
-        )
-
-
-def _configure(connection: Any, _: object) -> None:
-    connection.isolation_level = None
-    connection.execute("PRAGMA journal_mode = WAL")
-    connection.execute("PRAGMA synchronous = NORMAL")
-    connection.execute("PRAGMA cache_size = -16000")
-
-
-# The store on a server, for several machines. As in SQLite, one transaction writes at a time.
-
-
-VARIABLE = "CHRONICLE_DATABASE_URL"
-WRITE_LOCK = int.from_bytes(b"chronicl")
-# A refused connection has no SQLSTATE, only words.
-_REFUSALS = ("authentication failed", "no password", "does not exist", "pg_hba.conf")
-_LASTING_STATES = ("42501", "3F000", "25006", "53100", "XX001", "XX002")
-"""No permission, no schema, read-only, a full disk, and damage."""
-
-
 class PostgreSQL:
+    """As in SQLite, one transaction writes at a time."""
+
     begin_reading = "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ"
 
     def __init__(self, url: str, busy_seconds: float) -> None:
@@ -148,6 +126,26 @@ class PostgreSQL:
     def resume_numbering(self, connection: Connection) -> None:
         sequence = func.pg_get_serial_sequence(articles.name, articles.c.number.name)
         connection.execute(select(func.setval(sequence, func.max(articles.c.number))))
+
+
+@cache
+def _refuse_a_network_drive(folder: Path) -> None:
+    import psutil
+
+    mounts = (each for each in psutil.disk_partitions(all=True) if folder.is_relative_to(each.mountpoint))
+    mount = max(reversed(list(mounts)), key=lambda each: len(each.mountpoint), default=None)
+    if mount and mount.fstype.startswith(NETWORK_DRIVES):
+        raise WorkspaceError(
+            f"{folder} is on a network drive ({mount.fstype}), where SQLite can damage its store. "
+            "Move the workspace to a local disk, or see docs/cluster.md."
+        )
+
+
+def _configure(connection: Any, _: object) -> None:
+    connection.isolation_level = None
+    connection.execute("PRAGMA journal_mode = WAL")
+    connection.execute("PRAGMA synchronous = NORMAL")
+    connection.execute("PRAGMA cache_size = -16000")
 
 
 def _parse(url: str) -> URL:

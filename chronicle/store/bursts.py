@@ -14,7 +14,7 @@ from chronicle.store.tables import bursts
 c = bursts.c
 
 
-class Row(NamedTuple):
+class BurstRow(NamedTuple):
     day: date
     words: dict[str, float]
     has_history: bool
@@ -22,13 +22,13 @@ class Row(NamedTuple):
     """How many of the day's articles the filter keeps out of the event model."""
 
 
-def read(database: Database, period: Period) -> list[Row]:
+def read(database: Database, period: Period) -> list[BurstRow]:
     """In order."""
     query = select(c.day, c.words, c.has_history, c.filtered).where(c.day.between(period.first, period.last))
-    return list(map(Row._make, database.rows(query.order_by(c.day))))
+    return list(map(BurstRow._make, database.rows(query.order_by(c.day))))
 
 
-def write(connection: Connection, rows: Iterable[Row]) -> None:
+def write(connection: Connection, rows: Iterable[BurstRow]) -> None:
     upsert(connection, bursts, [row._asdict() | {"tolls": {}, "state": ""} for row in rows])
 
 

@@ -25,6 +25,27 @@ from chronicle.store.articles import TWIN, record_days
 from chronicle.store.database import Database, in_parts, upsert
 from chronicle.store.tables import articles, moves, replacements
 
+NEAR_DAYS = 7
+UNFOLLOWED = "corrected"
+"""Its progress has the keys of the articles with corrections that past editions have yet to follow."""
+
+
+class Version(NamedTuple):
+    key: int
+    digest: int
+    """Of the record as it was read."""
+    article: Article
+    is_superseded: bool = False
+
+
+class Replaced(NamedTuple):
+    """An entry rested on a line that its report no longer has."""
+
+    entry: str
+    line: str
+    noticed: str
+    now: Citation
+
 
 def add_moves(connection: Connection, successors: Mapping[int, int]) -> None:
     """However often an article moves, each of its former keys leads straight to the present one."""
@@ -62,28 +83,6 @@ def read_moves(database: Database, keys: Collection[int]) -> dict[int, Citation]
         for part in in_parts(keys)
         for key, *fields in database.rows(query.where(moves.c.key.in_(part), ~c.superseded))
     }
-
-
-NEAR_DAYS = 7
-UNFOLLOWED = "corrected"
-"""Its progress has the keys of the articles with corrections that past editions have yet to follow."""
-
-
-class Version(NamedTuple):
-    key: int
-    digest: int
-    """Of the record as it was read."""
-    article: Article
-    is_superseded: bool = False
-
-
-class Replaced(NamedTuple):
-    """An entry rested on a line that its report no longer has."""
-
-    entry: str
-    line: str
-    noticed: str
-    now: Citation
 
 
 def with_digests(connection: Connection, digests: Collection[int]) -> dict[int, Version]:

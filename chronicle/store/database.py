@@ -1,7 +1,7 @@
 """Connections, transactions and the commit point."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, nullcontext, suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -31,6 +31,7 @@ class Database:
             if isinstance(location, Path)
             else PostgreSQL(location, BUSY_SECONDS)
         )
+        self._rehearsal: Connection | None = None
         if found := self.format():
             require_format(found, self.backend.name)
         elif create:
@@ -50,7 +51,11 @@ class Database:
     @contextmanager
     def _connect(self) -> Iterator[Connection]:
         try:
-            with self.backend.engine.connect() as connection:
+            with (
+                nullcontext(self._rehearsal)
+                if self._rehearsal
+                else self.backend.engine.connect() as connection
+            ):
                 yield connection
         except DBAPIError as error:
             if explained := self.backend.explain(error):
@@ -59,6 +64,7 @@ class Database:
 
     @contextmanager
     def transaction(self) -> Iterator[Connection]:
+        assert not self._rehearsal, "It would commit the migration."
         with self._connect() as connection:
             # Taking the write lock at once means that what the transaction reads stays true.
             connection.exec_driver_sql(self.backend.begin_writing)
@@ -69,8 +75,22 @@ class Database:
     def reading(self) -> Iterator[Connection]:
         """A connection that sees the store as of one moment, and holds up no writer."""
         with self._connect() as connection:
-            connection.exec_driver_sql(self.backend.begin_reading)
+            if not self._rehearsal:
+                connection.exec_driver_sql(self.backend.begin_reading)
             yield connection
+
+    @contextmanager
+    def as_if_migrated(self) -> Iterator[None]:
+        """Let today's queries read a store of any format. Its schema is migrated, and then rolled back."""
+        with self._connect() as connection:
+            if self.format() < tables.FORMAT:
+                connection.exec_driver_sql(self.backend.begin_writing)
+                migrate(connection)
+                self._rehearsal = connection
+            try:
+                yield
+            finally:
+                self._rehearsal = None
 
     def verify(self) -> None:
         with self._connect() as connection:

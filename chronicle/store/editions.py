@@ -1,4 +1,4 @@
-"""Each chronicle's drafts and editions."""
+"""Every edition that was ever published, and each chronicle's drafts. A year's highest number is current."""
 
 import json
 import re
@@ -19,17 +19,63 @@ from chronicle.store.objects import Objects
 from chronicle.store.progress import periods, requested
 from chronicle.store.tables import editions, rollbacks
 
-# Every edition that was ever published. The highest number of a year is its current edition.
-
-
 ON_SITE = "on site"
 """The progress by which the site knows what it has withheld from a chronicle's past editions."""
 STALE = "stale"
+_UNFINISHED = "unfinished"
+"""A command whose change is in the store and not yet on the site. Run again, it only finishes."""
 
 
 class Published(NamedTuple):
     number: int
     version: str
+
+
+class Printing(NamedTuple):
+    version: str
+    published: str
+    feed: str
+
+
+@stored("frame months standings")
+@dataclass(frozen=True)
+class Contents:
+    """An edition's files. Entries are kept by month, so editions share the months that did not change."""
+
+    frame: str
+    """The edition without entries."""
+    months: tuple[str, ...]
+    standings: tuple[tuple[int, float], ...]
+    """Each entry's rank and score. They move every night."""
+
+
+@stored("entries")
+@dataclass(frozen=True)
+class Month:
+    entries: tuple[Entry, ...]
+
+
+def write_edition(objects: Objects, edition: Edition) -> str:
+    """Returns its version."""
+    months = groupby(
+        (replace(each, rank=1, score=0.0) for each in edition.entries), lambda each: each.date.month
+    )
+    contents = Contents(
+        objects.put_record("editions", replace(edition, entries=())),
+        tuple(objects.put_record("editions", Month(tuple(entries))) for _, entries in months),
+        tuple((each.rank, each.score) for each in edition.entries),
+    )
+    return objects.put_record("contents", contents)
+
+
+def read_edition(objects: Objects, version: str) -> Edition:
+    contents = objects.record(version, Contents)
+    entries = chain.from_iterable(objects.record(name, Month).entries for name in contents.months)
+    ranked = zip(entries, contents.standings, strict=True)
+    return replace(
+        objects.record(contents.frame, Edition),
+        entries=tuple(replace(each, rank=rank, score=score) for each, (rank, score) in ranked),
+    )
 
 
 def current(database: Database, name: str) -> dict[int, Published]:
@@ -55,12 +101,6 @@ def versions(database: Database) -> set[str]:
 def numbered(database: Database, name: str, year: int) -> dict[int, str]:
     c = editions.c
     return dict(database.rows(select(c.number, c.version).where(c.chronicle == name, c.year == year)))
-
-
-class Printing(NamedTuple):
-    version: str
-    published: str
-    feed: str
 
 
 def printings(database: Database, name: str, year: int) -> dict[int, Printing]:
@@ -126,62 +166,6 @@ def release(connection: Connection, name: str, year: int) -> None:
     connection.execute(update(rollbacks).where(c.chronicle == name, c.year == year).values(held=False))
 
 
-def _follow(
-    connection: Connection, name: str, year: int, parent: Published | None, version: str, now: str
-) -> None:
-    latest = select(func.max(editions.c.number)).where(editions.c.chronicle == name, editions.c.year == year)
-    number = parent.number if parent else 0
-    if (connection.scalar(latest) or 0) != number:
-        raise TransientError(f"Another run published {name} {year} first. Run again.")
-    row = {"chronicle": name, "year": year, "number": number + 1, "version": version, "published": now}
-    connection.execute(insert(editions), row | {"feed": uuid4().hex})
-
-
-# An edition's files. Entries are kept by month, so that editions share the months that did not change.
-
-
-KIND, PARTS = "contents", "editions"
-
-
-@stored("frame months standings")
-@dataclass(frozen=True)
-class Contents:
-    frame: str
-    """The edition without entries."""
-    months: tuple[str, ...]
-    standings: tuple[tuple[int, float], ...]
-    """Each entry's rank and score. They move every night."""
-
-
-@stored("entries")
-@dataclass(frozen=True)
-class Month:
-    entries: tuple[Entry, ...]
-
-
-def write_edition(objects: Objects, edition: Edition) -> str:
-    """Returns its version."""
-    months = groupby(
-        (replace(each, rank=1, score=0.0) for each in edition.entries), lambda each: each.date.month
-    )
-    contents = Contents(
-        objects.put_record(PARTS, replace(edition, entries=())),
-        tuple(objects.put_record(PARTS, Month(tuple(entries))) for _, entries in months),
-        tuple((each.rank, each.score) for each in edition.entries),
-    )
-    return objects.put_record(KIND, contents)
-
-
-def read_edition(objects: Objects, version: str) -> Edition:
-    contents = objects.record(version, Contents)
-    entries = chain.from_iterable(objects.record(name, Month).entries for name in contents.months)
-    ranked = zip(entries, contents.standings, strict=True)
-    return replace(
-        objects.record(contents.frame, Edition),
-        entries=tuple(replace(each, rank=rank, score=score) for each, (rank, score) in ranked),
-    )
-
-
 def draft_head(name: str, year: int) -> str:
     return f"draft {year} of {name}"
 
@@ -202,12 +186,6 @@ def draft_versions(database: Database, name: str) -> dict[int, str]:
     return {year: heads[draft_head(name, year)] for year in ranked}
 
 
-# A command whose change is in the store and not yet on the site. Run again, it only finishes.
-
-
-_UNFINISHED = "unfinished"
-
-
 def begin_command(connection: Connection, name: str, command: str) -> None:
     """In the transaction that changes the chronicle."""
     progress.record(connection, _UNFINISHED, {name: command})
@@ -221,3 +199,14 @@ def end_command(database: Database, name: str) -> None:
     if unfinished_command(database, name):
         with database.transaction() as connection:
             progress.forget(connection, _UNFINISHED, [name])
+
+
+def _follow(
+    connection: Connection, name: str, year: int, parent: Published | None, version: str, now: str
+) -> None:
+    latest = select(func.max(editions.c.number)).where(editions.c.chronicle == name, editions.c.year == year)
+    number = parent.number if parent else 0
+    if (connection.scalar(latest) or 0) != number:
+        raise TransientError(f"Another run published {name} {year} first. Run again.")
+    row = {"chronicle": name, "year": year, "number": number + 1, "version": version, "published": now}
+    connection.execute(insert(editions), row | {"feed": uuid4().hex})

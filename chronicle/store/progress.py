@@ -1,4 +1,9 @@
-"""Which work is asked for, which is under way and which is done."""
+"""Which work is done, which is asked for, and which is under way.
+
+Work is pending wherever its inputs differ from those last recorded. A run first admits its days, which lets
+the stages work on them. Only once they are in a checked model does it request their editions, so no run
+publishes days that another is still loading.
+"""
 
 import logging
 import time
@@ -18,7 +23,10 @@ from chronicle.store import tables
 from chronicle.store.database import Database, upsert
 from chronicle.store.tables import admissions, leases, progress, requests
 
-# Which work is done. Work is pending wherever its inputs differ from those last recorded.
+ALL = ""
+"""In place of a chronicle's name."""
+log = logging.getLogger(__name__)
+LEASE_SECONDS = 30.0
 
 
 def done(database: Database, stage: str) -> dict[str, str]:
@@ -71,17 +79,8 @@ def settings_used(database: Database, stage: str) -> set[str]:
     return {settings for (settings,) in database.rows(query)}
 
 
-# The days that runs have asked for. A run first admits its days, which lets the stages work on them. Only
-# once they are in a checked model does it request their editions. So no run publishes days that another is
-# still loading.
-
-
-ALL = ""
-"""In place of a chronicle's name."""
-
-
 def admitted(database: Database) -> list[Period]:
-    return _read(database, admissions)
+    return _read_periods(database, admissions)
 
 
 def admit(database: Database, period: Period) -> None:
@@ -90,7 +89,7 @@ def admit(database: Database, period: Period) -> None:
 
 def requested(database: Database) -> list[Period]:
     """Of any chronicle. In order, none touching another."""
-    return _read(database, requests)
+    return _read_periods(database, requests)
 
 
 def periods(database: Database, name: str = ALL) -> dict[int, Period]:
@@ -118,32 +117,14 @@ def years_of(period: Period) -> range:
     return range(period.first.year, period.last.year + 1)
 
 
-def _read(database: Database, table: Table) -> list[Period]:
-    return [Period(*row) for row in database.rows(select(table).order_by(table.c.first))]
-
-
-def _extend(database: Database, table: Table, period: Period) -> None:
-    if any(period.first in known and period.last in known for known in _read(database, table)):
-        return
-    with database.transaction() as connection:
-        periods = [period, *(Period(*row) for row in connection.execute(select(table)))]
-        joined = stretches({day for each in periods for day in each})
-        connection.execute(delete(table))
-        connection.execute(insert(table), [{"first": each.first, "last": each.last} for each in joined])
-
-
-# Leases keep two runs from doing the same work. A holder renews its row; a dead one is waited out.
-
-
-log = logging.getLogger(__name__)
-LEASE_SECONDS = 30.0
-
-
 @contextmanager
 def lease(
     database: Database, name: str, seconds: float | None = None, *, is_brief: bool = False
 ) -> Iterator[None]:
-    """The wait for one that `is_brief` is not worth a warning."""
+    """Keep two runs from doing the same work. A holder renews its row, and a dead one is waited out.
+
+    The wait for one that `is_brief` is not worth a warning.
+    """
     holder, released, term = uuid4().hex, Event(), seconds or LEASE_SECONDS
     mine = (leases.c.name == name) & (leases.c.holder == holder)
 
@@ -198,3 +179,17 @@ def wait_out(database: Database) -> None:
 def any_held(database: Database, prefix: str) -> bool:
     named = leases.c.name.startswith(prefix, autoescape=True)
     return bool(database.rows(select(leases.c.name).where(named, leases.c.expires > time.time())))
+
+
+def _read_periods(database: Database, table: Table) -> list[Period]:
+    return [Period(*row) for row in database.rows(select(table).order_by(table.c.first))]
+
+
+def _extend(database: Database, table: Table, period: Period) -> None:
+    if any(period.first in known and period.last in known for known in _read_periods(database, table)):
+        return
+    with database.transaction() as connection:
+        periods = [period, *(Period(*row) for row in connection.execute(select(table)))]
+        joined = stretches({day for each in periods for day in each})
+        connection.execute(delete(table))
+        connection.execute(insert(table), [{"first": each.first, "last": each.last} for each in joined])

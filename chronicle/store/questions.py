@@ -14,7 +14,7 @@ c = questions.c
 _ROWS = select(c.id, c.brief, c.day, c.question, c.model, c.answer)
 
 
-class Row(NamedTuple):
+class QuestionRow(NamedTuple):
     id: str
     brief: str
     day: date
@@ -23,10 +23,10 @@ class Row(NamedTuple):
     answer: str | None = None
 
 
-def answered(database: Database, brief: str, period: Period) -> list[Row]:
+def answered(database: Database, brief: str, period: Period) -> list[QuestionRow]:
     """The latest first."""
     query = _ROWS.where(_within(brief, period), c.answer.is_not(None)).order_by(c.number.desc())
-    return list(map(Row._make, database.rows(query)))
+    return list(map(QuestionRow._make, database.rows(query)))
 
 
 def version(database: Database, brief: str, period: Period) -> tuple[int, int]:
@@ -36,11 +36,13 @@ def version(database: Database, brief: str, period: Period) -> tuple[int, int]:
     return count, latest or 0
 
 
-def with_ids(database: Database, ids: Collection[str]) -> list[Row]:
-    return [Row._make(row) for part in in_parts(ids) for row in database.rows(_ROWS.where(c.id.in_(part)))]
+def with_ids(database: Database, ids: Collection[str]) -> list[QuestionRow]:
+    return [
+        QuestionRow._make(row) for part in in_parts(ids) for row in database.rows(_ROWS.where(c.id.in_(part)))
+    ]
 
 
-def write(connection: Connection, rows: Sequence[Row]) -> None:
+def write(connection: Connection, rows: Sequence[QuestionRow]) -> None:
     """Answers are numbered as they come."""
     last = connection.scalar(select(func.max(c.number))) or 0
     numbered = [

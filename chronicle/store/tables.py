@@ -20,6 +20,9 @@ from sqlalchemy import (
 )
 from sqlalchemy.types import TypeEngine
 
+FORMAT = 4
+metadata = MetaData()
+
 
 class _PostgresText(TypeDecorator[str]):
     """Sorted as in SQLite, whatever the server's locale. PostgreSQL cannot hold NUL."""
@@ -34,10 +37,6 @@ class _PostgresText(TypeDecorator[str]):
 # SQLite stores a row under its primary key only if that is spelled INTEGER, which there has 64 bits.
 Hash = BigInteger().with_variant(Integer, "sqlite")
 Text = types.Text().with_variant(_PostgresText(), "postgresql")
-
-
-FORMAT = 4
-metadata = MetaData()
 
 
 def _key(name: str, kind: TypeEngine[Any] | type[TypeEngine[Any]] = Text) -> Column[Any]:
@@ -151,7 +150,7 @@ bursts = Table(
     metadata,
     _key("day", Date),
     Column("words", JSON, nullable=False),
-    # The words' thresholds, as bursts.py calls them.
+    # The words' thresholds, from which the next day's automata start.
     Column("tolls", JSON, nullable=False),
     Column("has_history", Boolean, nullable=False),
     Column("filtered", Integer, nullable=False),

@@ -27,6 +27,18 @@ Action = Literal[
     "undo",
 ]
 LEAST_SHARE = 1 / 3
+_MARKS = {
+    "pin": "pinned",
+    "hide": "hidden",
+    "reword": "reworded",
+    "requote": "requoted",
+    "redate": "redated",
+    "correct": "corrected",
+    "remove": "corrected",
+    "merge": "merged",
+    "split": "split",
+    "add": "added",
+}
 
 
 @stored("number who made action as_of item other text date undoes quote correction key is_of_line")
@@ -237,20 +249,6 @@ def subjects(log: Sequence[Edit]) -> dict[str, Subject]:
         if edit.action == "split":
             worded.marks += [*worded.item.entry.edits, *["reworded"] * bool(edit.text)]
     return found
-
-
-_MARKS = {
-    "pin": "pinned",
-    "hide": "hidden",
-    "reword": "reworded",
-    "requote": "requoted",
-    "redate": "redated",
-    "correct": "corrected",
-    "remove": "corrected",
-    "merge": "merged",
-    "split": "split",
-    "add": "added",
-}
 
 
 class ChangedError(InputError):

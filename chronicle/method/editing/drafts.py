@@ -26,40 +26,6 @@ from chronicle.core.records import (
 Fact = TypeVar("Fact", Place, Figure, Day)
 Successor = Callable[[Citation], Citation | None]
 """What an article has become. None if it is gone."""
-
-
-def quotes_citing(quotes: Sequence[Quote], successor: Successor) -> tuple[Quote, ...]:
-    return tuple(replace(each, article=now) for each in quotes if (now := successor(each.article)))
-
-
-def entry_citing(entry: Entry, successor: Successor) -> Entry:
-    """A fact or a development goes with its article. A written line keeps all that it rests on."""
-    facts = Facts(
-        tuple(filter(None, (_citing(each, successor) for each in entry.facts.places))),
-        {kind: now for kind, each in entry.facts.figures.items() if (now := _figure_citing(each, successor))},
-        entry.facts.day and _citing(entry.facts.day, successor),
-    )
-    return replace(
-        entry,
-        articles=tuple(filter(None, map(successor, entry.articles))),
-        facts=facts,
-        developments=quotes_citing(entry.developments, successor),
-        rests_on=quotes_citing(entry.rests_on, lambda each: successor(each) or each),
-    )
-
-
-def _figure_citing(figure: Figure, successor: Successor) -> Figure | None:
-    """Without its latest report, it is what the one before said."""
-    course = tuple(filter(None, (_citing(each, successor) for each in figure.course)))
-    return replace(course[-1], earlier=course[:-1] or None) if course else None
-
-
-def _citing(fact: Fact, successor: Successor) -> Fact | None:
-    if not fact.article:
-        return fact
-    return replace(fact, article=now) if (now := successor(fact.article)) else None
-
-
 Articles = Mapping[int, tuple[date, str]]
 """The day and source of each, by key."""
 
@@ -144,20 +110,6 @@ class Item:
         return self.counted({**self.articles, **other.articles}, entry)
 
 
-def _joined(mine: Facts, theirs: Facts, is_corrected: bool) -> Facts:
-    """What either knows. An editor's word comes first, and then the later figure of the same scene."""
-    names = [[place.name for place in each.places] for each in (mine, theirs)]
-    is_same_scene = not all(names) or names[0][0] in names[1] or names[1][0] in names[0]
-    figures = dict(mine.figures)
-    for kind, new in theirs.figures.items():
-        old = figures.get(kind)
-        if not old or not new.article or (old.article and is_same_scene and new.as_of > old.as_of):
-            figures[kind] = new
-    is_placed = is_corrected and len(theirs.places) == 1 and not theirs.places[0].article
-    places = theirs.places if is_placed else mine.places or theirs.places
-    return Facts(places, {kind: figures[kind] for kind in KINDS if kind in figures}, mine.day or theirs.day)
-
-
 @stored("frame top chosen runners_up outsiders version reader")
 @dataclass(frozen=True)
 class Draft:
@@ -205,3 +157,49 @@ def excerpt(editions: Sequence[Edition], days: Period) -> Edition:
         editions[-1].name, days, editions[-1].as_of, (), any(e.provisional for e in editions), notes
     )
     return with_entries(frame, list(merge(*ranked, key=lambda entry: -entry.score)))
+
+
+def entry_citing(entry: Entry, successor: Successor) -> Entry:
+    """A fact or a development goes with its article. A written line keeps all that it rests on."""
+    facts = Facts(
+        tuple(filter(None, (_citing(each, successor) for each in entry.facts.places))),
+        {kind: now for kind, each in entry.facts.figures.items() if (now := _figure_citing(each, successor))},
+        entry.facts.day and _citing(entry.facts.day, successor),
+    )
+    return replace(
+        entry,
+        articles=tuple(filter(None, map(successor, entry.articles))),
+        facts=facts,
+        developments=quotes_citing(entry.developments, successor),
+        rests_on=quotes_citing(entry.rests_on, lambda each: successor(each) or each),
+    )
+
+
+def quotes_citing(quotes: Sequence[Quote], successor: Successor) -> tuple[Quote, ...]:
+    return tuple(replace(each, article=now) for each in quotes if (now := successor(each.article)))
+
+
+def _figure_citing(figure: Figure, successor: Successor) -> Figure | None:
+    """Without its latest report, it is what the one before said."""
+    course = tuple(filter(None, (_citing(each, successor) for each in figure.course)))
+    return replace(course[-1], earlier=course[:-1] or None) if course else None
+
+
+def _citing(fact: Fact, successor: Successor) -> Fact | None:
+    if not fact.article:
+        return fact
+    return replace(fact, article=now) if (now := successor(fact.article)) else None
+
+
+def _joined(mine: Facts, theirs: Facts, is_corrected: bool) -> Facts:
+    """What either knows. An editor's word comes first, and then the later figure of the same scene."""
+    names = [[place.name for place in each.places] for each in (mine, theirs)]
+    is_same_scene = not all(names) or names[0][0] in names[1] or names[1][0] in names[0]
+    figures = dict(mine.figures)
+    for kind, new in theirs.figures.items():
+        old = figures.get(kind)
+        if not old or not new.article or (old.article and is_same_scene and new.as_of > old.as_of):
+            figures[kind] = new
+    is_placed = is_corrected and len(theirs.places) == 1 and not theirs.places[0].article
+    places = theirs.places if is_placed else mine.places or theirs.places
+    return Facts(places, {kind: figures[kind] for kind in KINDS if kind in figures}, mine.day or theirs.day)

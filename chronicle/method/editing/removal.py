@@ -27,6 +27,15 @@ from chronicle.method.editing.drafts import Draft, Item, Successor, entry_citing
 
 IsForgotten = Callable[[Citation | str], bool]
 """Of an article, or of what an editor typed."""
+_RETRACTED = re.compile(r"(?i)(^\W*|[(\[]|[-–—:|] )(retract(ed|ion)|withdrawn)( \w+)?\s*([-–—:|.)\]\n]|$)")
+
+
+class _Wording(NamedTuple):
+    title: str
+    sentences: frozenset[str]
+    """With the dateline, and the title as it was written."""
+    paragraphs: frozenset[str]
+    is_retracted: bool
 
 
 def emptied(entry: Entry) -> Entry:
@@ -109,42 +118,6 @@ def barred_by(rules: ChronicleSettings, entries: Iterable[Entry] = ()) -> IsForg
     return is_barred
 
 
-def _without_words(entry: Entry, is_forgotten: IsForgotten) -> Entry:
-    if {"reworded", "added"}.intersection(entry.edits) and is_forgotten(entry.text):
-        entry = replace(entry, text=REMOVED)
-    if "corrected" not in entry.edits:
-        return entry
-    places = tuple(each for each in entry.facts.places if each.article or not is_forgotten(typed(each)))
-    figures = {
-        k: each for k, each in entry.facts.figures.items() if each.article or not is_forgotten(typed(each))
-    }
-    turns = tuple(each for each in entry.developments if not is_forgotten(typed(each)))
-    return replace(entry, facts=Facts(places, figures, entry.facts.day), developments=turns)
-
-
-def _unless(is_forgotten: IsForgotten) -> Successor:
-    return lambda article: None if is_forgotten(article) else article
-
-
-def _from_item(item: Item, is_forgotten: IsForgotten) -> Item:
-    gone = {name for _, name in item.articles.values() if _is_silenced(name, is_forgotten)}
-    articles = {key: (day, "" if name in gone else name) for key, (day, name) in item.articles.items()}
-    return Item(
-        from_entry(item.entry, is_forgotten), articles, quotes_citing(item.other_lines, _unless(is_forgotten))
-    )
-
-
-def _is_silenced(source: str, is_forgotten: IsForgotten) -> bool:
-    """Whether any article at all from this source would be forgotten."""
-    return is_forgotten(Citation("", "", date.min, source, ""))
-
-
-# Keep entries in step with what their articles say now. No words are quoted that a publisher took back.
-
-
-_RETRACTED = re.compile(r"(?i)(^\W*|[(\[]|[-–—:|] )(retract(ed|ion)|withdrawn)( \w+)?\s*([-–—:|.)\]\n]|$)")
-
-
 def citations(entry: Entry) -> list[Citation]:
     """All the articles that it shows."""
     quotes, relatives = (*entry.developments, *entry.rests_on), (*entry.related, *entry.precedents)
@@ -172,6 +145,8 @@ def keys_in(items: Iterable[Item]) -> set[int]:
 
 @dataclass(frozen=True)
 class Corrected:
+    """Keeps entries in step with their articles. No words are quoted that a publisher took back."""
+
     versions: Mapping[int, Sequence[Article]]
     """By each key that a corrected article has had. The last is the current one."""
 
@@ -179,11 +154,9 @@ class Corrected:
         if not (versions := self.versions.get(article_key(article))):
             return article
         now = Citation.of(versions[-1])
-        # A guid with a secret in it has given way to a hash. No other new id, and no new day, is shown.
-        is_same = (now.title, now.url) == (article.title, article.url) and ("//" in now.id) == (
-            "//" in article.id
-        )
-        return article if is_same else now
+        # An id with a secret in it gives way to a hash. No other new id, and no new day, is shown.
+        is_hashed = ("//" in now.id) != ("//" in article.id)
+        return now if is_hashed or (now.title, now.url) != (article.title, article.url) else article
 
     def has_replaced(self, article: Citation, words: str) -> bool:
         """Whether these words came from a title or a sentence that is no longer there unchanged."""
@@ -257,17 +230,39 @@ class Corrected:
         return tuple(replace(each, article=self.now(each.article)) for each in kept)
 
 
+def _without_words(entry: Entry, is_forgotten: IsForgotten) -> Entry:
+    if {"reworded", "added"}.intersection(entry.edits) and is_forgotten(entry.text):
+        entry = replace(entry, text=REMOVED)
+    if "corrected" not in entry.edits:
+        return entry
+    places = tuple(each for each in entry.facts.places if each.article or not is_forgotten(typed(each)))
+    figures = {
+        k: each for k, each in entry.facts.figures.items() if each.article or not is_forgotten(typed(each))
+    }
+    turns = tuple(each for each in entry.developments if not is_forgotten(typed(each)))
+    return replace(entry, facts=Facts(places, figures, entry.facts.day), developments=turns)
+
+
+def _unless(is_forgotten: IsForgotten) -> Successor:
+    return lambda article: None if is_forgotten(article) else article
+
+
+def _from_item(item: Item, is_forgotten: IsForgotten) -> Item:
+    gone = {name for _, name in item.articles.values() if _is_silenced(name, is_forgotten)}
+    articles = {key: (day, "" if name in gone else name) for key, (day, name) in item.articles.items()}
+    return Item(
+        from_entry(item.entry, is_forgotten), articles, quotes_citing(item.other_lines, _unless(is_forgotten))
+    )
+
+
+def _is_silenced(source: str, is_forgotten: IsForgotten) -> bool:
+    """Whether any article at all from this source would be forgotten."""
+    return is_forgotten(Citation("", "", date.min, source, ""))
+
+
 def _is_excerpt(later: Article, earlier: Article) -> bool:
     """A delivery that has less of the text takes nothing back."""
     return later.title == earlier.title and earlier.text.startswith(later.text.rstrip("…"))
-
-
-class _Wording(NamedTuple):
-    title: str
-    sentences: frozenset[str]
-    """With the dateline, and the title as it was written."""
-    paragraphs: frozenset[str]
-    is_retracted: bool
 
 
 @lru_cache(maxsize=1000)

@@ -1,4 +1,4 @@
-"""Apply the log of edits to a draft."""
+"""Apply the log of edits to a draft, and take what it has withdrawn out of past editions."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -21,14 +21,68 @@ from chronicle.method.editing.removal import (
     retold,
 )
 
-# What editors have withdrawn. The store keeps it, so that an undo brings it back, but no page shows it.
-
-
 ROLLED_BACK = "This edition was rolled back. What it added or changed is no longer shown."
 
 
+@dataclass(frozen=True)
+class Revision:
+    edition: Edition
+    near_misses: tuple[Entry, ...]
+    """The best first."""
+    items: Mapping[str, Item]
+    """The entries and near misses, by id."""
+    unedited: Mapping[str, Item]
+    """The same, as the ranker has them."""
+
+
+def revise(
+    draft: Draft, log: Sequence[Edit], elsewhere: Sequence[Edit] = (), rules: ChronicleSettings | None = None
+) -> Revision:
+    """An entry that an editor has worked on stays until it is hidden. The ranker fills the other places.
+
+    `elsewhere` are the takedowns in other chronicles. The draft obeys `rules`, but edits may be older.
+    """
+    if withdrawn := Withdrawn.of_lines([*in_force(log), *elsewhere]):
+        draft = from_draft(draft.mapped(lambda item: retold(item, withdrawn.covers)), withdrawn.covers)
+    is_barred = barred_by(rules or ChronicleSettings(), (item.entry for each in log for item in each.items))
+    obeying = [_obeying(each, lambda said: is_barred(said) or withdrawn.covers(said)) for each in log]
+    edited = _with_own_articles(subjects(obeying))
+    taken = {key for each in edited.values() if each.is_own for key in each.item.articles}
+    takedowns = [*takedowns_in(log), *elsewhere]
+    for each in edited.values():
+        if any(one.takes_down(replace(each.item, entry=each.applied(each.item.entry))) for one in takedowns):
+            each.marks.append("hidden")
+    stories, free = _share_out(
+        draft, edited, lambda item: any(one.takes_down(item.without(taken)) for one in takedowns)
+    )
+    unedited = {
+        name: each.item if each.is_own else _named(stories.get(name) or each.item, name).without(taken)
+        for name, each in edited.items()
+    }
+    for each in edited.values():  # Forgetting one entry sets free those that it had taken in.
+        host = each.merged_into
+        if host and edited[host].applied(unedited[host].entry).text == REMOVED:
+            each.merged_into = ""
+    kept = _kept(draft, edited, unedited)
+    lines = {(item.entry.date, item.entry.text) for item in kept.values()}
+    free = [item.without(taken) for item in free if (item.entry.date, item.entry.text) not in lines]
+    items = _with_unique_events(kept, free, edited)
+
+    chosen = {item.entry.id for item in draft.chosen}
+    held = sum(name in stories and stories[name].entry.id in chosen for name in kept)
+    listed = len(kept) + max(0, min(len(chosen) - held, draft.top - len(kept)))
+    entries = [item.entry for item in items.values()]
+    last = min((e.score for e in entries[:listed] if e.id not in kept or not edited[e.id].is_own), default=0)
+    ranked = sorted((_placed(entry, edited, stories, last) for entry in entries[:listed]), key=_order)
+    misses = tuple(replace(entry, rank=rank) for rank, entry in enumerate(entries[listed:], listed + 1))
+    return Revision(with_entries(draft.frame, ranked), misses, items, items | {n: unedited[n] for n in kept})
+
+
 class Withdrawn(frozenset[int]):
-    """The keys of articles, and hashes of entries' ids, of lines, of editors' words and of facts."""
+    """What no page shows, although the store keeps it so that an undo can bring it back.
+
+    It holds the keys of articles, and hashes of entries' ids, of lines, of editors' words and of facts.
+    """
 
     @classmethod
     def of(cls, log: Sequence[Edit], elsewhere: Sequence[Edit]) -> Self:
@@ -95,60 +149,6 @@ def rolled_back(edition: Edition, restored: Edition) -> Edition:
     )
     in_order = tuple(sorted(entries, key=lambda entry: (entry.date, entry.rank)))
     return replace(edition, entries=in_order, provisional=False, notes=(ROLLED_BACK,))
-
-
-@dataclass(frozen=True)
-class Revision:
-    edition: Edition
-    near_misses: tuple[Entry, ...]
-    """The best first."""
-    items: Mapping[str, Item]
-    """The entries and near misses, by id."""
-    unedited: Mapping[str, Item]
-    """The same, as the ranker has them."""
-
-
-def revise(
-    draft: Draft, log: Sequence[Edit], elsewhere: Sequence[Edit] = (), rules: ChronicleSettings | None = None
-) -> Revision:
-    """An entry that an editor has worked on stays until it is hidden. The ranker fills the other places.
-
-    `elsewhere` are the takedowns in other chronicles. The draft obeys `rules`, but edits may be older.
-    """
-    if withdrawn := Withdrawn.of_lines([*in_force(log), *elsewhere]):
-        draft = from_draft(draft.mapped(lambda item: retold(item, withdrawn.covers)), withdrawn.covers)
-    is_barred = barred_by(rules or ChronicleSettings(), (item.entry for each in log for item in each.items))
-    obeying = [_obeying(each, lambda said: is_barred(said) or withdrawn.covers(said)) for each in log]
-    edited = _with_own_articles(subjects(obeying))
-    taken = {key for each in edited.values() if each.is_own for key in each.item.articles}
-    takedowns = [*takedowns_in(log), *elsewhere]
-    for each in edited.values():
-        if any(one.takes_down(replace(each.item, entry=each.applied(each.item.entry))) for one in takedowns):
-            each.marks.append("hidden")
-    stories, free = _share_out(
-        draft, edited, lambda item: any(one.takes_down(item.without(taken)) for one in takedowns)
-    )
-    unedited = {
-        name: each.item if each.is_own else _named(stories.get(name) or each.item, name).without(taken)
-        for name, each in edited.items()
-    }
-    for each in edited.values():  # Forgetting one entry sets free those that it had taken in.
-        host = each.merged_into
-        if host and edited[host].applied(unedited[host].entry).text == REMOVED:
-            each.merged_into = ""
-    kept = _kept(draft, edited, unedited)
-    lines = {(item.entry.date, item.entry.text) for item in kept.values()}
-    free = [item.without(taken) for item in free if (item.entry.date, item.entry.text) not in lines]
-    items = _with_unique_events(kept, free, edited)
-
-    chosen = {item.entry.id for item in draft.chosen}
-    held = sum(name in stories and stories[name].entry.id in chosen for name in kept)
-    listed = len(kept) + max(0, min(len(chosen) - held, draft.top - len(kept)))
-    entries = [item.entry for item in items.values()]
-    last = min((e.score for e in entries[:listed] if e.id not in kept or not edited[e.id].is_own), default=0)
-    ranked = sorted((_placed(entry, edited, stories, last) for entry in entries[:listed]), key=_order)
-    misses = tuple(replace(entry, rank=rank) for rank, entry in enumerate(entries[listed:], listed + 1))
-    return Revision(with_entries(draft.frame, ranked), misses, items, items | {n: unedited[n] for n in kept})
 
 
 def _obeying(edit: Edit, is_barred: IsForgotten) -> Edit:

@@ -70,7 +70,7 @@ class _Response(BaseModel):
     body: Any = None
 
 
-class Result(BaseModel):
+class BatchResult(BaseModel):
     """A line of a batch's results."""
 
     custom_id: str

@@ -1,4 +1,7 @@
-"""Draw up the questions on a chronicle's likeliest stories, and revise its ranking by the answers."""
+"""Draw up the questions on a chronicle's likeliest stories, and revise its ranking by the answers.
+
+The stories' own days and words must bear an answer out, so an article can displace only one much like it.
+"""
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -17,26 +20,85 @@ from chronicle.method.subediting import Brief, Exchange, Question, said
 from chronicle.method.subediting.grounding import Grounding
 from chronicle.method.telling import Line
 
-# Put the model's answers to use: which stories, in what order, with which line and day. Their own days and
-# words must bear that out, so an article can displace only a story that is much like it.
-
-
 SAME_DAYS, SAME_WORDS = 3, 0.5
 RELATED, CLOSE = 0.12, 0.3
 """The similarity of two stories of the same days, and of two that are weeks apart."""
+AT_THE_CUT, POINTS = 50, 10
+"""The importance that the prompt gives to the last entry, and how much of it is worth 1 in a score."""
+LEAST_IMPORTANCE = 20
+RANKERS_SHARE = 0.25
+"""The ranker has seen all the coverage. It also orders the stories that the model scores alike."""
+NO_LINE = -2.5
+SPARE = 10
+OWN_LINES = 7
+SAME_LINE = 0.6
+NEAREST_EDITS, SIMILAR = 2, 0.5
 
 
-class _Label(NamedTuple):
-    """The model's name for an event."""
+def shortlist_size(room: int) -> int:
+    return 2 * room + SPARE
 
-    lemmas: frozenset[str]
-    names: frozenset[str]
 
-    def is_like(self, other: "_Label") -> bool:
-        """Two finals of one tournament differ in just one name each."""
-        fewer = min(len(self.lemmas), len(other.lemmas))
-        is_nested = self.names <= other.names or other.names <= self.names
-        return is_nested and len(self.lemmas & other.lemmas) > SAME_WORDS * fewer
+def shortlisted(
+    candidates: Sequence[Candidate], pool: Pool, period: Period, room: int, asked: Collection[int]
+) -> list[int]:
+    """Their places among the candidates. `asked` has the articles that earlier questions were about.
+
+    A story that was asked about stays, or one that the model had raised would vanish as it slipped a place.
+    """
+    eligible = (
+        (at, pool.reports["key"][each.reports].tolist())
+        for at, each in enumerate(candidates)
+        if each.told and each.date in period and each.rejection != IN_REFERENCE
+    )
+    size = shortlist_size(room)
+    return [
+        at for place, (at, keys) in enumerate(eligible) if place < size or any(key in asked for key in keys)
+    ]
+
+
+def questions(
+    candidates: Sequence[Candidate], offer: FilteredPool, brief: Brief, feedback: Feedback, writes: bool
+) -> Iterator[Question]:
+    pool, brief_id = offer.pool, brief.id
+    pinned, hidden = (_nearest(candidates, lines, pool) for lines in (feedback.pinned, feedback.hidden))
+    for each, (_, facts, developments, _) in zip(candidates, follow(candidates, offer), strict=True):
+        lines = {said(line): line for line in (*_own_lines(each, pool), *_toll(facts), *developments)}
+        members = pool.with_copies(each.reports)
+        yield Question(
+            brief_id,
+            tuple({line.text: line for line in reversed(lines.values())}.values())[::-1],
+            Facts(facts.places[:1], facts.figures),
+            developments,
+            len(members),
+            len(set(members["day"].tolist())),
+            next(pinned),
+            next(hidden),
+            writes,
+        )
+
+
+def is_intact(exchange: Exchange, offer: FilteredPool) -> bool:
+    """Whether the lines that it chose are still in the news that the chronicle may quote."""
+    return all(_find(each, offer) for each in (exchange.line, *exchange.sources) if each)
+
+
+def revised(
+    candidates: Sequence[Candidate],
+    answered: Mapping[int, Exchange],
+    offer: FilteredPool,
+    cut: float,
+    grounding: Grounding | None,
+) -> list[Candidate]:
+    """`answered` is by place among the candidates. The others keep their scores.
+
+    `cut` is the score of the ranker's last entry. Written lines are used only with `grounding`.
+    """
+    found = [
+        _revised(each, answered[at], offer, cut, grounding) if at in answered else each
+        for at, each in enumerate(candidates)
+    ]
+    return without_repeats(sorted(found, key=lambda each: -each.score), offer.pool) if answered else found
 
 
 def without_repeats(candidates: Sequence[Candidate], pool: Pool) -> list[Candidate]:
@@ -63,6 +125,19 @@ def without_repeats(candidates: Sequence[Candidate], pool: Pool) -> list[Candida
     return found
 
 
+class _Label(NamedTuple):
+    """The model's name for an event."""
+
+    lemmas: frozenset[str]
+    names: frozenset[str]
+
+    def is_like(self, other: "_Label") -> bool:
+        """Two finals of one tournament differ in just one name each."""
+        fewer = min(len(self.lemmas), len(other.lemmas))
+        is_nested = self.names <= other.names or other.names <= self.names
+        return is_nested and len(self.lemmas & other.lemmas) > SAME_WORDS * fewer
+
+
 def _label(event: str, pool: Pool) -> _Label:
     codes = countries_named(event)
     for name in codes:
@@ -71,37 +146,6 @@ def _label(event: str, pool: Pool) -> _Label:
     return _Label(
         frozenset(lemmas), frozenset(each for each in lemmas if not pool.vocabulary.is_common(each))
     )
-
-
-AT_THE_CUT, POINTS = 50, 10
-"""The importance that the prompt gives to the last entry, and how much of it is worth 1 in a score."""
-LEAST_IMPORTANCE = 20
-RANKERS_SHARE = 0.25
-"""The ranker has seen all the coverage. It also orders the stories that the model scores alike."""
-NO_LINE = -2.5
-
-
-def is_intact(exchange: Exchange, offer: FilteredPool) -> bool:
-    """Whether the lines that it chose are still in the news that the chronicle may quote."""
-    return all(_find(each, offer) for each in (exchange.line, *exchange.sources) if each)
-
-
-def revised(
-    candidates: Sequence[Candidate],
-    answered: Mapping[int, Exchange],
-    offer: FilteredPool,
-    cut: float,
-    grounding: Grounding | None,
-) -> list[Candidate]:
-    """`answered` is by place among the candidates. The others keep their scores.
-
-    `cut` is the score of the ranker's last entry. Written lines are used only with `grounding`.
-    """
-    found = [
-        _revised(each, answered[at], offer, cut, grounding) if at in answered else each
-        for at, each in enumerate(candidates)
-    ]
-    return without_repeats(sorted(found, key=lambda each: -each.score), offer.pool) if answered else found
 
 
 def _revised(
@@ -150,55 +194,6 @@ def _find(quote: Quote, offer: FilteredPool) -> tuple[int, Line] | None:
     rows = np.flatnonzero((pool.reports["key"] == key) & offer.allowed)
     lines = (line for each in pool.read([key]).values() for line in each.lines if line.written == quote.text)
     return next(((int(rows[0]), line) for line in lines), None) if len(rows) else None
-
-
-SPARE = 10
-OWN_LINES = 7
-SAME_LINE = 0.6
-NEAREST_EDITS, SIMILAR = 2, 0.5
-
-
-def shortlist_size(room: int) -> int:
-    return 2 * room + SPARE
-
-
-def shortlisted(
-    candidates: Sequence[Candidate], pool: Pool, period: Period, room: int, asked: Collection[int]
-) -> list[int]:
-    """Their places among the candidates. `asked` has the articles that earlier questions were about.
-
-    A story that was asked about stays, or one that the model had raised would vanish as it slipped a place.
-    """
-    eligible = (
-        (at, pool.reports["key"][each.reports].tolist())
-        for at, each in enumerate(candidates)
-        if each.told and each.date in period and each.rejection != IN_REFERENCE
-    )
-    size = shortlist_size(room)
-    return [
-        at for place, (at, keys) in enumerate(eligible) if place < size or any(key in asked for key in keys)
-    ]
-
-
-def questions(
-    candidates: Sequence[Candidate], offer: FilteredPool, brief: Brief, feedback: Feedback, writes: bool
-) -> Iterator[Question]:
-    pool, brief_id = offer.pool, brief.id
-    pinned, hidden = (_nearest(candidates, lines, pool) for lines in (feedback.pinned, feedback.hidden))
-    for each, (_, facts, developments, _) in zip(candidates, follow(candidates, offer), strict=True):
-        lines = {said(line): line for line in (*_own_lines(each, pool), *_toll(facts), *developments)}
-        members = pool.with_copies(each.reports)
-        yield Question(
-            brief_id,
-            tuple({line.text: line for line in reversed(lines.values())}.values())[::-1],
-            Facts(facts.places[:1], facts.figures),
-            developments,
-            len(members),
-            len(set(members["day"].tolist())),
-            next(pinned),
-            next(hidden),
-            writes,
-        )
 
 
 def _own_lines(candidate: Candidate, pool: Pool) -> list[Quote]:

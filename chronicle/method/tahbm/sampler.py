@@ -1,4 +1,7 @@
-"""The model's one operation: resample some articles and hold the rest fixed."""
+"""The model's one operation: resample some articles and hold the rest fixed.
+
+Gibbs sampling polishes a clustering but does not find one, so it starts from one that TF-IDF finds.
+"""
 
 from collections.abc import Callable, Iterable
 from dataclasses import replace
@@ -30,12 +33,11 @@ from chronicle.method.tahbm.state import (
     renumber,
 )
 
-# Where sampling starts. Gibbs polishes a clustering but does not find one, so TF-IDF finds it.
-
-
 NEIGHBOURS, START_NEIGHBOURS = 4, 24
 LEAST_LIKENESS = 0.1
 ARTICLES_AT_ONCE = 20_000
+WARM_UP_ROUNDS = 5
+MERGE_SIMILARITY = 0.2
 
 
 def nearest_articles(
@@ -48,25 +50,6 @@ def nearest_articles(
         cosines = among.near(vectors[some], days - span, days + span, LEAST_LIKENESS)
         rows.append(_likest(Rows.of(cosines), some, corpus.days, span))
     return np.concatenate(rows)
-
-
-@kernel
-def _likest(cosines: Rows, articles: NDArray[np.int64], days: Ints, span: int) -> Ints:
-    found, likeness = (
-        np.empty((len(articles), 1 + START_NEIGHBOURS), np.int32),
-        np.empty(1 + START_NEIGHBOURS),
-    )
-    for row, article in enumerate(articles):
-        found[row], likeness[0], likeness[1:] = article, np.inf, LEAST_LIKENESS
-        for i in range(cosines.starts[row], cosines.starts[row + 1]):
-            other, place = cosines.columns[i], START_NEIGHBOURS
-            fit = cosines.weights[i] / (1 + 2 * ((days[other] - days[article]) / span) ** 2)
-            if other != article and fit > likeness[place]:
-                while fit > likeness[place - 1]:
-                    found[row, place], likeness[place] = found[row, place - 1], likeness[place - 1]
-                    place -= 1
-                found[row, place], likeness[place] = other, fit
-    return found
 
 
 @kernel
@@ -122,10 +105,6 @@ def start_switches(corpus: Corpus, events: Ints, frequency: Floats) -> NDArray[n
     is_rare = frequency[corpus.words] <= np.quantile(frequency[corpus.words], 0.3)
     switches: NDArray[np.int8] = (is_shared | is_rare).astype(np.int8)
     return switches
-
-
-WARM_UP_ROUNDS = 5
-MERGE_SIMILARITY = 0.2
 
 
 def make_priors(settings: ModelSettings, word_shares: Floats, days: int) -> Priors:
@@ -269,3 +248,22 @@ class Sampler:
         total -= (gammaln(self.topics.word_totals + priors.topic_mass) - gammaln(priors.topic_mass)).sum()
         total += moves.total_log_evidence(self.corpus, self.latent, priors)
         return float(total / len(self.corpus.words))
+
+
+@kernel
+def _likest(cosines: Rows, articles: NDArray[np.int64], days: Ints, span: int) -> Ints:
+    found, likeness = (
+        np.empty((len(articles), 1 + START_NEIGHBOURS), np.int32),
+        np.empty(1 + START_NEIGHBOURS),
+    )
+    for row, article in enumerate(articles):
+        found[row], likeness[0], likeness[1:] = article, np.inf, LEAST_LIKENESS
+        for i in range(cosines.starts[row], cosines.starts[row + 1]):
+            other, place = cosines.columns[i], START_NEIGHBOURS
+            fit = cosines.weights[i] / (1 + 2 * ((days[other] - days[article]) / span) ** 2)
+            if other != article and fit > likeness[place]:
+                while fit > likeness[place - 1]:
+                    found[row, place], likeness[place] = found[row, place - 1], likeness[place - 1]
+                    place -= 1
+                found[row, place], likeness[place] = other, fit
+    return found

@@ -9,6 +9,10 @@ from chronicle.core.compiling import kernel, step
 
 Ints = NDArray[np.int32]
 Floats = NDArray[np.float64]
+SCATTER = 0x1E3779B97F4A7C15
+MARK_BYTES = 64
+Pairs = NDArray[np.int64]
+"""An event and a word in one number, or 0 in a free place."""
 
 
 class Corpus(NamedTuple):
@@ -127,12 +131,6 @@ def renumber(events: Ints) -> Ints:
             count += 1
         events[article] = numbers[event]
     return former[:count]
-
-
-SCATTER = 0x1E3779B97F4A7C15
-MARK_BYTES = 64
-Pairs = NDArray[np.int64]
-"""An event and a word in one number, or 0 in a free place."""
 
 
 class Uses(NamedTuple):

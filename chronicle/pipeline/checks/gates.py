@@ -47,10 +47,6 @@ def require_news(workspace: Workspace, period: Period, is_night: bool) -> None:
         raise InputError(f"There is no news from {asked}. {found}{causes} Add news, or ask for other days.")
 
 
-def _faulty_files(workspace: Workspace) -> list[FileRead]:
-    return [file for file in census.faulty_files(workspace.database) if (workspace.root / file.path).exists()]
-
-
 def check_articles(workspace: Workspace, period: Period, is_night: bool) -> None:
     require_news(workspace, period, is_night)
     days, files = sorted(progress.days_done(workspace.database, "analyse")), _faulty_files(workspace)
@@ -72,11 +68,8 @@ def check_labels(workspace: Workspace, name: str) -> None:
 
 def check_rules(workspace: Workspace, name: str) -> None:
     """Each doubt is a subject of its own, so that accepting one lets no other pass."""
-    database, tables, rules = (
-        workspace.database,
-        workspace.settings.chronicles,
-        workspace.settings.chronicle(name),
-    )
+    database, tables = workspace.database, workspace.settings.chronicles
+    rules = workspace.settings.chronicle(name)
     doubts: list[tuple[str, Check]] = []
     if name not in tables:
         doubts += table_doubts(name, tables.keys() - {*workspace.chronicles(), *editions.names(database)})
@@ -87,22 +80,6 @@ def check_rules(workspace: Workspace, name: str) -> None:
         _enforce(workspace, "rules", f"{what} for {name}", [check], name)
     if not doubts:
         _enforce(workspace, "rules", f"the rules of {name}", [], name)
-
-
-def _is_known(workspace: Workspace, name: str, links: Mapping[str, str], source: str) -> bool:
-    """Whether news is from there, was until it was forgotten, or is yet to come from a feed."""
-
-    def origins() -> Iterator[tuple[str, str]]:
-        yield from links.items()
-        for each in takedowns.read(workspace.database).values():
-            if each.what.startswith("source "):
-                yield each.what.removeprefix("source "), ""
-        # A feed that has delivered is known by its articles, which may link to another host than its own.
-        yield from (("", each.name) for each in polled_sources(workspace) if not each.added)
-        for days in periods_of(workspace, name).values():  # One source may link to many domains.
-            yield from (own[1:] for own in census.origins(workspace.database, days))
-
-    return any(is_from(source, *own) for own in origins())
 
 
 def check_model(workspace: Workspace, version: str, period: Period) -> None:
@@ -128,6 +105,26 @@ def check_edition(workspace: Workspace, edition: Edition, previous: Edition | No
 def check_answers(workspace: Workspace, usage: Usage) -> None:
     suite = answer_checks(usage, workspace.settings.subeditor.max_failures)
     _enforce(workspace, "answers", f"the answers for {usage.chronicle}", suite, usage.chronicle)
+
+
+def _faulty_files(workspace: Workspace) -> list[FileRead]:
+    return [file for file in census.faulty_files(workspace.database) if (workspace.root / file.path).exists()]
+
+
+def _is_known(workspace: Workspace, name: str, links: Mapping[str, str], source: str) -> bool:
+    """Whether news is from there, was until it was forgotten, or is yet to come from a feed."""
+
+    def origins() -> Iterator[tuple[str, str]]:
+        yield from links.items()
+        for each in takedowns.read(workspace.database).values():
+            if each.what.startswith("source "):
+                yield each.what.removeprefix("source "), ""
+        # A feed that has delivered is known by its articles, which may link to another host than its own.
+        yield from (("", each.name) for each in polled_sources(workspace) if not each.added)
+        for days in periods_of(workspace, name).values():  # One source may link to many domains.
+            yield from (own[1:] for own in census.origins(workspace.database, days))
+
+    return any(is_from(source, *own) for own in origins())
 
 
 def _series_of(period: Period) -> str:

@@ -25,41 +25,23 @@ LEAST_USUAL_VOLUME = 10
 LEAST_FOR_SHARES = 20
 MAX_UNUSABLE = 0.05
 MAX_WORDLESS = 0.2
-
-
-class _Volumes:
-    def __init__(self, deliveries: Sequence[SourceDay]) -> None:
-        self.by_day: dict[date, Counter[str]] = {}
-        for each in sorted(deliveries, key=lambda each: each.day):
-            self.by_day.setdefault(each.day, Counter())[each.source] = each.articles
-
-    def before(self, day: date) -> list[Counter[str]]:
-        """The same weekday in the latest weeks with news, or any days while there are too few of those.
-
-        So a weekend without news comes to be usual, and an outage never does.
-        """
-        earlier = [other for other in self.by_day if other < day]
-        weeks = {other - timedelta((other - day).days % 7) for other in earlier[-7 * WEEKS_COMPARED :]}
-        alike = sorted(other for other in weeks if other >= earlier[0])
-        chosen = (alike if len(alike) > 1 else earlier)[-WEEKS_COMPARED:]
-        return [self.by_day.get(other, Counter()) for other in chosen]
-
-    def is_silent(self, day: date) -> bool:
-        history, today = self.before(day), self.by_day.get(day, Counter())
-        is_busy = bool(history) and median(each.total() for each in history) >= LEAST_USUAL
-        return is_busy and not any(source in today for each in history for source in each)
-
-    def against_usual(self, day: date) -> list[tuple[str, float]]:
-        history, today = self.before(day), self.by_day[day]
-        usual = {source: median(each[source] for each in history) for source in set().union(*history)}
-        return [
-            (
-                f"{today[source]} from {source or 'no named source'} on {day}, usually {count:g}",
-                today[source] / count,
-            )
-            for source, count in sorted(usual.items())
-            if count >= LEAST_USUAL_VOLUME
-        ]
+LEAST_MISSED = 10
+"""Fewer missing articles than this may be chance."""
+LEAST_DAYS = 3
+"""A week in which a source delivered on this many days shows its habits."""
+MISSPELT = 0.85
+"""How alike two names are, if one is a slip for the other."""
+SPELLING = error(
+    "spelling", "known names in chronicle.toml", "Correct it or take it out, unless it is right."
+)
+LEAST_FOR_TURNOVER = 10
+FEW = 2
+"""So many entries may go from the shortest edition."""
+CHOOSING = ("top", "chronicles", "ranking", "subeditor", "query")
+"""The settings that say how many entries there are."""
+FAULT = "The last edition stays up. This is a fault in the ranking: please report it."
+LEAST_MODELLED = 100
+REFIT = "The snapshot is damaged. Run `chronicle refit`, or restore a backup."
 
 
 def article_checks(
@@ -123,20 +105,6 @@ def article_checks(
     ]
 
 
-def _unusable(file: FileRead) -> tuple[str, float]:
-    reasons = Counter(file.set_aside)
-    records = file.records - reasons.pop(NOT_NEWS, 0)
-    [(commonest, _)] = reasons.most_common(1)
-    found = f"{reasons.total()} of {records} set aside in {file.path}, most for: {commonest}"
-    return found, reasons.total() / max(records, 1)
-
-
-LEAST_MISSED = 10
-"""Fewer missing articles than this may be chance."""
-LEAST_DAYS = 3
-"""A week in which a source delivered on this many days shows its habits."""
-
-
 def silence(counts: Mapping[date, int], through: date, least_days: int) -> Period | None:
     """The days up to `through` on which a source has delivered nothing, if that is unlike it."""
     last = max(counts)
@@ -171,13 +139,6 @@ def since_renaming(deliveries: Sequence[SourceDay], min_volume: float) -> list[S
     return [each for day in kept for each in day]
 
 
-MISSPELT = 0.85
-"""How alike two names are, if one is a slip for the other."""
-SPELLING = error(
-    "spelling", "known names in chronicle.toml", "Correct it or take it out, unless it is right."
-)
-
-
 def table_doubts(name: str, strays: Collection[str]) -> Iterator[tuple[str, Check]]:
     """For a chronicle without a table. `strays` are the tables that name no chronicle."""
     if stray := _nearest(name, strays):
@@ -195,20 +156,6 @@ def source_doubts(
             if (meant or key == "sources") and not is_known(each):
                 hint = f"but from {meant!r}" if meant else f"only from {listed(sorted(links))}"
                 yield f"{each!r} in `{key}`", SPELLING.true([(f"no news from {each!r}, {hint}", False)])
-
-
-def _nearest(name: str, among: Iterable[str]) -> str | None:
-    """The one that it would be a misspelling of."""
-    written = {each.casefold(): each for each in sorted(among)}
-    return next((written[each] for each in get_close_matches(name.casefold(), written, 1, MISSPELT)), None)
-
-
-LEAST_FOR_TURNOVER = 10
-FEW = 2
-"""So many entries may go from the shortest edition."""
-CHOOSING = ("top", "chronicles", "ranking", "subeditor", "query")
-"""The settings that say how many entries there are."""
-FAULT = "The last edition stays up. This is a fault in the ranking: please report it."
 
 
 def edition_checks(edition: Edition, previous: Edition | None, settings: CheckSettings) -> list[Check]:
@@ -249,34 +196,6 @@ def edition_checks(edition: Edition, previous: Edition | None, settings: CheckSe
             "That is normal after a change of settings or reference, or a large backfill.",
         ).between(turnover, most=settings.max_turnover),
     ]
-
-
-def _losses(edition: Edition, previous: Edition) -> list[tuple[str, bool]]:
-    """Editors' entries are no part of the ranker's work, and an entry that another took in is not lost.
-
-    Nor is one whose report was forgotten or retracted.
-    """
-    if _is_asked_otherwise(edition.provenance, previous.provenance):
-        return []
-    before = [e for e in previous.entries if e.date in edition.period and not e.edits and e.text != REMOVED]
-    events = {event for entry in edition.entries for event in entry.events}
-    lost = min(sum(events.isdisjoint(entry.events) for entry in before), len(before) - len(edition.entries))
-    return [(f"{len(edition.entries)} after {len(before)}", lost <= max(FEW, len(before) / 2))]
-
-
-def _is_asked_otherwise(now: Provenance | None, before: Provenance | None) -> bool:
-    """A reference that has lost examples may be damaged, so it explains nothing."""
-    if not now or not before:
-        return False
-    keys = (key for key in {*now.settings, *before.settings} if key.partition(".")[0] in CHOOSING)
-    is_new = now.reference.fingerprint != before.reference.fingerprint
-    return (is_new and now.reference.count >= before.reference.count) or any(
-        now.settings.get(key) != before.settings.get(key) for key in keys
-    )
-
-
-LEAST_MODELLED = 100
-REFIT = "The snapshot is damaged. Run `chronicle refit`, or restore a backup."
 
 
 def label_checks(labels: Labels, settings: CheckSettings) -> list[Check]:
@@ -348,3 +267,76 @@ def answer_checks(usage: Usage, most: float) -> list[Check]:
             "and the settings under [subeditor].",
         ).between(failed, most=most)
     ]
+
+
+class _Volumes:
+    def __init__(self, deliveries: Sequence[SourceDay]) -> None:
+        self.by_day: dict[date, Counter[str]] = {}
+        for each in sorted(deliveries, key=lambda each: each.day):
+            self.by_day.setdefault(each.day, Counter())[each.source] = each.articles
+
+    def before(self, day: date) -> list[Counter[str]]:
+        """The same weekday in the latest weeks with news, or any days while there are too few of those.
+
+        So a weekend without news comes to be usual, and an outage never does.
+        """
+        earlier = [other for other in self.by_day if other < day]
+        weeks = {other - timedelta((other - day).days % 7) for other in earlier[-7 * WEEKS_COMPARED :]}
+        alike = sorted(other for other in weeks if other >= earlier[0])
+        chosen = (alike if len(alike) > 1 else earlier)[-WEEKS_COMPARED:]
+        return [self.by_day.get(other, Counter()) for other in chosen]
+
+    def is_silent(self, day: date) -> bool:
+        history, today = self.before(day), self.by_day.get(day, Counter())
+        is_busy = bool(history) and median(each.total() for each in history) >= LEAST_USUAL
+        return is_busy and not any(source in today for each in history for source in each)
+
+    def against_usual(self, day: date) -> list[tuple[str, float]]:
+        history, today = self.before(day), self.by_day[day]
+        usual = {source: median(each[source] for each in history) for source in set().union(*history)}
+        return [
+            (
+                f"{today[source]} from {source or 'no named source'} on {day}, usually {count:g}",
+                today[source] / count,
+            )
+            for source, count in sorted(usual.items())
+            if count >= LEAST_USUAL_VOLUME
+        ]
+
+
+def _unusable(file: FileRead) -> tuple[str, float]:
+    reasons = Counter(file.set_aside)
+    records = file.records - reasons.pop(NOT_NEWS, 0)
+    [(commonest, _)] = reasons.most_common(1)
+    found = f"{reasons.total()} of {records} set aside in {file.path}, most for: {commonest}"
+    return found, reasons.total() / max(records, 1)
+
+
+def _nearest(name: str, among: Iterable[str]) -> str | None:
+    """The one that it would be a misspelling of."""
+    written = {each.casefold(): each for each in sorted(among)}
+    return next((written[each] for each in get_close_matches(name.casefold(), written, 1, MISSPELT)), None)
+
+
+def _losses(edition: Edition, previous: Edition) -> list[tuple[str, bool]]:
+    """Editors' entries are no part of the ranker's work, and an entry that another took in is not lost.
+
+    Nor is one whose report was forgotten or retracted.
+    """
+    if _is_asked_otherwise(edition.provenance, previous.provenance):
+        return []
+    before = [e for e in previous.entries if e.date in edition.period and not e.edits and e.text != REMOVED]
+    events = {event for entry in edition.entries for event in entry.events}
+    lost = min(sum(events.isdisjoint(entry.events) for entry in before), len(before) - len(edition.entries))
+    return [(f"{len(edition.entries)} after {len(before)}", lost <= max(FEW, len(before) / 2))]
+
+
+def _is_asked_otherwise(now: Provenance | None, before: Provenance | None) -> bool:
+    """A reference that has lost examples may be damaged, so it explains nothing."""
+    if not now or not before:
+        return False
+    keys = (key for key in {*now.settings, *before.settings} if key.partition(".")[0] in CHOOSING)
+    is_new = now.reference.fingerprint != before.reference.fingerprint
+    return (is_new and now.reference.count >= before.reference.count) or any(
+        now.settings.get(key) != before.settings.get(key) for key in keys
+    )

@@ -1,4 +1,7 @@
-"""The static site and its exports. Every file follows from the editions, and can be written again."""
+"""The static site and its exports. Every file follows from the editions, and can be written again.
+
+Each is replaced whole, so a reader never meets half of one.
+"""
 
 import json
 from collections.abc import Container, Mapping, Sequence
@@ -16,9 +19,6 @@ from chronicle.method.editing.drafts import excerpt
 from chronicle.pipeline.site import exports, pages
 from chronicle.pipeline.site.pages import Pages, Shelves
 from chronicle.pipeline.site.volumes import Issue, SiteInfo, Volume, on_show
-
-# Write editions into the site. Each file is replaced whole, so a reader never meets half of one.
-
 
 ASSETS = ("site.css", "site.js", "world.svg")
 LAYOUT = 3

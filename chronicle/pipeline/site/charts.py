@@ -1,4 +1,7 @@
-"""An entry's facts as words and filters, and an edition as charts and a map."""
+"""An entry's facts as words and filters, and an edition as charts and a map.
+
+Charts are in percent of their size. The map is in degrees of longitude from static/world.svg's top left.
+"""
 
 from calendar import month_name
 from cmath import rect
@@ -10,12 +13,13 @@ from typing import NamedTuple
 from chronicle.core.records import Entry, Figure, Kind, Period
 from chronicle.core.text.places import Country, Position, countries, position
 
-# Where the marks of the charts and of the map go. Charts are in percent of their size. The map is in
-# degrees of longitude from static/world.svg's top left.
-
-
-LEAST_DAYS = 14
+LEAST_BARS = 14
 MOST_LABELS = 5
+NORTH, STRETCH = 80, 1.15
+"""The top edge. Latitudes are stretched so that shapes are true at 30 degrees."""
+NARROWEST, MARGIN = 80, 12
+GOLDEN_ANGLE = 2.39996
+TOLLS = (1, 10, 100, 1000)
 
 
 class Bar(NamedTuple):
@@ -30,6 +34,36 @@ class Point(NamedTuple):
     figure: Figure
     x: float
     y: float
+
+
+class View(NamedTuple):
+    x: float
+    y: float
+    width: float
+    height: float
+
+
+class Pin(NamedTuple):
+    entry: Entry
+    x: float
+    y: float
+    radius: float
+    is_exact: bool
+
+
+class Map(NamedTuple):
+    view: View
+    pins: list[Pin]
+
+
+class Filter(NamedTuple):
+    name: str
+    """Its key in the address."""
+    label: str
+    choices: dict[str, str]
+
+
+WORLD = View(0, 0, 360, 158)
 
 
 def salience(entry: Entry) -> float:
@@ -48,7 +82,7 @@ def coverage(entry: Entry, collected: Container[date], as_of: date) -> list[Bar]
     if not counts:
         return []
     first = min(entry.date, *counts) - timedelta(2)
-    days = list(Period(first, max(entry.date, *counts, first + timedelta(LEAST_DAYS - 3)) + timedelta(2)))
+    days = list(Period(first, max(entry.date, *counts, first + timedelta(LEAST_BARS - 3)) + timedelta(2)))
     peak, step = max(counts.values()), -(-len(days) // MOST_LABELS)
     return [
         Bar(
@@ -74,35 +108,6 @@ def course(figure: Figure) -> list[Point]:
     ]
 
 
-NORTH, STRETCH = 80, 1.15
-"""The top edge. Latitudes are stretched so that shapes are true at 30 degrees."""
-NARROWEST, MARGIN = 80, 12
-GOLDEN_ANGLE = 2.39996
-
-
-class View(NamedTuple):
-    x: float
-    y: float
-    width: float
-    height: float
-
-
-WORLD = View(0, 0, 360, 158)
-
-
-class Pin(NamedTuple):
-    entry: Entry
-    x: float
-    y: float
-    radius: float
-    is_exact: bool
-
-
-class Map(NamedTuple):
-    view: View
-    pins: list[Pin]
-
-
 def projected(lat: float, lon: float) -> tuple[float, float]:
     return lon + 180, (NORTH - lat) * STRETCH
 
@@ -126,26 +131,6 @@ def map_of(entries: Sequence[Entry]) -> Map | None:
         x, y = round(at.real, 1), round(at.imag, 1)
         pins.append(Pin(entry, x, y, round(radius, 1), where.precision == "city"))
     return Map(view, pins[::-1])
-
-
-def _around(spots: Sequence[complex]) -> View:
-    xs, ys, shape = [each.real for each in spots], [each.imag for each in spots], WORLD.width / WORLD.height
-    width = max(NARROWEST, max(xs) - min(xs) + 2 * MARGIN, (max(ys) - min(ys) + 2 * MARGIN) * shape)
-    width = min(width, WORLD.width)
-    height = width / shape
-    x = min(max(0, (max(xs) + min(xs) - width) / 2), WORLD.width - width)
-    y = min(max(0, (max(ys) + min(ys) - height) / 2), WORLD.height - height)
-    return View(*(round(each, 1) for each in (x, y, width, height)))
-
-
-TOLLS = (1, 10, 100, 1000)
-
-
-class Filter(NamedTuple):
-    name: str
-    """Its key in the address."""
-    label: str
-    choices: dict[str, str]
 
 
 def country(code: str) -> Country:
@@ -216,6 +201,16 @@ def filters(entries: Sequence[Entry]) -> list[Filter]:
         for name, label, choices in offered
         if (kept := {key: text for key, text in choices.items() if (name, key) in used})
     ]
+
+
+def _around(spots: Sequence[complex]) -> View:
+    xs, ys, shape = [each.real for each in spots], [each.imag for each in spots], WORLD.width / WORLD.height
+    width = max(NARROWEST, max(xs) - min(xs) + 2 * MARGIN, (max(ys) - min(ys) + 2 * MARGIN) * shape)
+    width = min(width, WORLD.width)
+    height = width / shape
+    x = min(max(0, (max(xs) + min(xs) - width) / 2), WORLD.width - width)
+    y = min(max(0, (max(ys) + min(ys) - height) / 2), WORLD.height - height)
+    return View(*(round(each, 1) for each in (x, y, width, height)))
 
 
 def _slug(name: str) -> str:

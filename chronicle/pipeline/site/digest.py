@@ -13,7 +13,7 @@ from chronicle.core.text import counted
 from chronicle.pipeline.site.pages import fill, is_web_address
 from chronicle.pipeline.site.volumes import Change, SiteInfo
 
-KINDS = ("new", "added", "updated", "withdrawn")
+TOLD_KINDS = ("new", "added", "updated", "withdrawn")
 """An entry that is merged or outranked is still true, and an old event that moves up is no news either."""
 RECENT_DAYS = 7
 """A story may take so long to grow into an entry."""
@@ -43,7 +43,7 @@ class Digest:
     def title(self) -> str:
         """It has no word of the news, since it becomes a mail's subject."""
         counts = Counter(each.kind for own in self.chronicles.values() for each in own)
-        tally = ", ".join(f"{counts[kind]} {kind}" for kind in KINDS if counts[kind])
+        tally = ", ".join(f"{counts[kind]} {kind}" for kind in TOLD_KINDS if counts[kind])
         moved = (
             self.moves and f"no news, but {counted(self.moves, 'entry', 'entries')} joined or left the list"
         )
@@ -88,7 +88,7 @@ def notices(name: str, changes: Sequence[Change], days: Period, site_info: SiteI
     found = []
     for change in changes:
         before, entry, kind = change.before, change.after or change.before, _kind(change, days)
-        if kind not in KINDS or not entry or (entry.text == REMOVED and kind != "withdrawn"):
+        if kind not in TOLD_KINDS or not entry or (entry.text == REMOVED and kind != "withdrawn"):
             continue
         if entry.text == REMOVED:
             before = entry = Entry(entry.id, entry.rank, entry.date, UNTOLD, 0, (), 0, ())
@@ -96,17 +96,7 @@ def notices(name: str, changes: Sequence[Change], days: Period, site_info: SiteI
         page = (home := site_info.home(name)) and f"{home}{entry.date.year}/events/{quote(entry.id)}.html"
         report = next((each.url for each in entry.articles[:1] if is_web_address(each.url)), "")
         found.append(Notice(kind, entry, remarks + change.differences, page or report))
-    return sorted(found, key=lambda each: (KINDS.index(each.kind), each.entry.rank))
-
-
-def _kind(change: Change, days: Period) -> str:
-    """An event is new if it was first reported lately. An older one is told only if an editor chose it."""
-    if change.kind != "new" or not (entry := change.after):
-        return change.kind
-    reported = min(map(date.fromisoformat, entry.coverage), default=entry.date)
-    if (days.first - max(entry.date, reported)).days <= RECENT_DAYS:
-        return "new"
-    return "added" if {"added", "pinned"}.intersection(entry.edits) else "moved up"
+    return sorted(found, key=lambda each: (TOLD_KINDS.index(each.kind), each.entry.rank))
 
 
 def by_their_dates(edition: Edition, days: Period) -> list[Change]:
@@ -119,6 +109,16 @@ def by_their_dates(edition: Edition, days: Period) -> list[Change]:
             before, after = _as_of(entry, days.widened(1, 0).first), _as_of(entry, days.last)
             changes += [each for each in [Change("updated", before, after)] if each.differences]
     return changes
+
+
+def _kind(change: Change, days: Period) -> str:
+    """An event is new if it was first reported lately. An older one is told only if an editor chose it."""
+    if change.kind != "new" or not (entry := change.after):
+        return change.kind
+    reported = min(map(date.fromisoformat, entry.coverage), default=entry.date)
+    if (days.first - max(entry.date, reported)).days <= RECENT_DAYS:
+        return "new"
+    return "added" if {"added", "pinned"}.intersection(entry.edits) else "moved up"
 
 
 def _as_of(entry: Entry, day: date) -> Entry:

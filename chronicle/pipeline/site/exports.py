@@ -19,6 +19,9 @@ from chronicle.pipeline.site.volumes import Issue, SiteInfo, Volume
 
 FORMAT = 1
 EDITION, ENTRIES = TypeAdapter(Edition), TypeAdapter(tuple[Entry, ...])
+FORMULA_SIGNS = ("=", "+", "-", "@")
+FACTS = ("place", "country", "lat", "lon", *KINDS, "currency", "money_of", "claimed_by")
+CREDIT = "Places from GeoNames (https://www.geonames.org), under CC BY 4.0."
 
 
 def as_json(edition: Edition) -> str:
@@ -47,11 +50,6 @@ def schema() -> str:
 
 def json_text(document: object) -> str:
     return to_json(document, indent=1).decode() + "\n"
-
-
-FORMULA_SIGNS = ("=", "+", "-", "@")
-FACTS = ("place", "country", "lat", "lon", *KINDS, "currency", "money_of", "claimed_by")
-CREDIT = "Places from GeoNames (https://www.geonames.org), under CC BY 4.0."
 
 
 def as_markdown(edition: Edition) -> str:
@@ -124,34 +122,6 @@ def as_timeline(edition: Edition) -> str:
     return json_text({"as_of": edition.as_of, "title": {"text": {"headline": title}}, "events": events})
 
 
-def _facts(entry: Entry) -> dict[str, object]:
-    found: dict[str, object] = {}
-    for place in entry.facts.places[:1]:
-        found |= {"place": place.name, "country": place.country, "lat": place.lat, "lon": place.lon}
-    for kind, figure in entry.facts.figures.items():
-        found |= {kind: figure.value} | (
-            {"currency": figure.currency, "money_of": figure.of} if figure.currency else {}
-        )
-    claims = (f"{kind}: {each.claimed_by}" for kind, each in entry.facts.figures.items() if each.claimed_by)
-    return found | {"claimed_by": "; ".join(claims) or None}
-
-
-def _cell(text: str) -> str:
-    """An apostrophe keeps a spreadsheet from running the text as a formula."""
-    return f"'{text}" if text.lstrip().startswith(FORMULA_SIGNS) else text
-
-
-def _basis(entry: Entry) -> str:
-    mark = "<p>Written by a language model from:</p>" if entry.written_by else ""
-    return mark + "".join(map(_cite, entry.articles[: max(3, len(entry.rests_on))]))
-
-
-def _cite(article: Citation) -> str:
-    title = escape(article.title or "Untitled")
-    link = f'<a href="{escape(article.url)}">{title}</a>' if is_web_address(article.url) else title
-    return f"<p>{link} ({escape(article.source)})</p>" if article.source else f"<p>{link}</p>"
-
-
 def chronicle_id(volumes: Sequence[Volume]) -> UUID:
     """It comes from the first edition ever published, so that no later year, backfill or name changes it."""
     return UUID(min((each.editions[1] for each in volumes), key=lambda stamp: stamp.updated).feed)
@@ -179,3 +149,31 @@ def as_atom(issue: Issue, site_info: SiteInfo, chronicle: UUID | None = None) ->
         here=home if chronicle else home and home + year,
         to_year=home + year if chronicle or home else "",
     )
+
+
+def _facts(entry: Entry) -> dict[str, object]:
+    found: dict[str, object] = {}
+    for place in entry.facts.places[:1]:
+        found |= {"place": place.name, "country": place.country, "lat": place.lat, "lon": place.lon}
+    for kind, figure in entry.facts.figures.items():
+        found |= {kind: figure.value} | (
+            {"currency": figure.currency, "money_of": figure.of} if figure.currency else {}
+        )
+    claims = (f"{kind}: {each.claimed_by}" for kind, each in entry.facts.figures.items() if each.claimed_by)
+    return found | {"claimed_by": "; ".join(claims) or None}
+
+
+def _cell(text: str) -> str:
+    """An apostrophe keeps a spreadsheet from running the text as a formula."""
+    return f"'{text}" if text.lstrip().startswith(FORMULA_SIGNS) else text
+
+
+def _basis(entry: Entry) -> str:
+    mark = "<p>Written by a language model from:</p>" if entry.written_by else ""
+    return mark + "".join(map(_cite, entry.articles[: max(3, len(entry.rests_on))]))
+
+
+def _cite(article: Citation) -> str:
+    title = escape(article.title or "Untitled")
+    link = f'<a href="{escape(article.url)}">{title}</a>' if is_web_address(article.url) else title
+    return f"<p>{link} ({escape(article.source)})</p>" if article.source else f"<p>{link}</p>"

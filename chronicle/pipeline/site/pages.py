@@ -16,6 +16,9 @@ from chronicle.pipeline.site import charts
 from chronicle.pipeline.site.volumes import Issue, SiteInfo
 
 NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+NEAR_DAYS = 180
+Shelves = Sequence[tuple[Edition, Sequence[int]]]
+"""The edition that each chronicle has on show, and its years."""
 
 
 def fill(template: str, **content: object) -> str:
@@ -29,48 +32,6 @@ def heading(name: str) -> str:
 
 def is_web_address(url: str) -> bool:
     return url.lower().startswith(("http://", "https://"))
-
-
-def _day(day: date, form: str = "%B %Y") -> str:
-    return f"{day.day} {day:{form}}"
-
-
-def _markdown_text(text: str) -> str:
-    return re.sub(r"([\\`*_\[\]<>&|~#$])", r"\\\1", " ".join(text.split()))
-
-
-@cache
-def _templates() -> Environment:
-    templates = Environment(
-        loader=PackageLoader("chronicle.pipeline.site"),
-        autoescape=select_autoescape(["html", "xml"]),
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        keep_trailing_newline=True,
-        auto_reload=False,
-    )
-    templates.filters.update(
-        heading=heading,
-        day=_day,
-        counted=counted,
-        markdown_text=_markdown_text,
-        markdown_url=lambda url: quote(url, safe=":/?#@!$&*+,;=%"),
-        setting=lambda value: json.dumps(value, ensure_ascii=False),
-        salience=charts.salience,
-        across_year=charts.across_year,
-        coverage=charts.coverage,
-        course=charts.course,
-        map_of=charts.map_of,
-    )
-    templates.globals.update(facts=charts, WORLD=charts.WORLD)
-    templates.tests["web_address"] = is_web_address
-    return templates
-
-
-NEAR_DAYS = 180
-Shelves = Sequence[tuple[Edition, Sequence[int]]]
-"""The edition that each chronicle has on show, and its years."""
 
 
 def front(shelves: Shelves, retired: Container[str], site_info: SiteInfo) -> str:
@@ -150,6 +111,43 @@ class Pages:
         """`home` leads from the page to its chronicle's folder."""
         own = {"name": self.issues[-1].edition.name, "subject": self.subject, "site_info": self.site_info}
         return fill(template, root=f"{home}../", home=home, **own, **content)
+
+
+def _day(day: date, form: str = "%B %Y") -> str:
+    return f"{day.day} {day:{form}}"
+
+
+def _markdown_text(text: str) -> str:
+    return re.sub(r"([\\`*_\[\]<>&|~#$])", r"\\\1", " ".join(text.split()))
+
+
+@cache
+def _templates() -> Environment:
+    templates = Environment(
+        loader=PackageLoader("chronicle.pipeline.site"),
+        autoescape=select_autoescape(["html", "xml"]),
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+        auto_reload=False,
+    )
+    templates.filters.update(
+        heading=heading,
+        day=_day,
+        counted=counted,
+        markdown_text=_markdown_text,
+        markdown_url=lambda url: quote(url, safe=":/?#@!$&*+,;=%"),
+        setting=lambda value: json.dumps(value, ensure_ascii=False),
+        salience=charts.salience,
+        across_year=charts.across_year,
+        coverage=charts.coverage,
+        course=charts.course,
+        map_of=charts.map_of,
+    )
+    templates.globals.update(facts=charts, WORLD=charts.WORLD)
+    templates.tests["web_address"] = is_web_address
+    return templates
 
 
 def _unseen(relatives: Sequence[Relative], issue: Issue, shown: set[str]) -> Iterator[Entry | Citation]:

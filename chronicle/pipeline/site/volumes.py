@@ -10,12 +10,12 @@ from urllib.parse import quote
 from chronicle.core.records import REMOVED, Edition, Entry
 from chronicle.pipeline.site.charts import amount, stated, where
 
-Kind = Literal["new", "updated", "merged", "outranked", "withdrawn"]
+ChangeKind = Literal["new", "updated", "merged", "outranked", "withdrawn"]
 
 
 @dataclass(frozen=True)
 class Change:
-    kind: Kind
+    kind: ChangeKind
     before: Entry | None
     after: Entry | None
     """For a merge, the entry that took the other in."""
@@ -50,33 +50,6 @@ def compare(
         else:
             changes[gone.id] = Change("outranked", gone, None)
     return changes
-
-
-def _differences(before: Entry, after: Entry) -> Iterator[str]:
-    if before.date != after.date:
-        yield f"It was dated {before.date.day} {before.date:%B %Y}."
-    if where(before) and where(before) != where(after):
-        yield f"It was placed in {where(before)}."
-    for kind, figure in after.facts.figures.items():
-        if not (old := before.facts.figures.get(kind)):
-            yield f"Now {stated(kind, figure)}."
-        elif old.value != figure.value:
-            yield f"Now {stated(kind, figure)}, from {amount(old)}."
-    known = max([before.date, *(each.date for each in before.developments)])
-    for turn in after.developments:
-        if turn.date > known and turn.text not in (before.text, after.text):
-            yield f"{turn.date.day} {turn.date:%B}: {turn.text}"
-
-
-def _heir(gone: Entry, entries: Sequence[Entry]) -> Entry | None:
-    """The entry with its event or, since a refit may rename that, with its quoted article or half its own."""
-    cited = [(article.source, article.id) for article in gone.articles]
-
-    def claim(entry: Entry) -> tuple[bool, bool, bool]:
-        shared = {(article.source, article.id) for article in entry.articles}.intersection(cited)
-        return gone.id in entry.events, not shared.isdisjoint(cited[:1]), 2 * len(shared) >= len(cited) > 0
-
-    return max((entry for entry in entries if any(claim(entry))), key=claim, default=None)
 
 
 class Stamp(NamedTuple):
@@ -176,3 +149,30 @@ class SiteInfo:
     def home(self, name: str) -> str:
         """The address of a chronicle's folder. Empty if the site has none."""
         return self.address and f"{self.address.rstrip('/')}/{quote(name)}/"
+
+
+def _differences(before: Entry, after: Entry) -> Iterator[str]:
+    if before.date != after.date:
+        yield f"It was dated {before.date.day} {before.date:%B %Y}."
+    if where(before) and where(before) != where(after):
+        yield f"It was placed in {where(before)}."
+    for kind, figure in after.facts.figures.items():
+        if not (old := before.facts.figures.get(kind)):
+            yield f"Now {stated(kind, figure)}."
+        elif old.value != figure.value:
+            yield f"Now {stated(kind, figure)}, from {amount(old)}."
+    known = max([before.date, *(each.date for each in before.developments)])
+    for turn in after.developments:
+        if turn.date > known and turn.text not in (before.text, after.text):
+            yield f"{turn.date.day} {turn.date:%B}: {turn.text}"
+
+
+def _heir(gone: Entry, entries: Sequence[Entry]) -> Entry | None:
+    """The entry with its event or, since a refit may rename that, with its quoted article or half its own."""
+    cited = [(article.source, article.id) for article in gone.articles]
+
+    def claim(entry: Entry) -> tuple[bool, bool, bool]:
+        shared = {(article.source, article.id) for article in entry.articles}.intersection(cited)
+        return gone.id in entry.events, not shared.isdisjoint(cited[:1]), 2 * len(shared) >= len(cited) > 0
+
+    return max((entry for entry in entries if any(claim(entry))), key=claim, default=None)

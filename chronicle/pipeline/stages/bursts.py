@@ -4,7 +4,7 @@ Thousands of rare words are a little off rest on any day. Storing their state da
 more than running the automata again over the days of one block.
 """
 
-from collections.abc import Collection, Container, Iterable
+from collections.abc import Collection, Container, Iterable, Sequence
 from datetime import date, timedelta
 from functools import partial
 
@@ -67,13 +67,7 @@ class _Work:
 
     def detect(self, block: list[date], stale: Collection[date]) -> Output:
         whole, last = block_of(block[0]), block[-1]
-        # Wrong guesses gather on a few days, such as that of a crawl, and would make a burst there.
-        self.counts = {
-            day: self.counts.get(day)
-            or DayCounts.of(self.read_leads(day, articles.dated_by_a_guess(self.database, day)))
-            for day in self.window(last)
-            if day in self.contents
-        }
+        self.count([day for day in self.window(last) if day in self.contents])
         eve = whole.first - ONE_DAY
         thresholds = bursts.read_thresholds(self.database, eve) if eve in self.states else {}
         detected, thresholds = detect(Period(whole.first, last), self.counts, thresholds, self.settings)
@@ -86,9 +80,19 @@ class _Work:
 
         return Output(write=write)
 
-    def row(self, day: date, found: BurstDay) -> bursts.Row:
+    def count(self, days: Sequence[date]) -> None:
+        """Keep the counts of these days alone. Most were counted for the block before."""
+        self.counts = {day: self.counts[day] for day in days if day in self.counts}
+        if new := [day for day in days if day not in self.counts]:
+            # Wrong guesses gather on a few days, such as that of a crawl, and would make a burst there.
+            guessed = articles.dated_by_a_guess(self.database, Period(new[0], new[-1]))
+            self.counts |= {day: DayCounts.of(self.read_leads(day, guessed)) for day in new}
+
+    def row(self, day: date, found: BurstDay) -> bursts.BurstRow:
         leads = self.read_leads(day) if self.settings.filter else []
-        return bursts.Row(day, found.words, found.has_history, sum(not found.passes(each) for each in leads))
+        return bursts.BurstRow(
+            day, found.words, found.has_history, sum(not found.passes(each) for each in leads)
+        )
 
     def read_leads(self, day: date, left_out: Container[int] = ()) -> list[list[str]]:
         analyses = articles.read_analyses(self.database, Period(day, day))

@@ -32,6 +32,21 @@ REFERENCE_DAYS = 731
 """How much of a reference's period, counted from its end, is asked of an archive."""
 
 
+@dataclass(frozen=True)
+class SourceStatus:
+    name: str
+    last_poll: str | None = None
+    last_success: str | None = None
+    error: str | None = None
+    """Why the last poll failed, if it did."""
+    failing_since: str | None = None
+    """The first of two or more polls in a row that have failed, up to the last."""
+    added: int = 0
+    """The articles that the polls on record brought."""
+    gaps: list[tuple[str | None, str]] = field(default_factory=list)
+    """The times between which news may have been missed."""
+
+
 def collect(workspace: Workspace, period: Period | None = None, *, waits: bool = False) -> list[Polled]:
     """Poll every source once. One that fails is reported and costs only itself.
 
@@ -74,6 +89,22 @@ def sources(workspace: Workspace, report: bool = False) -> list[Source]:
     return list(by_name.values())
 
 
+def source_status(workspace: Workspace) -> list[SourceStatus]:
+    return [_status(workspace, source.name) for source in sources(workspace, report=True)]
+
+
+def polled_sources(workspace: Workspace, until: str | None = None) -> list[SourceStatus]:
+    """For pages and messages that must come out even if the sources cannot be listed."""
+    try:
+        return [_status(workspace, source.name, until) for source in sources(workspace)]
+    except WorkspaceError as error:
+        return [SourceStatus("The list of sources", error=str(error).rstrip("."))]
+
+
+def unread_sources(workspace: Workspace) -> list[str]:
+    return [f"{each.name} was not read: {each.error}." for each in polled_sources(workspace) if each.error]
+
+
 def _feeds_in_lists(workspace: Workspace, report: bool) -> list[str]:
     """Those in the OPML files among the news."""
     urls = []
@@ -111,14 +142,12 @@ class _Round:
         self._storing, self._interrupted = Lock(), Event()
 
     def poll_all(self, due: Sequence[Source]) -> list[Polled]:
+        if not due:
+            return []
         with ThreadPoolExecutor(THREADS) as pool:
             futures = [pool.submit(self._take_turn, source) for source in due]
             try:
-                return (
-                    [each.result() for each in self._workspace.track(futures, "Polling the sources")]
-                    if due
-                    else []
-                )
+                return [each.result() for each in self._workspace.track(futures, "Polling the sources")]
             except BaseException:
                 self._interrupted.set()
                 pool.shutdown(cancel_futures=True)
@@ -134,10 +163,8 @@ class _Round:
 
     def _poll(self, source: Source) -> Polled:
         database, now = self._workspace.database, self._workspace.clock()
-        place, done = (
-            deliveries.read_bookmark(database, source.name),
-            Polled(source.name, deliveries.timestamp(now)),
-        )
+        place = deliveries.read_bookmark(database, source.name)
+        done = Polled(source.name, deliveries.timestamp(now))
         if done.polled < place.resting_until:
             return replace(done, error=f"it asked not to be polled before {place.resting_until[:16]} UTC")
         try:
@@ -182,37 +209,6 @@ def _warn_of(done: Sequence[Polled]) -> None:
                 "%s has nothing left from its last poll, so news may be missing. Poll more often.",
                 each.source,
             )
-
-
-@dataclass(frozen=True)
-class SourceStatus:
-    name: str
-    last_poll: str | None = None
-    last_success: str | None = None
-    error: str | None = None
-    """Why the last poll failed, if it did."""
-    failing_since: str | None = None
-    """The first of two or more polls in a row that have failed, up to the last."""
-    added: int = 0
-    """The articles that the polls on record brought."""
-    gaps: list[tuple[str | None, str]] = field(default_factory=list)
-    """The times between which news may have been missed."""
-
-
-def source_status(workspace: Workspace) -> list[SourceStatus]:
-    return [_status(workspace, source.name) for source in sources(workspace, report=True)]
-
-
-def polled_sources(workspace: Workspace, until: str | None = None) -> list[SourceStatus]:
-    """For pages and messages that must come out even if the sources cannot be listed."""
-    try:
-        return [_status(workspace, source.name, until) for source in sources(workspace)]
-    except WorkspaceError as error:
-        return [SourceStatus("The list of sources", error=str(error).rstrip("."))]
-
-
-def unread_sources(workspace: Workspace) -> list[str]:
-    return [f"{each.name} was not read: {each.error}." for each in polled_sources(workspace) if each.error]
 
 
 def _status(workspace: Workspace, name: str, until: str | None = None) -> SourceStatus:

@@ -107,6 +107,26 @@ class Delivery:
         return version
 
 
+@contextmanager
+def receiving(
+    workspace: Workspace, origin: str, records: Sequence[Article | SetAside]
+) -> Iterator[Connection]:
+    """A transaction. It has the store to itself, so the new numbers are this run's."""
+    with workspace.database.transaction() as connection:
+        before = articles.last_number(connection)
+        yield connection
+        last = articles.last_number(connection)
+    if last > before:
+        workspace.note("articles", (before + 1, last))
+    for reason, count in Counter(each.reason for each in records if isinstance(each, SetAside)).items():
+        workspace.note("unusable", (origin, reason, count), uuid4().hex)
+
+
+def own_id(article: Article) -> str:
+    """As it was read."""
+    return re.sub(f"{TWIN}[0-9a-f]{{8}}$", "", article.id)
+
+
 def as_twin(article: Article, digest: int) -> Article:
     return replace(article, id=f"{article.id}{TWIN}{digest % 16**8:08x}")
 
@@ -129,11 +149,6 @@ class _Namesakes:
 
 def _names(article: Article) -> list[tuple[str, str]]:
     return [(article.source, name) for name in (own_id(article), article.url) if name]
-
-
-def own_id(article: Article) -> str:
-    """As it was read."""
-    return re.sub(f"{TWIN}[0-9a-f]{{8}}$", "", article.id)
 
 
 def _replaced(
@@ -198,18 +213,3 @@ def _is_forgotten(article: Article, marks: Marks, was_here: bool) -> bool:
         with suppress(ValueError):
             days.append(article.date.replace(month=article.date.day, day=article.date.month))
     return any(marks.covers(replace(article, date=day)) for day in days)
-
-
-@contextmanager
-def receiving(
-    workspace: Workspace, origin: str, records: Sequence[Article | SetAside]
-) -> Iterator[Connection]:
-    """A transaction. It has the store to itself, so the new numbers are this run's."""
-    with workspace.database.transaction() as connection:
-        before = articles.last_number(connection)
-        yield connection
-        last = articles.last_number(connection)
-    if last > before:
-        workspace.note("articles", (before + 1, last))
-    for reason, count in Counter(each.reason for each in records if isinstance(each, SetAside)).items():
-        workspace.note("unusable", (origin, reason, count), uuid4().hex)

@@ -1,4 +1,7 @@
-"""Check a chronicle's drafts, apply its edits, make the results current, and bring the site up to date."""
+"""Check a chronicle's drafts, apply its edits, make the results current, and bring the site up to date.
+
+Past editions are rewritten only to follow a publisher's correction, and to forget.
+"""
 
 import json
 import logging
@@ -32,9 +35,38 @@ from chronicle.store.progress import lease
 
 log = logging.getLogger(__name__)
 SHOWN = timedelta(days=30)
+"""How long editors are told of a report that its publisher has replaced."""
+LEASE = "publish"
+PASSED = "passed"
+"""Its progress has the drafts that have passed their checks."""
 CITED = "cited"
+"""Its progress has the `Spans` of each chronicle's year."""
 Spans = dict[int, tuple[int, int]]
 """By an article's key, the first and the last of a year's editions that cite it."""
+
+
+def publish(workspace: Workspace, name: str, only: Container[int] | None = None) -> list[int]:
+    """Returns the years that got a new edition. One year's failed check does not hold the others back."""
+    with lease(workspace.database, LEASE):
+        _claim(workspace, name)
+        follow_corrections(workspace)  # The checks compare with the last edition as it reads now.
+        published, failures = _add_editions(workspace, name, only)
+        _fill_gaps(workspace)
+        write_site(workspace, name)
+        editions.end_command(workspace.database, name)
+    if failures:
+        raise CheckFailedError("\n".join(failures))
+    return published
+
+
+def read_draft(workspace: Workspace, version: str) -> Draft:
+    """A run that was under way during a takedown may have drafted from what is now forgotten."""
+    draft, marks = workspace.objects.record(version, Draft), takedowns.marks(workspace.database)
+    draft = draft.following(
+        corrections.read_moves(workspace.database, {k for item in draft.items for k in item.keys})
+    )
+    draft = Corrected(corrections.histories(workspace.database, keys_in(draft.items))).draft(draft)
+    return from_draft(draft, marks.covers) if marks else draft
 
 
 def follow_corrections(workspace: Workspace) -> None:
@@ -57,6 +89,70 @@ def replaced_reports(workspace: Workspace, name: str) -> list[Replaced]:
     """Those that a chronicle's entries rested on, of the last weeks. The latest first."""
     since = workspace.clock().astimezone(UTC) - SHOWN
     return corrections.replaced(workspace.database, name, since.isoformat(timespec="seconds"))
+
+
+def clean_editions(workspace: Workspace) -> None:
+    """Take what is forgotten out of the edits, editions, site, journal and a language model's answers."""
+    is_forgotten = takedowns.marks(workspace.database).covers
+    for name in editions.names(workspace.database):
+        _clean_chronicle(workspace, name, is_forgotten)
+    questions.forget(workspace.database, is_forgotten)
+
+
+def _add_editions(
+    workspace: Workspace, name: str, only: Container[int] | None
+) -> tuple[list[int], list[str]]:
+    """Returns the years that got one, and the checks that failed."""
+    database, objects = workspace.database, workspace.objects
+    published, failures = [], []
+    current, log = editions.current(database, name), edits.read(database, name)
+    held, elsewhere = editions.held(database, name), edits.takedowns(database, but=name)
+    for year, version in editions.draft_versions(database, name).items():
+        if year in held or (only is not None and year not in only):
+            continue
+        parent, draft = current.get(year), read_draft(workspace, version)
+        previous = read_edition(objects, parent.version) if parent else None
+        if (edition := revise(draft, log, elsewhere, workspace.settings.chronicle(name)).edition) == previous:
+            continue
+        try:
+            _check(workspace, draft, version, previous)
+        except CheckFailedError as failure:
+            failures.append(str(failure))
+        else:
+            stored = write_edition(objects, edition)
+            editions.add(database, name, year, parent, stored, workspace.timestamp())
+            workspace.note("edition", (name, year, parent.number + 1 if parent else 1))
+            published.append(year)
+    return published, failures
+
+
+def _fill_gaps(workspace: Workspace) -> None:
+    """Corrections take lines from every chronicle. A draft that has yet to pass is left to its own run."""
+    database = workspace.database
+    for name, years in editions.stale(database).items():
+        passed, versions = progress.done(database, PASSED), editions.draft_versions(database, name)
+        checked = {year for year in versions if passed.get(editions.draft_head(name, year)) == versions[year]}
+        _add_editions(workspace, name, checked & years.keys())
+
+
+def _claim(workspace: Workspace, name: str) -> None:
+    """A retired chronicle whose reference is back goes on. The address of a renamed one is taken."""
+    for former, successor in chronicles.read_former_names(workspace.database).items():
+        if former == name and not successor:
+            chronicles.revive(workspace.database, name)
+        elif former.casefold() == name.casefold():
+            raise WorkspaceError(
+                f"The address of {name} belongs to {successor or former}. Give its reference another name."
+            )
+
+
+def _check(workspace: Workspace, draft: Draft, version: str, previous: Edition | None) -> None:
+    """The checks are on the ranker's work, so an edit need not wait for them again."""
+    subject = editions.draft_head(draft.frame.name, draft.frame.period.first.year)
+    if progress.done(workspace.database, PASSED).get(subject) != version:
+        check_edition(workspace, draft.edition, previous)
+        with workspace.database.transaction() as connection:
+            progress.record(connection, PASSED, {subject: version})
 
 
 def _follow(workspace: Workspace, name: str, year: int, keys: set[int]) -> None:
@@ -110,98 +206,6 @@ def _keep(workspace: Workspace, subject: str, versions: Mapping[int, str], spans
 
 def _mark(versions: Mapping[int, str], through: int) -> str:
     return fingerprint([versions.get(number) for number in range(1, through + 1)])
-
-
-LEASE = "publish"
-PASSED = "passed"
-
-
-def publish(workspace: Workspace, name: str, only: Container[int] | None = None) -> list[int]:
-    """Returns the years that got a new edition. One year's failed check does not hold the others back."""
-    with lease(workspace.database, LEASE):
-        _claim(workspace, name)
-        follow_corrections(workspace)  # The checks compare with the last edition as it reads now.
-        published, failures = _add_editions(workspace, name, only)
-        _fill_gaps(workspace)
-        write_site(workspace, name)
-        editions.end_command(workspace.database, name)
-    if failures:
-        raise CheckFailedError("\n".join(failures))
-    return published
-
-
-def _add_editions(
-    workspace: Workspace, name: str, only: Container[int] | None
-) -> tuple[list[int], list[str]]:
-    """Returns the years that got one, and the checks that failed."""
-    database, objects = workspace.database, workspace.objects
-    published, failures = [], []
-    current, log = editions.current(database, name), edits.read(database, name)
-    held, elsewhere = editions.held(database, name), edits.takedowns(database, but=name)
-    for year, version in editions.draft_versions(database, name).items():
-        if year in held or (only is not None and year not in only):
-            continue
-        parent, draft = current.get(year), read_draft(workspace, version)
-        previous = read_edition(objects, parent.version) if parent else None
-        if (edition := revise(draft, log, elsewhere, workspace.settings.chronicle(name)).edition) == previous:
-            continue
-        try:
-            _check(workspace, draft, version, previous)
-        except CheckFailedError as failure:
-            failures.append(str(failure))
-        else:
-            stored = write_edition(objects, edition)
-            editions.add(database, name, year, parent, stored, workspace.timestamp())
-            workspace.note("edition", (name, year, parent.number + 1 if parent else 1))
-            published.append(year)
-    return published, failures
-
-
-def _fill_gaps(workspace: Workspace) -> None:
-    """Corrections take lines from every chronicle. A draft that has yet to pass is left to its own run."""
-    database = workspace.database
-    for name, years in editions.stale(database).items():
-        passed, versions = progress.done(database, PASSED), editions.draft_versions(database, name)
-        checked = {year for year in versions if passed.get(editions.draft_head(name, year)) == versions[year]}
-        _add_editions(workspace, name, checked & years.keys())
-
-
-def _claim(workspace: Workspace, name: str) -> None:
-    """A retired chronicle whose reference is back goes on. The address of a renamed one is taken."""
-    for former, successor in chronicles.read_former_names(workspace.database).items():
-        if former == name and not successor:
-            chronicles.revive(workspace.database, name)
-        elif former.casefold() == name.casefold():
-            raise WorkspaceError(
-                f"The address of {name} belongs to {successor or former}. Give its reference another name."
-            )
-
-
-def read_draft(workspace: Workspace, version: str) -> Draft:
-    """A run that was under way during a takedown may have drafted from what is now forgotten."""
-    draft, marks = workspace.objects.record(version, Draft), takedowns.marks(workspace.database)
-    draft = draft.following(
-        corrections.read_moves(workspace.database, {k for item in draft.items for k in item.keys})
-    )
-    draft = Corrected(corrections.histories(workspace.database, keys_in(draft.items))).draft(draft)
-    return from_draft(draft, marks.covers) if marks else draft
-
-
-def _check(workspace: Workspace, draft: Draft, version: str, previous: Edition | None) -> None:
-    """The checks are on the ranker's work, so an edit need not wait for them again."""
-    subject = editions.draft_head(draft.frame.name, draft.frame.period.first.year)
-    if progress.done(workspace.database, PASSED).get(subject) != version:
-        check_edition(workspace, draft.edition, previous)
-        with workspace.database.transaction() as connection:
-            progress.record(connection, PASSED, {subject: version})
-
-
-def clean_editions(workspace: Workspace) -> None:
-    """Take what is forgotten out of the edits, editions, site, journal and a language model's answers."""
-    is_forgotten = takedowns.marks(workspace.database).covers
-    for name in editions.names(workspace.database):
-        _clean_chronicle(workspace, name, is_forgotten)
-    questions.forget(workspace.database, is_forgotten)
 
 
 def _clean_chronicle(workspace: Workspace, name: str, is_forgotten: IsForgotten) -> None:

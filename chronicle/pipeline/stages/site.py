@@ -53,10 +53,8 @@ def write_site(workspace: Workspace, name: str, *, whole: bool = False) -> None:
         old: new for old, new in chronicles.read_former_names(database).items() if old not in SITE_FILES
     }
     layout, laid_out = fingerprint(site.LAYOUT, workspace.settings.site), progress.done(database, LAYOUT)
-    withheld, heeded = (
-        {each: _withheld(workspace, each) for each in names},
-        progress.done(database, editions.ON_SITE),
-    )
+    withheld = {each: _withheld(workspace, each) for each in names}
+    heeded = progress.done(database, editions.ON_SITE)
     # They share the style, the script and the takedowns, so one that no run publishes must follow too.
     due = [e for e in names if e == name or laid_out.get(e) != layout or heeded.get(e) != str(withheld[e])]
     stale = editions.stale(database)

@@ -57,6 +57,22 @@ def read_period(objects: Objects, snapshot: Snapshot, period: Period) -> Assignm
     return read_blocks(objects, snapshot.blocks_of(period)).within(period)
 
 
+def write_block(objects: Objects, block: Assignments) -> Block:
+    vocabulary, words = np.unique(block.words, return_inverse=True)
+    arrays = to_fields(block) | {"vocabulary": vocabulary, "words": words.astype(np.int32)}
+    return Block(objects.put_arrays("blocks", arrays), len(block), int((block.is_event_word == 0).sum()))
+
+
+def read_counts(objects: Objects, snapshot: Snapshot) -> SharedCounts:
+    if snapshot.counts is None:
+        return SharedCounts.of(Assignments.join([]), snapshot.topics)
+    return from_fields(SharedCounts, objects.arrays(snapshot.counts))
+
+
+def write_counts(objects: Objects, counts: SharedCounts) -> str:
+    return objects.put_arrays("counts", to_fields(counts))
+
+
 def replaced(
     objects: Objects, snapshot: Snapshot, period: Period, before: Assignments, after: Assignments
 ) -> Snapshot | None:
@@ -73,22 +89,6 @@ def replaced(
     lost, gained = (SharedCounts.of(each, snapshot.topics) for each in (before, after))
     counts = write_counts(objects, read_counts(objects, snapshot) - lost + gained)
     return replace(snapshot, counts=counts, blocks=dict(sorted((snapshot.blocks | written).items())))
-
-
-def write_block(objects: Objects, block: Assignments) -> Block:
-    vocabulary, words = np.unique(block.words, return_inverse=True)
-    arrays = to_fields(block) | {"vocabulary": vocabulary, "words": words.astype(np.int32)}
-    return Block(objects.put_arrays("blocks", arrays), len(block), int((block.is_event_word == 0).sum()))
-
-
-def read_counts(objects: Objects, snapshot: Snapshot) -> SharedCounts:
-    if snapshot.counts is None:
-        return SharedCounts.of(Assignments.join([]), snapshot.topics)
-    return from_fields(SharedCounts, objects.arrays(snapshot.counts))
-
-
-def write_counts(objects: Objects, counts: SharedCounts) -> str:
-    return objects.put_arrays("counts", to_fields(counts))
 
 
 def round_of(database: Database) -> dict[Period, str]:
