@@ -104,6 +104,9 @@ def test_a_released_store_is_migrated_as_on_sqlite(bucket, tmp_path, monkeypatch
     backup = Path(__file__).parents[1] / f"released/format_{found}/backup.zip"
     if is_in_place:
         leave_unmigrated(backup, found, bucket, monkeypatch)
+        assert (
+            chronicle.upgrade(bucket, dry_run=True) == chronicle.upgrade(bucket) != chronicle.upgrade(bucket)
+        )
     else:
         restore(backup, locate(bucket))
     restore(backup, tmp_path)

@@ -13,7 +13,7 @@ import numpy as np
 from alembic import op
 from sqlalchemy import BigInteger, Column, Connection, Date, Integer, column, select, table, update
 
-from chronicle.core.fingerprints import article_digest, article_key
+from chronicle.core.fingerprints import article_digest, article_key, fingerprint
 from chronicle.core.links import Secrets, masked, public
 from chronicle.core.locations import remove, write_whole
 from chronicle.core.records import Article, Edition
@@ -48,6 +48,7 @@ def upgrade() -> None:
 def convert(connection: Connection, root: Path, objects: Objects) -> None:
     _split_editions_by_month(connection, objects)
     _drop_the_zeros_of_counts(connection, objects)
+    _name_days_after_their_lemmas(connection, objects)
     _drop_unquoted_facts_from_edits(connection)
     _hide_secrets(connection)
     _list_what_files_may_hold(connection)
@@ -113,6 +114,29 @@ def _drop_the_zeros_of_counts(connection: Connection, objects: Objects) -> None:
             arrays |= {"cells": np.flatnonzero(counts), "cell_counts": counts[counts != 0]}
             new = objects.put_record("snapshots", snapshot | {"counts": objects.put_arrays("counts", arrays)})
             connection.execute(update(heads).where(c.version == old).values(version=new))
+
+
+def _name_days_after_their_lemmas(connection: Connection, objects: Objects) -> None:
+    """Format 1 named an analysed day after its inputs. The sampler's progress follows, so events stay."""
+
+    def done(stage: str) -> dict[str, str]:
+        rows = connection.execute(select(c.subject, c.inputs).where(c.stage == stage))
+        return {row.subject: row.inputs for row in rows}
+
+    def replace_inputs(stage: str, day: str, old: str, new: str) -> None:
+        rows = update(tables.progress).where(c.stage == stage, c.subject == day, c.inputs == old)
+        connection.execute(rows.values(inputs=new))
+
+    c, a = tables.progress.c, tables.analyses.c
+    snapshot = connection.scalar(select(heads.c.version).where(heads.c.name == "snapshot"))
+    settings, named_anew = snapshot and objects.record(snapshot, dict)["settings"], done("analyse inputs")
+    lemmas = select(a.key, a.digest, a.lead, a.rest, a.duplicate_of).order_by(a.key)
+    for day, old in done("analyse").items():
+        if day not in named_anew:
+            rows = connection.execute(lemmas.where(a.day == date.fromisoformat(day)))
+            new = fingerprint(day, list(map(tuple, rows)))
+            replace_inputs("analyse", day, old, new)
+            replace_inputs("sample", day, fingerprint(settings, old, None), fingerprint(settings, new, None))
 
 
 def _drop_unquoted_facts_from_edits(connection: Connection) -> None:
