@@ -58,7 +58,9 @@ def test_it_opens_whole_and_nights_go_on_from_it(file, unpack, tmp_path):
     assert lines(tmp_path) == published
     with Workspace(tmp_path) as workspace:
         verify(workspace)
-        assert [progress.done(workspace.database, stage) for stage in ("accounts", "prepared")] == [{}, {}]
+        for stage in ("accounts", "prepared", "index events"):
+            assert progress.done(workspace.database, stage) == {}
+        assert workspace.database.head("event index") is None
 
     fiction.generate(Period(NEXT_DAY, NEXT_DAY)).write_news(tmp_path / "inbox/next")
     chronicle.update(tmp_path, NEXT_DAY)

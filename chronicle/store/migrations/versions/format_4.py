@@ -42,7 +42,9 @@ def upgrade() -> None:
     )
     _give_each_chronicle_its_periods()
     _note_the_articles_behind_each_draft()
-    op.execute("DELETE FROM progress WHERE stage IN ('accounts', 'prepared')")  # They named cached files.
+    # These name caches, which are made again in another form.
+    op.execute("DELETE FROM progress WHERE stage IN ('accounts', 'prepared', 'index events')")
+    op.execute("DELETE FROM heads WHERE name = 'event index'")
 
 
 def convert(connection: Connection, root: Path, objects: Objects) -> None:
