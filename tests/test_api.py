@@ -41,7 +41,7 @@ def test_an_update_tells_its_tracker_and_shows_in_the_status(workspace):
 
     chronicle.update(workspace, date(2024, 2, 1), track=track)
 
-    assert told["Chronicles: label"] == NAMES
+    assert told["Labelling"] == NAMES
     assert {each.edition.as_of for each in chronicle.status(workspace).chronicles} == {date(2024, 2, 1)}
 
 

@@ -205,7 +205,7 @@ def _load_parts(workspace: Workspace, workers: WorkerPool, job: Job, shared: Seq
 
     def do_waiting() -> None:
         if waiting:
-            workers.do(table.BY_NAME[[*waiting][-1]].does, [*chain(*waiting.values())])
+            workers.do(table.BY_NAME[[*waiting][-1]].doing, [*chain(*waiting.values())])
         waiting.clear()
 
     for stage in table.LOADING:
@@ -228,8 +228,8 @@ def _write(workspace: Workspace, workers: WorkerPool, job: Job) -> None:
     labels = [partial(_try_to_label, name=name) for name in job.names or workspace.chronicles()]
     for stage in table.WRITING:
         if own := parts_of(workspace, stage.name):
-            workers.do(stage.does, [partial(do_part, stage=stage.name, part=part) for part in own])
-            workers.do(stage.does, [partial(runner.run, stage=stage.name, job=job), *labels])
+            workers.do(stage.doing, [partial(do_part, stage=stage.name, part=part) for part in own])
+            workers.do(stage.doing, [partial(runner.run, stage=stage.name, job=job), *labels])
         else:
             runner.run(workspace, stage.name, job)
 

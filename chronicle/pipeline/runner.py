@@ -120,7 +120,7 @@ def run(workspace: Workspace, stage: str, job: Job = UPKEEP, **arguments: Any) -
         call(table.BY_NAME[stage].function, workspace, job, **arguments)
         return
     months = pending_months(workspace, stage, arguments.get("part", ALWAYS))
-    for month in workspace.track(months, table.BY_NAME[stage].does) if months else ():
+    for month in workspace.track(months, table.BY_NAME[stage].doing) if months else ():
         file_of(workspace, stage, month)
 
 
@@ -181,7 +181,7 @@ class Runner:
     def _each_chronicle(self, stage: Stage) -> None:
         """On threads they would take longer, and more memory: the work is mostly Python's."""
         names = [name for name in self.job.names or self.workspace.chronicles() if name not in self.failures]
-        for name in self.workspace.track(names, f"Chronicles: {stage.name}"):
+        for name in self.workspace.track(names, stage.doing):
             try:
                 run(self.workspace, stage.name, self.job, name=name)
             except ChronicleError as error:

@@ -49,6 +49,13 @@ class Stage:
     task: str = ""
     """What Airflow calls it, if not by its name."""
 
+    label: str = ""
+    """For the progress bar, if `does` is too long for one."""
+
+    @property
+    def doing(self) -> str:
+        return self.label or self.does
+
     @property
     def task_id(self) -> str:
         return self.task or self.name
@@ -73,6 +80,7 @@ STAGES = (
         "check_articles",
         "Check the articles. Only if they pass may the later stages work on them",
         "run:admit",
+        label="Checking the articles",
         after=("analyse",),
         is_check=True,
     ),
@@ -105,6 +113,7 @@ STAGES = (
         "label",
         "Find the articles that a reference's entries describe, and check that there are enough",
         "run:find_labels",
+        label="Labelling",
         after=("index",),
         unit="chronicle",
         version=1,
@@ -155,6 +164,7 @@ STAGES = (
         "rank",
         "Draft a chronicle from the stories that best match its reference. Ask the language model, if any",
         "run:draft",
+        label="Ranking",
         after=("stories", "label"),
         unit="chronicle",
         version=6,
@@ -168,6 +178,7 @@ STAGES = (
         "publish",
         "Check a chronicle's drafts, make them the current editions, and write the site",
         "run:publish_drafts",
+        label="Publishing",
         after=("rank",),
         unit="chronicle",
         forget="stages.publish:clean_editions",

@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from chronicle.core.codecs import stored
 from chronicle.core.errors import WorkspaceError
 from chronicle.core.fingerprints import fingerprint
 from chronicle.core.periods import block_name, block_named, blocks_in, stretches
@@ -31,6 +32,7 @@ HEAD = "stories"
 NOTABLE = 300
 
 
+@stored("stories notable")
 @dataclass(frozen=True)
 class StoryBlock:
     """The stories whose leads are of one month."""
@@ -40,6 +42,7 @@ class StoryBlock:
     """The largest of them once more, for later years to find precedents in."""
 
 
+@stored("blocks tallies")
 @dataclass(frozen=True)
 class Manifest:
     blocks: dict[str, StoryBlock] = field(default_factory=dict)
