@@ -55,7 +55,7 @@ def similar(data: Path, half: str, only_default: bool) -> None:
     index, baselines = catalogue.index, Baselines(catalogue.index)
     # With the categories hidden from the method, they can judge whether a precedent is of the same type.
     hidden = replace(index.reports, categories=[""] * len(index.reports))
-    blind = Catalogue(EventIndex(hidden, index.lexicon), "", print)
+    blind = replace(catalogue, index=EventIndex(hidden, index.vocabulary, index.lemmas_of))
 
     def ours(catalogue, kind, method, event):
         return [hit.row for hit in catalogue.similar(event, kind, method, TOP)]

@@ -13,7 +13,7 @@ from chronicle.method.embeddings.setty.time_vectors import pseudo_relevant
 
 class Baselines:
     def __init__(self, index: EventIndex) -> None:
-        self.index, self.bags = index, index.reports.bags
+        self.index, self.bags = index, index.bags
         own = sparse.csr_array(
             (np.ones(len(index.years)), (np.arange(len(index.years)), index.years)), (len(index.years), YEARS)
         )
@@ -46,17 +46,17 @@ class Baselines:
         query = self.index.query(text)
         rows, scores = pseudo_relevant(self.index, query, 30), np.zeros(YEARS)
         if len(rows):
-            stems, years = np.unique(self.bags[rows].indices), np.unique(self.dated[rows].indices)
-            counts = sparse.hstack([self.bags[rows][:, stems], self.dated[rows][:, years]])
+            columns, years = np.unique(self.bags[rows].indices), np.unique(self.dated[rows].indices)
+            counts = sparse.hstack([self.bags[rows][:, columns], self.dated[rows][:, years]])
             model = LatentDirichletAllocation(5, random_state=0).fit(counts)
-            asked = np.r_[np.isin(stems, query.stems), np.zeros(len(years))]
+            asked = np.r_[np.isin(columns, query.columns), np.zeros(len(years))]
             topics = model.components_ / model.components_.sum(axis=1, keepdims=True)
-            scores[years] = model.transform([asked])[0] @ topics[:, len(stems) :]
+            scores[years] = model.transform([asked])[0] @ topics[:, len(columns) :]
         return scores
 
     def adj(self, text):
         """After Jatowt et al.: word-year associations, weighted by how few years a word goes with."""
-        together = self.word_years[self.index.query(text).stems].toarray()
+        together = self.word_years[self.index.query(text).columns].toarray()
         jaccard = together / (together.sum(axis=1, keepdims=True) + self.dated.sum(axis=0) - together)
         shares = jaccard / jaccard.sum(axis=1, keepdims=True)
         entropy = -(shares * np.log(shares + 1e-12)).sum(axis=1)
@@ -71,10 +71,10 @@ class Baselines:
 
     def load_reports(self, text):
         """The reports next to most of the query's names, then those that share most other words."""
-        names, stems = self._names(text), self.index.query(text).stems
-        words = self.index.having(stems, np.ones(len(stems))) / (len(stems) + 1)
+        names, columns = self._names(text), self.index.query(text).columns
+        words = self.index.having(columns, np.ones(len(columns))) / (len(columns) + 1)
         return self.index.having(names, np.ones(len(names))) + words
 
     def _names(self, text):
-        stems = self.index.query(text).stems
-        return stems[self.index.is_name[stems]]
+        columns = self.index.query(text).columns
+        return columns[self.index.is_name[columns]]

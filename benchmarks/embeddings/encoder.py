@@ -19,7 +19,8 @@ from benchmarks.embeddings.tasks import (
     reciprocal_rank,
 )
 from chronicle.method.embeddings import focus
-from chronicle.method.embeddings.index import best, unit
+from chronicle.method.embeddings.index import best
+from chronicle.method.embeddings.words import unit
 from chronicle.service.events import Catalogue
 
 MODEL = "Xenova/all-MiniLM-L6-v2"

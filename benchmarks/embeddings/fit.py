@@ -61,7 +61,7 @@ def day_cases(root: Path, gold: Path):
 def _candidates(index, text):
     query = index.query(text)
     overlap = index.overlap(query)
-    return *(focus.candidates(index, query, overlap) if len(query.stems) else ([], [])), overlap
+    return *(focus.candidates(index, query, overlap) if len(query.columns) else ([], [])), overlap
 
 
 def fit(features, right, right_otherwise):

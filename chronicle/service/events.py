@@ -4,15 +4,18 @@ import logging
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from datetime import date
-from functools import cached_property
+from functools import cache, cached_property, partial
 from hashlib import file_digest
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any, Self, TypeVar
 
+from chronicle.core.arrays import packed, unpacked
 from chronicle.core.errors import InputError, WorkspaceError
+from chronicle.core.method_settings import TextSettings
 from chronicle.core.records import Citation, SetAside
 from chronicle.core.settings import InputSettings
 from chronicle.core.text import one_line, paragraphs
+from chronicle.core.text.tokens import lemmatizer
 from chronicle.inputs.formats import DATE_COLUMNS, Columns, Note, Record, UnusableRecordError
 from chronicle.inputs.formats.dates import FileDates, parse_day
 from chronicle.inputs.formats.json_files import parse_json_lines
@@ -20,37 +23,45 @@ from chronicle.inputs.formats.lines import read_lines, text_encoding
 from chronicle.inputs.news import ARTICLE_COLUMNS
 from chronicle.method.embeddings import EventMethod, EventQuestion, Similarity, TimeMethod, similar
 from chronicle.method.embeddings.focus import Focus, focus_time
-from chronicle.method.embeddings.index import EventIndex, EventText, EventTexts, Hit, Lexicon, Stemmer
+from chronicle.method.embeddings.index import VERSION, EventIndex, EventText, EventTexts, Hit, analyse
 from chronicle.method.embeddings.setty import installed_model, node_vectors
 from chronicle.method.embeddings.setty.node_vectors import EventGraph, NodeVectors
 from chronicle.method.embeddings.setty.time_vectors import TimeVectors
 from chronicle.method.embeddings.similar import Compared, precedents, same_story
-from chronicle.store.caches import Model, cached
+from chronicle.method.embeddings.words import WordVectors
+from chronicle.method.stories.vocabulary import Tally, Vocabulary
+from chronicle.store.caches import cached
 
 if TYPE_CHECKING:
     from chronicle.pipeline.workspace import Workspace
 
 log = logging.getLogger(__name__)
-CACHE_FORMAT = 2
-"""Raise it with any change to what is cached, or to how it is trained."""
+EVENT_COLUMNS = Columns(
+    names={
+        "id": ("id", "event_id"),
+        "date": DATE_COLUMNS["date"],
+        "text": ("text", "description", "summary", "title", "headline"),
+        "category": ("category",),
+        "entities": ("entities",),
+    },
+    content=("text",),
+)
+
 Announcer = Callable[[str], None]
-
-
-@dataclass(frozen=True)
-class _EventList(EventTexts):
-    warning: str = ""
-    """About the lines that were set aside. It is repeated whenever the list is used."""
+Arrays = dict[str, Any]
+Keeper = Callable[[str, Callable[[], Arrays]], Arrays]
+"""Gives the arrays that are kept under a name, and makes them only if there are none for these events."""
+Model = TypeVar("Model", TimeVectors, NodeVectors)
 
 
 @dataclass
 class Catalogue:
     index: EventIndex
-    name: str
-    """Changes whenever the index does."""
+    keep: Keeper
     announce: Announcer
     """Told before each long wait."""
     seed: int = 0
-    pipeline: str | None = None
+    text: TextSettings = field(default_factory=TextSettings)
     cite: Callable[[Sequence[int]], list[Citation]] | None = None
     """In a workspace, the articles behind some reports."""
     successor: Callable[[str], str] = str
@@ -61,49 +72,39 @@ class Catalogue:
         if not path.is_file():
             raise InputError(f"{path} is not a file. Give --events a JSON Lines file of events.")
         with path.open("rb") as file:
-            name = f"{CACHE_FORMAT}-{file_digest(file, 'sha256').hexdigest()[:24]}"
+            digest = file_digest(file, "sha256").hexdigest()[:24]
 
-        def analyse() -> _EventList:
+        def keep(name: str, make: Callable[[], Arrays]) -> Arrays:
+            return cached(f"{VERSION}-{digest}-{name}", make)
 
-            reports, faults = read_events(path)
-            announce(f"Indexing {len(reports):,} events, once for this file")
-            warning = (
-                f"{len(faults):,} left out, such as line {faults[0].row}: {faults[0].reason}"
-                if faults
-                else ""
-            )
-            return _EventList(
-                **vars(EventTexts.analyse(reports, Stemmer.for_language("en"))), warning=warning
-            )
-
-        events = cached(f"{name}-reports", _EventList, analyse)
-        lexicon = cached(
-            f"{name}-lexicon", Lexicon, lambda: Lexicon.train(events.texts, Stemmer.for_language("en"), 0)
+        analysed = cache(partial(_analyse, path, announce))
+        reports = keep("reports", lambda: analysed()["reports"])
+        vocabulary = Vocabulary(
+            Tally.from_arrays(keep("tally", lambda: analysed()["tally"])),
+            WordVectors.from_arrays(keep("vectors", lambda: analysed()["vectors"])),
         )
-        if events.warning:
-            log.warning("Some lines of %s cannot be used: %s.", path, events.warning)
-        return cls(EventIndex(events, lexicon), name, announce)
+        for warning in unpacked(reports["warnings"]):
+            log.warning("Some lines of %s cannot be used: %s.", path, warning)
+        index = EventIndex(EventTexts.from_arrays(reports), vocabulary, lemmatizer(TextSettings()))
+        return cls(index, keep, announce)
 
     @classmethod
     def of_workspace(cls, workspace: "Workspace", announce: Announcer = log.info) -> Self:
-        from chronicle.pipeline.stages import events
-        from chronicle.pipeline.stages.events import open_index
+        from chronicle.pipeline.stages import events  # A question about a file need not load the pipeline.
 
-        index, version = open_index(workspace), workspace.database.head(events.HEAD)
-        if not (version and index and len(index.reports)):
+        if not (index := events.open_index(workspace)):
             raise WorkspaceError(
                 f"{workspace.root} has no events yet. Run `chronicle update` or `chronicle backfill` first, "
                 "or name a list of events with --events."
             )
-        settings = workspace.settings
         return cls(
             index,
-            f"{CACHE_FORMAT}-{Path(version).stem}-{settings.seed}",
+            events.model_keeper(workspace),
             announce,
-            settings.seed,
-            settings.text.pipeline,
-            lambda rows: events.cite(workspace.database, index.reports, rows),
-            lambda event: events.successor(workspace.database, event),
+            workspace.settings.seed,
+            workspace.settings.text,
+            partial(events.cite, workspace.database, index.reports),
+            partial(events.successor, workspace.database),
         )
 
     def find(self, event: str) -> str | None:
@@ -132,15 +133,13 @@ class Catalogue:
         if method == EventMethod.DEFAULT:
             hits, least = similar.link(self.index, title, text, day, top), similar.MATCH
         else:
-            hits, least = (
-                self.node_vectors(method).link(self.index, title, text, day, top),
-                node_vectors.MATCH,
-            )
+            hits = self.node_vectors(method).link(self.index, title, text, day, top)
+            least = node_vectors.MATCH
         return hits, bool(hits) and hits[0].score >= least
 
     @cached_property
     def recogniser(self) -> str | None:
-        return self.pipeline or installed_model(self.index)
+        return self.text.pipeline or installed_model(self.text.language)
 
     @cached_property
     def graph(self) -> EventGraph:
@@ -151,27 +150,15 @@ class Catalogue:
         return self._model(method, NodeVectors, lambda: NodeVectors.train(self.graph, is_biased, self.seed))
 
     def _model(self, label: str, kind: type[Model], train: Callable[[], Model]) -> Model:
-        def announced() -> Model:
+        def announced() -> Arrays:
             self.announce(f"Training the {label} vectors, once for these events. This may take minutes")
-            return train()
+            return train().to_arrays()
 
         if label not in self._models:
             recogniser = Path(self.recogniser or "").name if kind is NodeVectors else ""
-            self._models[label] = cached(f"{self.name}-{label}{recogniser}", kind, announced)
+            self._models[label] = kind.from_arrays(self.keep(f"{label}{recogniser}", announced))
         model: Model = self._models[label]
         return model
-
-
-EVENT_COLUMNS = Columns(
-    names={
-        "id": ("id", "event_id"),
-        "date": DATE_COLUMNS["date"],
-        "text": ("text", "description", "summary", "title", "headline"),
-        "category": ("category",),
-        "entities": ("entities",),
-    },
-    content=("text",),
-)
 
 
 class _QuestionColumns(Columns):
@@ -223,6 +210,19 @@ def read_article(path: Path) -> tuple[str, str]:
             f"{path} is not plain text. Save the article as text, or give JSON Lines with --batch."
         )
     return title, text
+
+
+def _analyse(path: Path, announce: Announcer) -> dict[str, Arrays]:
+    """The warning about unusable lines is kept too, to be repeated whenever the list is used."""
+    reports, faults = read_events(path)
+    announce(f"Indexing {len(reports):,} events, once for this file")
+    texts, tally, vectors = analyse(reports, lemmatizer(TextSettings()))
+    warnings = [f"{len(faults):,} left out, such as line {first.row}: {first.reason}" for first in faults[:1]]
+    return {
+        "reports": texts.to_arrays() | {"warnings": packed(warnings)},
+        "tally": tally.to_arrays(),
+        "vectors": vectors.to_arrays(),
+    }
 
 
 def _read(path: Path, columns: Columns) -> tuple[list[Record | SetAside], FileDates]:

@@ -115,7 +115,6 @@ def purge(workspace: Workspace) -> list[str]:
     for stage in earlier:
         runner.forget(workspace, stage)
     _delete_unused_files(workspace, datetime.now().astimezone())
-    caches.clear_workspaces()
     caches.clear_lines(database)
     database.compact()
     notes += _replace_backups(workspace)

@@ -2,12 +2,11 @@
 
 import logging
 import os
-import re
 from collections.abc import Callable, Collection, Mapping
 from contextlib import suppress
 from pathlib import Path
 from tempfile import NamedTemporaryFile
-from typing import Any, Protocol, Self, TypeVar
+from typing import Any, TypeVar
 from zipfile import BadZipFile
 
 import numpy as np
@@ -51,33 +50,25 @@ def clear_lines(database: Database) -> None:
         connection.execute(delete(lines))
 
 
-# The user's cache folder: models that can be trained again from what names them. joblib and diskcache would
-# store them as pickles, which can run code when they are read.
-
-
-class Packable(Protocol):
-    def to_arrays(self) -> dict[str, Any]: ...
-
-    @classmethod
-    def from_arrays(cls, arrays: Mapping[str, Any]) -> Self: ...
-
-
 log = logging.getLogger(__name__)
-Model = TypeVar("Model", bound=Packable)
 MAX_BYTES = 1_000_000_000
 
 
-def cached(name: str, kind: type[Model], make: Callable[[], Model]) -> Model:
-    """The model saved under `name`. One that is missing or damaged is made, and saved if it can be."""
-    path = _folder() / f"{name}.npz"
+def cached(name: str, make: Callable[[], dict[str, Any]]) -> dict[str, Any]:
+    """The arrays under `name` in the user's cache folder, which is for work that belongs to no workspace.
+
+    Those that are missing or damaged are made, and saved if they can be. joblib and diskcache would store
+    pickles, which can run code when they are read.
+    """
+    path = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "chronicle", f"{name}.npz")
     with suppress(OSError, EOFError, ValueError, KeyError, BadZipFile), path.open("rb") as file:
-        model = kind.from_arrays(dict(np.load(file, allow_pickle=False)))
+        arrays = dict(np.load(file, allow_pickle=False))
         with suppress(OSError):
             os.utime(path)
-        return model
-    model = make()
+        return arrays
+    arrays = make()
     try:
-        _save(model, path)
+        _save(arrays, path)
     except OSError as error:
         log.warning(
             "Cannot save the index in %s (%s), so the next question will be as slow. "
@@ -85,24 +76,13 @@ def cached(name: str, kind: type[Model], make: Callable[[], Model]) -> Model:
             path.parent,
             error.strerror,
         )
-    return model
+    return arrays
 
 
-def clear_workspaces() -> None:
-    """The models made from a workspace's events, which have a seed in their names. None says whose it is."""
-    for path in _folder().glob("*.npz"):
-        if re.match(r"\w+-\w+-\d+-", path.name):
-            path.unlink(missing_ok=True)
-
-
-def _folder() -> Path:
-    return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "chronicle")
-
-
-def _save(model: Packable, path: Path) -> None:
+def _save(arrays: Mapping[str, Any], path: Path) -> None:
     path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
     with NamedTemporaryFile(dir=path.parent, suffix=".npz", delete=False) as draft:
-        np.savez(draft, allow_pickle=False, **model.to_arrays())
+        np.savez(draft, allow_pickle=False, **arrays)
     Path(draft.name).replace(path)
     room = MAX_BYTES
     with suppress(FileNotFoundError):  # Another process is making room too.

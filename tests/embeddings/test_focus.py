@@ -63,7 +63,7 @@ def test_years_are_tokens_whether_written_or_implied():
 
 def test_an_event_specific_vector_follows_the_formula():
     vectors, (row,) = time_vectors(), index().rows_of["dam-0"]
-    words = vectors.words[index().reports.bags[[row]].indices].mean(axis=0)
+    words = vectors.words[index().bags[[row]].indices].mean(axis=0)
     years, times = vectors.specific(index(), np.array([row]), 0.25)
     assert years.tolist() == [1987, 2012]
     np.testing.assert_allclose(times, 0.75 * vectors.times[[0, 3]] + 0.25 * words, atol=1e-6)
@@ -73,7 +73,11 @@ def test_an_event_specific_vector_follows_the_formula():
 def test_each_fusion_puts_the_right_year_near_the_top(method):
     # Words at right angles leave the fusion alone to be tested: so few texts teach skip-gram little.
     years = time_vectors().years
-    vectors = TimeVectors(np.eye(len(index().columns)), years, np.zeros((len(years), len(index().columns))))
+    vectors = TimeVectors(
+        np.eye(len(index().vocabulary.columns)),
+        years,
+        np.zeros((len(years), len(index().vocabulary.columns))),
+    )
     found = vectors.focus_time(index(), "Dockers strike over wages in Brisk, Oduna", method, 1, None)
     assert found[0].year == STORIES["strike-Brisk"].year
 
@@ -87,6 +91,6 @@ def test_late_fusion_gives_a_faint_word_a_full_vote():
 def test_feedback_favours_the_story_s_own_words_and_finds_reports_without_the_query_s():
     model = feedback_model(index(), np.array(index().rows_of["dam-0"] + index().rows_of["quake-Faro-0"]))
     assert model.sum() == pytest.approx(1)
-    assert model[index().columns["plaqu"]] > model[index().columns["earthquak"]]
+    assert model[index().vocabulary.columns["plaqu"]] > model[index().vocabulary.columns["earthquak"]]
     rows = pseudo_relevant(index(), index().query("plaque"), 5)
     assert [index().reports.events[row] for row in rows] == ["dam-0", "dam-1"]

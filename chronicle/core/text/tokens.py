@@ -96,15 +96,8 @@ def is_title_case(text: str) -> bool:
     return len([word for word in long_words if not word[0].islower()]) >= 0.9 * len(long_words)
 
 
-def find_names(
-    texts: Iterable[str], vocabulary: Sequence[str], lemmas_of: Callable[[str], list[str]]
-) -> list[bool]:
-    """Whether each lemma is mostly capitalised inside a sentence."""
-    votes = name_votes(texts, lemmas_of)
-    return [votes[lemma] > 0 for lemma in vocabulary]
-
-
-def name_votes(texts: Iterable[str], lemmas_of: Callable[[str], list[str]]) -> Counter[str]:
+def name_votes(texts: Iterable[str], lemmas_of: LemmasOf) -> Counter[str]:
+    """Above zero for the lemmas that are mostly capitalised inside a sentence."""
     written: Counter[str] = Counter()
     for text in texts:
         if not is_title_case(text):

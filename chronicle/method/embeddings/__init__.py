@@ -1,10 +1,11 @@
-"""Vectors of words, times and events, learned from the news itself. fitting/README.md has the methods."""
+"""Vectors of words, times and events, learned from the news itself. fitting/README.md has the methods.
+
+This file has what can be asked, and by which methods. It imports nothing heavy, so that `--help` is quick.
+"""
 
 from dataclasses import dataclass
 from datetime import date
 from enum import StrEnum
-
-# What can be asked, and by which methods. It imports nothing heavy, so that `--help` is quick.
 
 
 @dataclass(frozen=True)

@@ -49,7 +49,7 @@ class Focus:
 def focus_time(index: EventIndex, text: str, top: int) -> list[Focus]:
     """The likeliest years. The scores of all years add up to 1."""
     query = index.query(text)
-    if not len(query.stems):
+    if not len(query.columns):
         return []
     overlap = index.overlap(query)
     rows, features = candidates(index, query, overlap)
@@ -65,12 +65,14 @@ def candidates(index: EventIndex, query: QueryVector, overlap: Floats) -> tuple[
     """The reports most like the query, and their features in the order of `WEIGHTS`."""
     rows = wide = best(overlap, 10 * SHORTLIST)
     rows = rows[
-        best(overlap[rows] + index.closeness(query.stems, query.emphasis, rows, index.rarity) / 5, SHORTLIST)
+        best(
+            overlap[rows] + index.closeness(query.columns, query.emphasis, rows, index.rarity) / 5, SHORTLIST
+        )
     ]
     found, explained = index.align(query, rows)
-    rarity = index.rarity[query.stems]
-    names, total = rarity * index.is_name[query.stems], rarity.sum() + query.unknown * index.unknown_rarity
-    numbers = rarity * index.is_number[query.stems]
+    rarity = index.rarity[query.columns]
+    names, total = rarity * index.is_name[query.columns], rarity.sum() + query.unknown * index.unknown_rarity
+    numbers = rarity * index.is_number[query.columns]
     days = index.reports.days[rows]
     age = days[:, None] - days
     together = ((abs(age) <= SAME_STORY_DAYS)[:, :, None] * found).max(axis=1)

@@ -1,4 +1,9 @@
-"""Similar events and linking by default: the same story, precedents, and an article's event."""
+"""Similar events and linking by default: the same story, precedents, and an article's event.
+
+Similar events are compared by two vectors of each report: one of its names, which say who and where, and one
+of its words, which say what. The same story is alike in both, and near in time. A precedent is alike in what
+happened only.
+"""
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
@@ -7,26 +12,26 @@ from typing import Self
 
 import numpy as np
 
-from chronicle.method.embeddings.index import QUERY_STEMS, EventIndex, Floats, Hit, Rows, best, unit
-
-# Similar events by default: the same story, and precedents. Both compare two vectors of each report: one of
-# its names, which say who and where, and one of its words, which say what. The same story is alike in both,
-# and near in time. A precedent is alike in what happened only.
-
+from chronicle.method.embeddings.index import QUERY_WORDS, EventIndex, Floats, Hit, Rows, best
+from chronicle.method.embeddings.words import unit
 
 SHORTLIST = 400
 FEEDBACK = 8
 """So many of the best reports describe the story for a second search."""
-STEMS = 100
+STORY_WORDS = 100
 TYPICAL_RARITY = 6
 """A word that is rarer than this says no more about the type of an event."""
+LINK_SHORTLIST = 100
+OPENING = 10
+MATCH = 0.27
+"""Below this score, an article is about none of the events."""
 
 
 @dataclass(frozen=True)
 class Compared:
     """What other events are compared with."""
 
-    stems: Rows
+    columns: Rows
     amounts: Floats
     day: int | None = None
     categories: Floats | None = None
@@ -37,7 +42,7 @@ class Compared:
     @classmethod
     def of_text(cls, index: EventIndex, text: str) -> Self:
         query = index.query(text)
-        return cls(query.stems, query.emphasis)
+        return cls(query.columns, query.emphasis)
 
     @classmethod
     def of_events(cls, index: EventIndex, events: Sequence[str]) -> Self:
@@ -48,11 +53,11 @@ class Compared:
     def of_rows(
         cls, index: EventIndex, rows: Rows, shares: Floats, day: int, events: Collection[str]
     ) -> Self:
-        amounts = (shares / index.lengths[rows]).astype(np.float32) @ index.reports.bags[rows]
-        stems = best(amounts * index.weights, STEMS)
+        amounts = (shares / index.lengths[rows]).astype(np.float32) @ index.bags[rows]
+        columns = best(amounts * index.weights, STORY_WORDS)
         categories = np.bincount(index.categories[rows], shares / shares.sum(), index.categories.max() + 1)
         categories[0] = 0
-        return cls(stems, amounts[stems], day, categories.astype(float), events)
+        return cls(columns, amounts[columns], day, categories.astype(float), events)
 
 
 def same_story(index: EventIndex, subject: Compared, top: int) -> list[Hit]:
@@ -67,17 +72,17 @@ def same_story(index: EventIndex, subject: Compared, top: int) -> list[Hit]:
 
 def precedents(index: EventIndex, subject: Compared, top: int, only_earlier: bool = False) -> list[Hit]:
     typical = np.minimum(index.rarity, TYPICAL_RARITY) * ~(index.is_name | index.is_number)
-    wanted = unit(subject.amounts * typical[subject.stems]) * typical[subject.stems]
-    overlap = index.having(subject.stems, wanted) / np.sqrt(index.lengths)
+    wanted = unit(subject.amounts * typical[subject.columns]) * typical[subject.columns]
+    overlap = index.having(subject.columns, wanted) / np.sqrt(index.lengths)
     if only_earlier and subject.day:
         overlap *= index.reports.days < subject.day
     rows = _shortlist(index, subject, overlap, top)
-    cosines = overlap[rows] * np.sqrt(index.lengths[rows] / (index.reports.bags[rows] @ typical**2))
-    what = (cosines + index.closeness(subject.stems, subject.amounts, rows, typical)) / 2
+    cosines = overlap[rows] * np.sqrt(index.lengths[rows] / (index.bags[rows] @ typical**2))
+    what = (cosines + index.closeness(subject.columns, subject.amounts, rows, typical)) / 2
     # A name that only ever begins a sentence is not known as one, but it is rare.
-    is_rare = index.frequency[subject.stems] < np.sqrt(len(index.reports)) / 20
-    own = subject.amounts * (index.is_name[subject.stems] | is_rare)
-    shared = index.having(subject.stems, own / (own.sum() + 1e-9))[rows]
+    is_rare = index.frequency[subject.columns] < np.sqrt(len(index.reports)) / 20
+    own = subject.amounts * (index.is_name[subject.columns] | is_rare)
+    shared = index.having(subject.columns, own / (own.sum() + 1e-9))[rows]
     years = abs(index.reports.days[rows] - subject.day) / 365 if subject.day else 0
     # The same people or place make it the same story, unless much time has passed.
     sameness = np.maximum(_same_names(index, subject, rows), np.minimum(3 * shared, 1)) / (1 + years**2 / 4)
@@ -86,58 +91,20 @@ def precedents(index: EventIndex, subject: Compared, top: int, only_earlier: boo
     return index.hits(rows, scores, top, subject.events)
 
 
-def _story_scores(index: EventIndex, subject: Compared, top: int) -> tuple[Rows, Floats]:
-    weights = index.weights[subject.stems]
-    overlap = index.having(subject.stems, unit(subject.amounts * weights) * weights) / index.lengths
-    nearness: Floats = np.ones(len(overlap), np.float32)
-    if subject.day:
-        nearness = 0.3 + 0.7 / (1 + abs(index.reports.days - subject.day).astype(np.float32) / 30)
-    rows = _shortlist(index, subject, overlap * nearness, top)
-    what = overlap[rows] + 0.6 * index.closeness(subject.stems, subject.amounts, rows, index.rarity)
-    who = np.sqrt((_same_names(index, subject, rows) + 0.2) / 1.2)
-    return rows, what / 1.6 * who * nearness[rows] * _same_category(index, subject, rows)
-
-
-def _shortlist(index: EventIndex, subject: Compared, scores: Floats, top: int) -> Rows:
-    own = sum(len(index.rows_of[event]) for event in subject.events)
-    return best(scores, max(SHORTLIST, 10 * top) + own)
-
-
-def _same_names(index: EventIndex, subject: Compared, rows: Rows) -> Floats:
-    """By their vectors, which know that Kabul is in Afghanistan, or by spelling, as new names have none."""
-    names = subject.amounts * index.is_name[subject.stems]
-    shared = index.having(subject.stems, names / (names.sum() + 1e-9))[rows]
-    related = index.closeness(subject.stems, subject.amounts, rows, index.is_name.astype(np.float32))
-    likeness: Floats = np.maximum(shared, related)
-    return likeness
-
-
-def _same_category(index: EventIndex, subject: Compared, rows: Rows) -> Floats:
-    if subject.categories is None or not subject.categories.any():
-        return np.ones(len(rows))
-    return (1 + subject.categories[index.categories[rows]] / 2) / 1.5
-
-
-LINK_SHORTLIST = 100
-OPENING = 10
-MATCH = 0.27
-"""Below this score, an article is about none of the events."""
-
-
 def link(index: EventIndex, title: str, text: str, day: date | None, top: int) -> list[Hit]:
     query = index.query(text, title)
-    if not len(query.stems):
+    if not len(query.columns):
         return []
     overlap, timely = index.overlap(query), timeliness(index, day)
     rows = best(overlap * timely, max(LINK_SHORTLIST, 5 * top))
     found, days = index.align(query, rows).found, index.reports.days[rows]
-    weights = query.emphasis * index.rarity[query.stems]
-    heading = weights * np.isin(query.stems, index.query(title).stems) if title else weights
+    weights = query.emphasis * index.rarity[query.columns]
+    heading = weights * np.isin(query.columns, index.query(title).columns) if title else weights
     # The other reports of those days tell the rest of the article, if that is when the story was news.
     together = np.array([found[abs(days - each) <= 3].max(axis=0) for each in days])
     alike = (
         overlap[rows]
-        + 0.8 * index.closeness(query.stems, query.emphasis, rows, index.rarity)
+        + 0.8 * index.closeness(query.columns, query.emphasis, rows, index.rarity)
         + 0.45 * found @ heading / (heading.sum() + 1)
         + 0.45 * _openings_told(index, rows, f"{title}\n{text}")
         + (0.3 * found + 0.85 * together) @ weights / weights.sum()
@@ -155,9 +122,41 @@ def timeliness(index: EventIndex, day: date | None) -> Floats:
     return np.select([delay == 0, delay == 1], [1, 0.8], 0.15 + 0.55 * np.exp(-abs(delay) / 7))
 
 
+def _story_scores(index: EventIndex, subject: Compared, top: int) -> tuple[Rows, Floats]:
+    weights = index.weights[subject.columns]
+    overlap = index.having(subject.columns, unit(subject.amounts * weights) * weights) / index.lengths
+    nearness: Floats = np.ones(len(overlap), np.float32)
+    if subject.day:
+        nearness = 0.3 + 0.7 / (1 + abs(index.reports.days - subject.day).astype(np.float32) / 30)
+    rows = _shortlist(index, subject, overlap * nearness, top)
+    what = overlap[rows] + 0.6 * index.closeness(subject.columns, subject.amounts, rows, index.rarity)
+    who = np.sqrt((_same_names(index, subject, rows) + 0.2) / 1.2)
+    return rows, what / 1.6 * who * nearness[rows] * _same_category(index, subject, rows)
+
+
+def _shortlist(index: EventIndex, subject: Compared, scores: Floats, top: int) -> Rows:
+    own = sum(len(index.rows_of[event]) for event in subject.events)
+    return best(scores, max(SHORTLIST, 10 * top) + own)
+
+
+def _same_names(index: EventIndex, subject: Compared, rows: Rows) -> Floats:
+    """By their vectors, which know that Kabul is in Afghanistan, or by spelling, as new names have none."""
+    names = subject.amounts * index.is_name[subject.columns]
+    shared = index.having(subject.columns, names / (names.sum() + 1e-9))[rows]
+    related = index.closeness(subject.columns, subject.amounts, rows, index.is_name.astype(np.float32))
+    likeness: Floats = np.maximum(shared, related)
+    return likeness
+
+
+def _same_category(index: EventIndex, subject: Compared, rows: Rows) -> Floats:
+    if subject.categories is None or not subject.categories.any():
+        return np.ones(len(rows))
+    return (1 + subject.categories[index.categories[rows]] / 2) / 1.5
+
+
 def _openings_told(index: EventIndex, rows: Rows, article: str) -> Floats:
     """How much of each report's opening the article has. A report gives the news, then the background."""
     # Five letters make India and Indian one word.
-    told = {stem[:5] for stem in index.stemmer(article)[:QUERY_STEMS]}
-    openings = (index.stemmer(index.reports.texts[row])[:OPENING] for row in rows)
-    return np.array([sum(stem[:5] in told for stem in stems) / max(len(stems), 1) for stems in openings])
+    told = {lemma[:5] for lemma in index.lemmas_of(article)[:QUERY_WORDS]}
+    openings = (index.lemmas_of(index.reports.texts[row])[:OPENING] for row in rows)
+    return np.array([sum(lemma[:5] in told for lemma in lemmas) / max(len(lemmas), 1) for lemmas in openings])

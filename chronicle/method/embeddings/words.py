@@ -3,9 +3,8 @@
 On a year or two of news they rank as well as skip-gram's, and take a tenth of the time.
 """
 
-import json
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from typing import Any, Self
 from zlib import crc32
 
@@ -78,7 +77,7 @@ class WordVectors:
         return {"words": np.frombuffer(" ".join(self.words).encode(), np.uint8), "vectors": self.vectors}
 
     @classmethod
-    def from_arrays(cls, arrays: dict[str, NDArray[Any]]) -> Self:
+    def from_arrays(cls, arrays: Mapping[str, NDArray[Any]]) -> Self:
         return cls(arrays["words"].tobytes().decode().split(), arrays["vectors"])
 
 
@@ -94,39 +93,6 @@ def _association(runs: sparse.csr_array) -> sparse.csr_array:
     return sparse.csr_array((information[positive], (words[positive], contexts[positive])), shape=pairs.shape)
 
 
-def unit(rows: Matrix) -> Matrix:
+def unit(rows: NDArray[np.floating[Any]]) -> Matrix:
     scaled: Matrix = rows / np.maximum(np.linalg.norm(rows, axis=-1, keepdims=True), 1e-9)
     return scaled
-
-
-Arrays = dict[str, NDArray[Any]]
-
-
-class Packable:
-    """For a dataclass of arrays, sparse matrices of ones, and lists of strings."""
-
-    def to_arrays(self) -> Arrays:
-        arrays: Arrays = {}
-        for field in fields(self):  # type: ignore[arg-type]
-            name, value = field.name, getattr(self, field.name)
-            if isinstance(value, sparse.csr_array):
-                arrays[f"{name}.shape"] = np.array(value.shape)
-                arrays[f"{name}.indptr"], arrays[f"{name}.indices"] = value.indptr, value.indices
-            elif isinstance(value, np.ndarray):
-                arrays[name] = value
-            else:
-                arrays[f"{name}.json"] = np.frombuffer(json.dumps(value).encode(), np.uint8)
-        return arrays
-
-    @classmethod
-    def from_arrays(cls, arrays: Mapping[str, NDArray[Any]]) -> Self:
-        def unpack(name: str) -> Any:
-            if name in arrays:
-                return arrays[name]
-            if f"{name}.json" in arrays:
-                return json.loads(arrays[f"{name}.json"].tobytes())
-            indices, indptr = arrays[f"{name}.indices"], arrays[f"{name}.indptr"]
-            ones = np.ones(len(indices), np.float32)
-            return sparse.csr_array((ones, indices, indptr), shape=tuple(arrays[f"{name}.shape"]))
-
-        return cls(**{field.name: unpack(field.name) for field in fields(cls)})  # type: ignore[arg-type]

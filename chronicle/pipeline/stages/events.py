@@ -1,51 +1,72 @@
-"""The index behind `when`, `similar` and `link`. It is brought up to date when they ask, month by month."""
+"""The events behind `when`, `similar` and `link`: the checked model's, in the words of the other stages.
+
+They are brought up to date when a question is asked, not by a stage of the table, so a night pays nothing.
+"""
 
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass, field
-from datetime import date
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
 
-from sqlalchemy import select
-
-from chronicle.core.fingerprints import ID_BITS, fingerprint, format_id
+from chronicle.core.fingerprints import ID_BITS, format_id
 from chronicle.core.periods import block_named
 from chronicle.core.records import Article, Citation
-from chronicle.core.text.tokens import LEAD_WORDS
-from chronicle.method.embeddings.index import EventIndex, EventText, EventTexts, Lexicon, Stemmer
-from chronicle.method.embeddings.words import WordVectors
+from chronicle.core.text.tokens import LEAD_WORDS, lemmatizer
+from chronicle.method.embeddings.index import VERSION, EventIndex, EventText, EventTexts
+from chronicle.method.stories.vocabulary import Vocabulary
+from chronicle.pipeline import runner
+from chronicle.pipeline.runner import Output
+from chronicle.pipeline.scope import contents_of
 from chronicle.pipeline.stages import embed, snapshots
 from chronicle.pipeline.stages.snapshots import Snapshot
+from chronicle.pipeline.stages.stories import read_tally
 from chronicle.pipeline.workspace import Workspace
-from chronicle.store import articles, progress, registry, tables
-from chronicle.store.database import Database, advance, drop_heads
-from chronicle.store.objects import Objects
-from chronicle.store.progress import lease
+from chronicle.store import articles, progress, registry
+from chronicle.store.database import Database, drop_heads
 
-HEAD = "event index"
-
-
-@dataclass(frozen=True)
-class IndexFiles:
-    lexicon: str = ""
-    blocks: dict[str, str] = field(default_factory=dict)
-
-    def files(self) -> list[str]:
-        return [self.lexicon, *self.blocks.values()]
+STAGE = "event index"
+"""Its subjects are months and trained models. Each has a head that begins with this name."""
 
 
-def read_index(objects: Objects, files: Sequence[str]) -> EventIndex:
-    lexicon = Lexicon.from_arrays(objects.arrays(files[0]))
-    parts = [EventTexts.from_arrays(objects.arrays(file)) for file in files[1:]]
-    return EventIndex(EventTexts.join(parts or [EventTexts.analyse([], lexicon.stemmer)]), lexicon)
+def open_index(workspace: Workspace) -> EventIndex | None:
+    """None while there are no events."""
+    if not (files := _files(workspace)):
+        return None
+    months, tallies, _ = files
+
+    def read() -> EventIndex:
+        reports = EventTexts.join([EventTexts.from_arrays(workspace.objects.arrays(file)) for file in months])
+        vocabulary = Vocabulary(read_tally(workspace.objects, tallies), embed.read_vectors(workspace))
+        return EventIndex(reports, vocabulary, lemmatizer(workspace.settings.text))
+
+    index = workspace.memo.get(STAGE, files, read)
+    return index if len(index.reports) else None
+
+
+def model_keeper(workspace: Workspace) -> Callable[[str, Callable[[], Mapping[str, Any]]], dict[str, Any]]:
+    """For the index as it is now: gives the arrays of a named model, which is trained if need be."""
+    inputs = _files(workspace), workspace.settings.seed
+
+    def keep(name: str, train: Callable[[], Mapping[str, Any]]) -> dict[str, Any]:
+        [file] = _update(workspace, {name: inputs}, lambda _: train())
+        return workspace.objects.arrays(file)
+
+    return keep
+
+
+def drop_index(workspace: Workspace) -> None:
+    """The next question makes it again."""
+    database = workspace.database
+    with progress.lease(database, STAGE):
+        heads = [head for head in database.heads() if head.startswith(STAGE)]
+        with database.transaction() as connection:
+            drop_heads(connection, heads)
+            progress.forget(connection, STAGE)
 
 
 def cite(database: Database, reports: EventTexts, rows: Sequence[int]) -> list[Citation]:
     """The articles behind some reports, as far as they are still stored."""
-    keys, c = [int(reports.keys[row]) for row in rows], tables.articles.c
-    days = {date.fromordinal(reports.days[row]) for row in rows}
-    query = select(c.key, c.id, c.title, c.day, c.source, c.url)
-    stored = database.rows(query.where(c.day.in_(days), c.key.in_(keys), ~c.superseded))
-    found = {key: Citation(*fields) for key, *fields in stored}
+    keys = [int(reports.keys[row]) for row in rows]
+    found = {each.key: Citation.of(each.article) for each in articles.read_by_key(database, keys)}
     return [found[key] for key in keys if key in found]
 
 
@@ -55,75 +76,53 @@ def successor(database: Database, event: str) -> str:
     return format_id(registry.resolve(database, int(event, 16))) if is_id else event
 
 
-STAGE = "index events"
-LEXICON = "lexicon"
-
-
-def open_index(workspace: Workspace) -> EventIndex | None:
-    """None before the first run."""
+def _files(workspace: Workspace) -> tuple[tuple[str, ...], tuple[str, ...], str] | None:
+    """Those of the months' reports, of their tallies, and of the word vectors."""
     database = workspace.database
-    if not (database.head(embed.HEAD) and database.head(snapshots.CHECKED)):
+    vectors, checked = database.head(embed.HEAD), database.head(snapshots.CHECKED)
+    if not (vectors and checked and (blocks := workspace.objects.record(checked, Snapshot).blocks)):
         return None
-    _update(workspace)
-    files = tuple(workspace.objects.record(str(database.head(HEAD)), IndexFiles).files())
-    return workspace.memo.get("event index", files, lambda: read_index(workspace.objects, files))
+    analysed = progress.days_done(database, "analyse")
+    inputs = {
+        month: (block.file, contents_of(block_named(month), analysed)) for month, block in blocks.items()
+    }
+    months = _update(
+        workspace, inputs, lambda month: _reports(workspace, month, blocks[month].file).to_arrays()
+    )
+    return months, tuple(runner.file_of(workspace, "tally", block_named(month)) for month in blocks), vectors
 
 
-def drop_index(workspace: Workspace) -> None:
-    with lease(workspace.database, STAGE), workspace.database.transaction() as connection:
-        drop_heads(connection, [HEAD])
-        progress.forget(connection, STAGE)
+def _update(
+    workspace: Workspace, inputs: Mapping[str, object], make: Callable[[str], Mapping[str, Any]]
+) -> tuple[str, ...]:
+    """The file of each subject's arrays."""
+
+    def compute(todo: Mapping[str, str]) -> Output:
+        subjects = workspace.track(list(todo), "Indexing events")
+        return Output(
+            {f"{STAGE} {each}": workspace.objects.put_arrays("events", make(each)) for each in subjects}
+        )
+
+    versioned = {subject: (VERSION, own) for subject, own in inputs.items()}
+    runner.update(workspace, STAGE, lambda: versioned, compute, lease=STAGE)
+    heads = workspace.database.heads()
+    return tuple(heads[f"{STAGE} {subject}"] for subject in inputs)
 
 
-def _update(workspace: Workspace) -> None:
-    """Index the latest checked model with the latest word vectors."""
-    database, objects, language = workspace.database, workspace.objects, workspace.settings.text.language
-    if progress.done(database, STAGE) == _inputs(_sources(workspace), language):
-        return
-    with lease(database, STAGE):
-        sources = _sources(workspace)
-        wanted = _inputs(sources, language)
-        parent, done = database.head(HEAD), progress.done(database, STAGE)
-        before = objects.record(parent, IndexFiles) if parent and done else IndexFiles()
-        files, stemmer = {LEXICON: before.lexicon} | before.blocks, Stemmer.for_language(language)
-        for name in workspace.track([n for n in wanted if done.get(n) != wanted[n]], "Indexing events"):
-            if name == LEXICON:
-                lexicon = Lexicon.from_lemmas(WordVectors.from_arrays(objects.arrays(sources[name])), stemmer)
-                files[name] = objects.put_arrays("events", lexicon.to_arrays())
-            else:
-                reports = EventTexts.analyse(_reports(workspace, name, sources[name]), stemmer)
-                files[name] = objects.put_arrays("events", reports.to_arrays())
-        manifest = IndexFiles(files[LEXICON], {name: files[name] for name in sources if name != LEXICON})
-        version = objects.put_record("events", manifest)
-        with database.transaction() as connection:
-            advance(connection, HEAD, parent, version)
-            progress.forget(connection, STAGE)
-            progress.record(connection, STAGE, wanted)
-
-
-def _sources(workspace: Workspace) -> dict[str, str]:
-    """The file that each part of the index is made from."""
-    vectors, snapshot = (str(workspace.database.head(name)) for name in (embed.HEAD, snapshots.CHECKED))
-    blocks = workspace.objects.record(snapshot, Snapshot).blocks
-    return {LEXICON: vectors} | {name: block.file for name, block in blocks.items()}
-
-
-def _inputs(sources: dict[str, str], language: str) -> dict[str, str]:
-    return {name: fingerprint(language, file) for name, file in sources.items()}
-
-
-def _reports(workspace: Workspace, month: str, file: str) -> list[EventText]:
+def _reports(workspace: Workspace, month: str, block: str) -> EventTexts:
     """An article's category is its topic in the event model."""
-    model = snapshots.read_blocks(workspace.objects, [file])
-    period = block_named(month)
-    stored = {each.key: each.article for each in articles.read(workspace.database, period)}
-    return [
+    database, period = workspace.database, block_named(month)
+    model = snapshots.read_blocks(workspace.objects, [block])
+    leads = {each.key: each.lead for each in articles.read_leads(database, period)}
+    stored = {each.key: each.article for each in articles.read(database, period) if each.key in leads}
+    reports = [
         EventText(format_id(event), stored[key].date, _opening(stored[key]), f"topic {topic}", key=key)
         for key, event, topic in zip(
             model.keys.tolist(), model.events.tolist(), model.topics.tolist(), strict=True
         )
         if key in stored
     ]
+    return EventTexts.of(reports, [leads[each.key].split() for each in reports])
 
 
 def _opening(article: Article) -> str:

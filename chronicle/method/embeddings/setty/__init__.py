@@ -16,8 +16,8 @@ _NOT_NAMES = {"CARDINAL", "DATE", "MONEY", "ORDINAL", "PERCENT", "QUANTITY", "TI
 _WORD_OR_BREAK = re.compile(r"(?:\w\.){2,}|\w[\w'’-]*|[^\w ]")
 
 
-def installed_model(index: EventIndex) -> str | None:
-    return next(filter(find_spec, ENGLISH_MODELS), None) if index.stemmer.language == "english" else None
+def installed_model(language: str) -> str | None:
+    return next(filter(find_spec, ENGLISH_MODELS), None) if language == "en" else None
 
 
 def find_entities(index: EventIndex, texts: Iterable[str], model: str | None) -> Iterator[list[str]]:
@@ -39,8 +39,7 @@ def _runs_of_names(index: EventIndex, text: str) -> list[str]:
     """A capital alone proves nothing in a headline, so the reports must mostly write the word with one."""
     runs: list[list[str]] = [[]]
     for word in _WORD_OR_BREAK.findall(text):
-        stems = [index.columns[stem] for stem in index.stemmer(word) if stem in index.columns]
-        if word != word.lower() and index.is_name[stems].any():
+        if word != word.lower() and index.is_name[index.columns_of(index.lemmas_of(word))].any():
             runs[-1].append(word)
         elif runs[-1]:
             runs.append([])

@@ -1,21 +1,31 @@
 """Similar events and linking by Setty's network embeddings: skip-gram over walks on the event graph."""
 
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import date
 from enum import IntEnum
 from functools import cached_property
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
+from chronicle.core.arrays import packed, unpacked
 from chronicle.core.periods import block_name
-from chronicle.method.embeddings.index import QUERY_STEMS, EventIndex, Floats, Hit, unit
+from chronicle.core.text.bags import unit_rows
+from chronicle.method.embeddings.index import QUERY_WORDS, EventIndex, Floats, Hit
 from chronicle.method.embeddings.setty import find_entities
 from chronicle.method.embeddings.similar import timeliness
-from chronicle.method.embeddings.words import Packable
+from chronicle.method.embeddings.words import unit
+
+WALKS_PER_EVENT = 10
+WALK_LENGTH = 40
+P, Q = 1.0, 1.0
+LONGEST_NAME = 6
+MATCH = 0.5
+"""Below this score, an article is about none of the events."""
 
 
 class NodeKind(IntEnum):
@@ -28,7 +38,7 @@ class NodeKind(IntEnum):
 @dataclass(frozen=True)
 class EventGraph:
     names: list[str]
-    """Events come first, in the order of `EventIndex.rows_of`. An entity's name is its stems."""
+    """Events come first, in the order of `EventIndex.rows_of`. An entity's name is its lemmas."""
     kinds: NDArray[np.int8]
     types: NDArray[np.intp]
     """The category that most of a node's events have, or -1. Times have none."""
@@ -67,7 +77,7 @@ class EventGraph:
                 (NodeKind.TIME, block_name(date.fromordinal(reports.days[row]))),
                 # "Wang Yi (politician)" is "Wang Yi" in an article.
                 *(
-                    (NodeKind.ENTITY, " ".join(index.stemmer(re.sub(r" \([^()]*\)$", "", name))))
+                    (NodeKind.ENTITY, " ".join(index.lemmas_of(re.sub(r" \([^()]*\)$", "", name))))
                     for name in names
                 ),
             ]
@@ -98,16 +108,8 @@ def _edges(together: sparse.csr_array, events: int) -> sparse.csr_array:
     return edges
 
 
-WALKS_PER_EVENT = 10
-WALK_LENGTH = 40
-P, Q = 1.0, 1.0
-LONGEST_NAME = 6
-MATCH = 0.5
-"""Below this score, an article is about none of the events."""
-
-
 @dataclass(frozen=True)
-class NodeVectors(Packable):
+class NodeVectors:
     events: Floats
     """In the order of `EventIndex.rows_of`."""
     names: list[str]
@@ -122,7 +124,6 @@ class NodeVectors(Packable):
 
     @classmethod
     def from_walks(cls, graph: EventGraph, steps: sparse.csr_array, seed: int) -> Self:
-        from chronicle.core.text.bags import unit_rows
         from chronicle.method.embeddings.setty.skipgram import skipgram
         from chronicle.method.embeddings.setty.walks import walk
 
@@ -132,11 +133,17 @@ class NodeVectors(Packable):
         walks = walk(steps, starts, WALK_LENGTH, P, Q, random)
         text = np.pad(walks, ((0, 0), (0, 1)), constant_values=-1).ravel()
         vectors = skipgram(text, len(graph.names), 1, 1, seed)
-        unmet = entities[
-            ~vectors[entities].any(axis=1)
-        ]  # Such as those of one event, whose vector they take.
+        # Such as the entities of one event, whose vector they take.
+        unmet = entities[~vectors[entities].any(axis=1)]
         vectors[unmet] = unit_rows(graph.edges[unmet][:, events]) @ vectors[events]
         return cls(vectors[events], [graph.names[node] for node in entities], vectors[entities])
+
+    def to_arrays(self) -> dict[str, NDArray[Any]]:
+        return {"events": self.events, "names": packed(self.names), "entities": self.entities}
+
+    @classmethod
+    def from_arrays(cls, arrays: Mapping[str, NDArray[Any]]) -> Self:
+        return cls(arrays["events"], unpacked(arrays["names"]), arrays["entities"])
 
     @cached_property
     def _entity_rows(self) -> dict[str, int]:
@@ -144,17 +151,14 @@ class NodeVectors(Packable):
 
     def of_text(self, index: EventIndex, text: str) -> Floats:
         """The centroid of the graph's entities that the text names."""
-        stems = index.stemmer(text)[:QUERY_STEMS]
-        phrases = {" ".join(stems[at : at + n + 1]) for at in range(len(stems)) for n in range(LONGEST_NAME)}
+        lemmas = index.lemmas_of(text)[:QUERY_WORDS]
+        phrases = {
+            " ".join(lemmas[at : at + n + 1]) for at in range(len(lemmas)) for n in range(LONGEST_NAME)
+        }
         names = sorted(phrases & self._entity_rows.keys())
         # An entity may be a common word, such as "Protest", which says little.
         specificity = index.weights**2 * np.where(index.is_name, 1, 0.3)
-        weights = np.array(
-            [
-                sum(specificity[index.columns[stem]] for stem in name.split() if stem in index.columns)
-                for name in names
-            ]
-        )
+        weights = np.array([specificity[index.columns_of(name.split())].sum() for name in names])
         return unit(weights @ self.entities[[self._entity_rows[name] for name in names]])
 
     def similar(self, index: EventIndex, event_or_text: str, top: int) -> list[Hit]:
