@@ -92,14 +92,15 @@ class Catalogue:
     def of_workspace(cls, workspace: "Workspace", announce: Announcer = log.info) -> Self:
         from chronicle.pipeline.stages import events  # A question about a file need not load the pipeline.
 
-        if not (index := events.open_index(workspace)):
+        files = events.index_files(workspace)
+        if not (files and len((index := events.read_index(workspace, files)).reports)):
             raise WorkspaceError(
                 f"{workspace.root} has no events yet. Run `chronicle update` or `chronicle backfill` first, "
                 "or name a list of events with --events."
             )
         return cls(
             index,
-            events.model_keeper(workspace),
+            partial(events.trained, workspace, files),
             announce,
             workspace.settings.seed,
             workspace.settings.text,

@@ -6,7 +6,10 @@ from datetime import date, timedelta
 from functools import cache
 from itertools import product
 
-from chronicle.method.embeddings.index import EventIndex, EventText, EventTexts, Lexicon, Stemmer
+from chronicle.core.method_settings import TextSettings
+from chronicle.core.text.tokens import lemmatizer
+from chronicle.method.embeddings.index import EventIndex, EventText, analyse
+from chronicle.method.stories.vocabulary import Vocabulary
 
 PLACES = {
     "Arvon": "Telmar",
@@ -62,14 +65,10 @@ EVENTS = [
 ]
 
 
-@cache
-def stemmer():
-    return Stemmer.for_language("en")
-
-
 def index_of(reports):
-    lexicon = Lexicon.train([each.text for each in reports], stemmer(), 0)
-    return EventIndex(EventTexts.analyse(reports, stemmer()), lexicon)
+    lemmas_of = lemmatizer(TextSettings())
+    texts, tally, vectors = analyse(reports, lemmas_of)
+    return EventIndex(texts, Vocabulary(tally, vectors), lemmas_of)
 
 
 @cache

@@ -91,6 +91,6 @@ def test_late_fusion_gives_a_faint_word_a_full_vote():
 def test_feedback_favours_the_story_s_own_words_and_finds_reports_without_the_query_s():
     model = feedback_model(index(), np.array(index().rows_of["dam-0"] + index().rows_of["quake-Faro-0"]))
     assert model.sum() == pytest.approx(1)
-    assert model[index().vocabulary.columns["plaqu"]] > model[index().vocabulary.columns["earthquak"]]
+    assert model[index().vocabulary.columns["plaque"]] > model[index().vocabulary.columns["earthquake"]]
     rows = pseudo_relevant(index(), index().query("plaque"), 5)
     assert [index().reports.events[row] for row in rows] == ["dam-0", "dam-1"]

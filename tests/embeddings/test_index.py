@@ -4,10 +4,9 @@ from datetime import date
 import numpy as np
 from scipy import sparse
 
-from chronicle.method.embeddings.index import EventText, EventTexts, Lexicon, Stemmer, best
+from chronicle.method.embeddings.index import EventIndex, EventText, EventTexts, analyse, best
 from chronicle.method.embeddings.setty import find_entities
-from chronicle.method.embeddings.words import WordVectors
-from tests.embeddings.history import EVENTS, index, index_of, stemmer
+from tests.embeddings.history import EVENTS, index, index_of
 
 
 def assert_same(one, other, but=()):
@@ -18,27 +17,23 @@ def assert_same(one, other, but=()):
         )
 
 
-def test_stems_keep_figures_and_drop_stop_words():
-    text = "Three of the U.S. rescuers' dogs died in Zürich's 7.8 quake"
-    assert stemmer()(text) == ["three", "us", "rescuer", "dog", "die", "zurich", "7.8", "quak"]
-
-
-def test_a_language_that_snowball_lacks_keeps_whole_words():
-    assert Stemmer("klingon", [])("Running dogs") == ["running", "dogs"]
-
-
 def test_parts_joined_equal_the_whole_analysed_at_once():
-    parts = [EventTexts.analyse(part, stemmer()) for part in (EVENTS[:20], [], EVENTS[20:])]
-    assert_same(EventTexts.join(parts), index().reports)
+    whole = index()
+    parts = [analyse(part, whole.lemmas_of)[0] for part in (EVENTS[:20], [], EVENTS[20:])]
+    joined = EventIndex(EventTexts.join(parts), whole.vocabulary, whole.lemmas_of)
+    assert_same(joined.reports, whole.reports, but=("bags", "lemmas"))
+    np.testing.assert_array_equal(joined.bags.toarray(), whole.bags.toarray())
 
 
 def test_reports_survive_being_packed():
     assert_same(EventTexts.from_arrays(index().reports.to_arrays()), index().reports)
 
 
-def test_a_stem_takes_the_vector_of_its_shortest_lemma():
-    lexicon = Lexicon.from_lemmas(WordVectors(["election", "elect", "the"], np.eye(3, dtype="f")), stemmer())
-    assert lexicon.vectors[lexicon.rows(["elect", "unheard"])].tolist() == [[0, 1, 0], [0, 0, 0]]
+def test_a_word_of_the_news_that_no_report_has_is_unknown():
+    whole = index()
+    quakes = EventIndex(analyse(EVENTS[:3], whole.lemmas_of)[0], whole.vocabulary, whole.lemmas_of)
+    query = quakes.query("Dockers feel the earthquake")
+    assert (query.columns.tolist(), query.unknown) == ([whole.vocabulary.columns["earthquake"]], 2)
 
 
 def test_the_best_are_positive_and_ties_keep_their_order():

@@ -16,12 +16,6 @@ def test_the_story_and_the_precedents_are_told_apart(story):
     assert all(each.startswith(kind) and town not in each for each in others)
 
 
-def test_precedents_can_be_kept_to_the_past():
-    subject = Compared.of_events(index(), ["quake-Brisk-0"])
-    days = [index().reports.days[hit.row] for hit in precedents(index(), subject, 20, only_earlier=True)]
-    assert days and max(days) < subject.day
-
-
 def test_a_description_finds_its_story():
     found = same_story(index(), Compared.of_text(index(), "the strike in Corlu"), 3)
     assert {each[:-2] for each in ids(found)} == {"strike-Corlu"}

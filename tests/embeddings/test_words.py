@@ -2,7 +2,7 @@ import random
 
 import numpy as np
 
-from chronicle.method.embeddings.words import WordVectors
+from chronicle.method.embeddings.words import WordVectors, unit
 
 THEMES = [[f"{theme}{number}" for number in range(12)] for theme in ("storm", "vote", "match")]
 
@@ -14,7 +14,7 @@ def texts():
 
 def test_words_of_one_theme_are_closer_than_those_of_two():
     vectors = WordVectors.train(texts(), seed=0)
-    storms, votes = vectors.of(THEMES[0]), vectors.of(THEMES[1])
+    storms, votes = (vectors.vectors[list(map(vectors.words.index, theme))] for theme in THEMES[:2])
     assert (storms @ storms.T).min() > (storms @ votes.T).max()
 
 
@@ -25,6 +25,7 @@ def test_training_repeats_and_survives_storage():
     np.testing.assert_array_equal(restored.vectors, first.vectors)
 
 
-def test_unknown_words_are_zero_even_with_nothing_to_learn_from():
+def test_an_unknown_word_resembles_only_itself_even_with_nothing_to_learn_from():
     for vectors in (WordVectors.train(texts(), seed=0), WordVectors.train([["alone"]], seed=0)):
-        assert not vectors.of(["unheard"]).any()
+        unheard, again, other = unit(vectors.with_identity(["unheard", "unheard", "storm1"]))
+        assert unheard @ again > 0.99 and abs(unheard @ other) < 0.3

@@ -1,7 +1,6 @@
 from chronicle.core.fingerprints import format_id
 from chronicle.core.records import Period
-from chronicle.pipeline.stages import events
-from chronicle.pipeline.stages.events import STAGE, IndexFiles, open_index
+from chronicle.pipeline.stages.events import STAGE, index_files, open_index, trained
 from chronicle.service.status import suggest_date
 from chronicle.store import progress
 from tests.pipeline.world import BUILT, MONDAY, PAST, sample
@@ -9,8 +8,7 @@ from tests.pipeline.world import BUILT, MONDAY, PAST, sample
 
 def indexed(world):
     with world.open() as workspace:
-        open_index(workspace)
-        return workspace.objects.record(workspace.database.head(events.HEAD), IndexFiles)
+        return index_files(workspace)
 
 
 def test_indexing_repeats_exactly_and_writes_nothing_when_current(world):
@@ -22,16 +20,26 @@ def test_indexing_repeats_exactly_and_writes_nothing_when_current(world):
 
 
 def test_after_a_night_only_the_newest_months_are_analysed_and_the_index_follows_the_model(world):
-    before = indexed(world)
+    before, done = indexed(world), world.done(STAGE)
     world.night(MONDAY)
+    assert world.done(STAGE) == done
     after = indexed(world)
-    assert after.lexicon == before.lexicon
-    changed = {month for month, file in after.blocks.items() if before.blocks.get(month) != file}
+    assert after.vectors == before.vectors
+    changed = {month for month, inputs in world.done(STAGE).items() if done.get(month) != inputs}
     assert {"2021-03"} <= changed <= {"2021-02", "2021-03"}
     with world.open() as workspace:
         reports = open_index(workspace).reports
     expected = {key: format_id(event) for key, event in world.event_ids().items()}
     assert dict(zip(reports.keys.tolist(), reports.events, strict=True)) == expected
+
+
+def test_a_model_is_trained_once_for_each_state_of_the_index(world):
+    def stored(files, value):
+        with world.open() as workspace:
+            return trained(workspace, files, "model", lambda: {"value": value})["value"]
+
+    files = indexed(world)
+    assert [stored(files, 1), stored(files, 2), stored(files._replace(vectors="other"), 3)] == [1, 1, 3]
 
 
 def test_undated_entries_get_their_day_or_no_suggestion(world):

@@ -7,12 +7,11 @@ import pytest
 import pyzstd
 
 import chronicle
+from chronicle.core.arrays import packed
 from chronicle.core.errors import InputError, TransientError, WorkspaceError
 from chronicle.core.records import REMOVED, Article, Period
-from chronicle.method.embeddings.index import Lexicon
 from chronicle.pipeline import site
 from chronicle.pipeline.stages import closed_years, publish
-from chronicle.pipeline.stages.events import open_index
 from chronicle.pipeline.stages.ingest import ingest
 from chronicle.pipeline.stages.publish import replaced_reports
 from chronicle.service import backup, forget
@@ -90,10 +89,11 @@ def test_a_forgotten_source_leaves_no_trace_and_does_not_come_back(misled, monke
     with misled.open() as workspace:
         Editor(workspace, "disasters", "Ed").pin(entry.id)
         ingest(workspace)
-        Catalogue.of_workspace(workspace)._model("words", Lexicon, lambda: open_index(workspace).lexicon)
+        Catalogue.of_workspace(workspace).keep("names", lambda: {"names": packed([WORD])})
+        heads = workspace.database.heads()
         backup.rotate(workspace)
     assert {"site", "state", "backups"} == {path.partition("/")[0] for path in traces(misled, WORD)}
-    assert list(cache.rglob("*.npz"))
+    assert "event index names" in heads
 
     take_down(misled, source="the rumour")
     assert traces(misled, WORD) == list(cache.rglob("*.npz")) == []

@@ -11,6 +11,27 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 LEAST_WEIGHT = 0.05
+SHINGLE = 3
+PROBES = 4
+"""Two texts that overlap by 0.8 miss each other's four smallest hashes once in 600 times."""
+MOST_COMPARED = 200
+"""Of the texts that share a hash, so that a flood takes no quadratic time."""
+_NEGATION = re.compile(r"\b(?:not|no|never|cannot|without|nicht|keine?n?|pas|non|não|niet)\b|n['’]t\b")
+_OPPOSITES = [
+    pair.split("/")
+    for pair in (
+        "for/against",
+        "up/down",
+        "over/under",
+        "above/below",
+        "before/after",
+        "more/less",
+        "most/least",
+        "on/off",
+        "in/out",
+        "first/last",
+    )
+]
 
 
 def encode(texts: Sequence[Sequence[str]]) -> tuple[NDArray[np.int64], NDArray[np.int64], list[str]]:
@@ -69,43 +90,6 @@ def compact(matrix: sparse.csr_array) -> NDArray[np.float64]:
     return dense
 
 
-SHINGLE = 3
-PROBES = 4
-"""Two texts that overlap by 0.8 miss each other's four smallest hashes once in 600 times."""
-MOST_COMPARED = 200
-"""Of the texts that share a hash, so that a flood takes no quadratic time."""
-_NEGATION = re.compile(r"\b(?:not|no|never|cannot|without|nicht|keine?n?|pas|non|não|niet)\b|n['’]t\b")
-_OPPOSITES = [
-    pair.split("/")
-    for pair in (
-        "for/against",
-        "up/down",
-        "over/under",
-        "above/below",
-        "before/after",
-        "more/less",
-        "most/least",
-        "on/off",
-        "in/out",
-        "first/last",
-    )
-]
-
-
-def _says_otherwise(title: str, other: str) -> bool:
-    """The words that turn a title's sense are stop words, so its lemmas do not show them."""
-    title, other = title.lower(), other.lower()
-    if bool(_NEGATION.search(title)) != bool(_NEGATION.search(other)):
-        return True
-    own, theirs = (set(re.findall(r"\w+", each)) for each in (title, other))
-    return any({a, b} <= own ^ theirs and (a in own) != (b in own) for a, b in _OPPOSITES)
-
-
-def _shingles(lemmas: Sequence[str]) -> frozenset[int]:
-    starts = range(max(len(lemmas) - SHINGLE + 1, 1)) if lemmas else ()
-    return frozenset(crc32(" ".join(lemmas[i : i + SHINGLE]).encode()) for i in starts)
-
-
 def find_originals(
     titles: Sequence[str],
     lemmas: Sequence[Sequence[str]],
@@ -138,3 +122,17 @@ def find_originals(
         for bucket in buckets:
             bucket.append(this)
     return originals
+
+
+def _says_otherwise(title: str, other: str) -> bool:
+    """The words that turn a title's sense are stop words, so its lemmas do not show them."""
+    title, other = title.lower(), other.lower()
+    if bool(_NEGATION.search(title)) != bool(_NEGATION.search(other)):
+        return True
+    own, theirs = (set(re.findall(r"\w+", each)) for each in (title, other))
+    return any({a, b} <= own ^ theirs and (a in own) != (b in own) for a, b in _OPPOSITES)
+
+
+def _shingles(lemmas: Sequence[str]) -> frozenset[int]:
+    starts = range(max(len(lemmas) - SHINGLE + 1, 1)) if lemmas else ()
+    return frozenset(crc32(" ".join(lemmas[i : i + SHINGLE]).encode()) for i in starts)

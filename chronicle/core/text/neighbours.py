@@ -12,9 +12,8 @@ Ints = NDArray[np.int32]
 Weights = NDArray[np.float32]
 EFFORT = 256
 """Of the texts that have a word, an even sample of this many is looked at. So many are then compared."""
-
-
 GRADES = 256
+"""The steps in which cosines are counted, to find the best without sorting."""
 
 
 class Rows(NamedTuple):
@@ -92,13 +91,13 @@ def _near(
         if len(found) < end + count:
             found = np.concatenate((found[:end], np.empty(end + count, np.int32)))
             cosines = np.concatenate((cosines[:end], np.empty(end + count, np.float32)))
-        bar, room = (0, 0) if is_exact else _bar(sums, met[:count], effort)
+        threshold, room = (0, 0) if is_exact else _threshold(sums, met[:count], effort)
         for other in met[:count]:
             cosine, sums[other] = sums[other], 0
             if not is_exact:
                 grade = int(cosine * GRADES)
-                room -= grade == bar
-                if grade < bar or (grade == bar and room < 0):
+                room -= grade == threshold
+                if grade < threshold or (grade == threshold and room < 0):
                     continue
                 cosine = np.float32(0)
                 for j in range(texts.starts[other], texts.starts[other + 1]):
@@ -111,8 +110,8 @@ def _near(
 
 
 @kernel
-def _bar(sums: Weights, met: Ints, most: int) -> tuple[int, int]:
-    """The lowest grade among the best `most`, and how many of them have it. This spares sorting."""
+def _threshold(sums: Weights, met: Ints, most: int) -> tuple[int, int]:
+    """The lowest grade among the best `most`, and how many of them have it."""
     counts, grade = np.zeros(GRADES + 1, np.int32), GRADES
     for other in met:
         counts[min(int(sums[other] * GRADES), GRADES)] += 1

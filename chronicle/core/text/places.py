@@ -1,4 +1,4 @@
-"""Countries, regions and towns, by their names."""
+"""Countries, regions and towns: their names, their mentions in a text, and where they lie, by GeoNames."""
 
 import re
 import unicodedata
@@ -82,6 +82,22 @@ _NO_NAME = re.compile(
 )
 _PLAIN = str.maketrans("’—–øØłŁđĐı", "'  oOlLdDi")
 """Those that Unicode does not take apart."""
+LONGEST_NAME = 4
+_WORD = re.compile(r"(?:[A-Z]\.){2,}|[A-Za-z]+(?:-(?:au|de|e|al|on|en)-[A-Za-z]+)?")
+_WHERE = re.compile(
+    r"(?i)\b(?:in|near|off|outside|across|(?:hit|strike|rock|shake|batter|lash)s?|struck"
+    r"|(?:city|town|village|capital|province|state|island|coast|region|north|south|east|west) of)"
+    r" (?:(?:the|central|remote|rural|restive|(?:north|south)?-?(?:east|west)?(?:ern)?) )*$"
+)
+CONTINENTS = {
+    "AF": "Africa",
+    "AN": "Antarctica",
+    "AS": "Asia",
+    "EU": "Europe",
+    "NA": "North America",
+    "OC": "Oceania",
+    "SA": "South America",
+}
 
 
 class Named(NamedTuple):
@@ -193,15 +209,6 @@ def _cities() -> Iterator[tuple[Named, str, list[str]]]:
         yield named, f"{name}|{_CITY_NAMES.get(name, '')}", others
 
 
-LONGEST_NAME = 4
-_WORD = re.compile(r"(?:[A-Z]\.){2,}|[A-Za-z]+(?:-(?:au|de|e|al|on|en)-[A-Za-z]+)?")
-_WHERE = re.compile(
-    r"(?i)\b(?:in|near|off|outside|across|(?:hit|strike|rock|shake|batter|lash)s?|struck"
-    r"|(?:city|town|village|capital|province|state|island|coast|region|north|south|east|west) of)"
-    r" (?:(?:the|central|remote|rural|restive|(?:north|south)?-?(?:east|west)?(?:ern)?) )*$"
-)
-
-
 class PlaceMention(NamedTuple):
     name: str
     """As the gazetteer has it."""
@@ -227,20 +234,6 @@ def countries_named(text: str) -> dict[str, str]:
     """Their codes, by the names that the text has for them or their people."""
     meanings = {each.name: gazetteer()[each.name][0] for each in mentioned(text)}
     return {name: each.place.country for name, each in meanings.items() if each.rank in ("country", "people")}
-
-
-# Countries and continents, and where a place lies that has no position of its own. From GeoNames.
-
-
-CONTINENTS = {
-    "AF": "Africa",
-    "AN": "Antarctica",
-    "AS": "Asia",
-    "EU": "Europe",
-    "NA": "North America",
-    "OC": "Oceania",
-    "SA": "South America",
-}
 
 
 class Country(NamedTuple):

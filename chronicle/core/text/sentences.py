@@ -12,6 +12,8 @@ from chronicle.core.records import Article
 from chronicle.core.text.dates import MONTHS
 
 OPENING_CHARACTERS = 1200
+FEWEST_WORDS = 5
+"""Of a shortened sentence."""
 _DASH = r"\s*(?:--|[–—])\s*|\s+-\s+"
 _BYLINE = re.compile(r"^By (?:[A-Z][\w.'’-]*,? (?:and )?){1,8}?[A-Z][\w.'’-]*\s*(?:\n|\||(?=[A-Z]{3}))")
 # "LIMA, Peru (Agency) - ", "(Agency) - ", "SAN JOSE, Calif., March 3 — "
@@ -65,6 +67,14 @@ _PADDED_NUMBER = re.compile(
     r"|\b\d+ \. \d(?:\b|\d\b(?= ?(?:%|per|[mb]illion)))"
 )
 _RUBRIC = re.compile(r"([^:]{1,30}?)(?::|(?<=[A-Z]{5})-)")
+_BOUNDARY = re.compile(
+    r";\s|\s[–—]\s|(?<=[a-z]{3})\. (?=[A-Z])"
+    r"|,\s(?=(?:and|but|as|while|amid|after|with|in what|in an?|in the (?:latest|worst|first))\s)"
+    r"|,\s(?=[a-z]{3,}ing\s)"
+)
+_SOURCE = re.compile(r"(?i)\b(?:says?|said|according to|reports?|reported|claim(?:s|ed)?|alleged)\b")
+_TOLL = re.compile(r"(?i)\b(?:kill\w*|dead|died)\b")
+_PAIRS = {"(": ")", "“": "”", "[": "]"}
 
 
 def clean_title(title: str) -> str:
@@ -100,6 +110,21 @@ def dateline(article: Article) -> str:
     return re.sub(rf"\(.*|{_DASH}", "", found[0]).strip() if found else ""
 
 
+def shortened(sentence: str, most_words: int) -> str | None:
+    """Its longest beginning of at most so many words that ends with a clause, and keeps its sense.
+
+    A claim must not lose its source, nor a disaster its toll. A pair of dashes holds an aside, and no clause.
+    """
+    for boundary in reversed(list(_BOUNDARY.finditer(sentence))):
+        kept, rest = sentence[: boundary.start()], sentence[boundary.start() :]
+        loses = any(cue.search(rest) and not cue.search(kept) for cue in (_SOURCE, _TOLL))
+        is_open = kept.count('"') % 2 or any(kept.count(a) != kept.count(b) for a, b in _PAIRS.items())
+        is_aside = boundary[0].strip() in "–—" and sentence.count(boundary[0]) > 1
+        if FEWEST_WORDS <= len(kept.split()) <= most_words and not (loses or is_open or is_aside):
+            return kept + "." * sentence.rstrip("\"'”’").endswith(".")
+    return None
+
+
 def _without_heading(text: str) -> str:
     return _SLUG.sub("", _BYLINE.sub("", html.unescape(text)).strip())
 
@@ -122,29 +147,3 @@ def _unpadded(text: str) -> str:
     if not _IS_PADDED.search(text):
         return text
     return _PADDING.sub("", _PADDED_NUMBER.sub(lambda e: e[0] if e["day"] else e[0].replace(" ", ""), text))
-
-
-FEWEST_WORDS = 5
-_BOUNDARY = re.compile(
-    r";\s|\s[–—]\s|(?<=[a-z]{3})\. (?=[A-Z])"
-    r"|,\s(?=(?:and|but|as|while|amid|after|with|in what|in an?|in the (?:latest|worst|first))\s)"
-    r"|,\s(?=[a-z]{3,}ing\s)"
-)
-_SOURCE = re.compile(r"(?i)\b(?:says?|said|according to|reports?|reported|claim(?:s|ed)?|alleged)\b")
-_TOLL = re.compile(r"(?i)\b(?:kill\w*|dead|died)\b")
-_PAIRS = {"(": ")", "“": "”", "[": "]"}
-
-
-def shortened(sentence: str, most_words: int) -> str | None:
-    """Its longest beginning of at most so many words that ends with a clause, and keeps its sense.
-
-    A claim must not lose its source, nor a disaster its toll. A pair of dashes holds an aside, and no clause.
-    """
-    for boundary in reversed(list(_BOUNDARY.finditer(sentence))):
-        kept, rest = sentence[: boundary.start()], sentence[boundary.start() :]
-        loses = any(cue.search(rest) and not cue.search(kept) for cue in (_SOURCE, _TOLL))
-        is_open = kept.count('"') % 2 or any(kept.count(a) != kept.count(b) for a, b in _PAIRS.items())
-        is_aside = boundary[0].strip() in "–—" and sentence.count(boundary[0]) > 1
-        if FEWEST_WORDS <= len(kept.split()) <= most_words and not (loses or is_open or is_aside):
-            return kept + "." * sentence.rstrip("\"'”’").endswith(".")
-    return None

@@ -23,7 +23,7 @@ TYPICAL_RARITY = 6
 """A word that is rarer than this says no more about the type of an event."""
 LINK_SHORTLIST = 100
 OPENING = 10
-MATCH = 0.27
+MATCH = 0.26
 """Below this score, an article is about none of the events."""
 
 
@@ -70,12 +70,10 @@ def same_story(index: EventIndex, subject: Compared, top: int) -> list[Hit]:
     return index.hits(*_story_scores(index, story, top), top, subject.events)
 
 
-def precedents(index: EventIndex, subject: Compared, top: int, only_earlier: bool = False) -> list[Hit]:
+def precedents(index: EventIndex, subject: Compared, top: int) -> list[Hit]:
     typical = np.minimum(index.rarity, TYPICAL_RARITY) * ~(index.is_name | index.is_number)
     wanted = unit(subject.amounts * typical[subject.columns]) * typical[subject.columns]
     overlap = index.having(subject.columns, wanted) / np.sqrt(index.lengths)
-    if only_earlier and subject.day:
-        overlap *= index.reports.days < subject.day
     rows = _shortlist(index, subject, overlap, top)
     cosines = overlap[rows] * np.sqrt(index.lengths[rows] / (index.bags[rows] @ typical**2))
     what = (cosines + index.closeness(subject.columns, subject.amounts, rows, typical)) / 2

@@ -48,14 +48,8 @@ class WordVectors:
         vectors = unit(basis * np.sqrt(strengths))
         return cls([vocabulary[word] for word in kept], unit(vectors - vectors.mean(axis=0)))
 
-    def of(self, vocabulary: Sequence[str]) -> Matrix:
-        """A row for each word, of zeros if it is unknown."""
-        known = {word: row for row, word in enumerate(self.words)}
-        padded = np.vstack([self.vectors, np.zeros(self.vectors.shape[1], np.float32)])
-        return padded[[known.get(word, -1) for word in vocabulary]]
-
     def with_identity(self, vocabulary: Sequence[str]) -> Matrix:
-        """Like `of`, but each word also resembles itself, the more so the less news there was to learn from.
+        """A row for each word. Each also resembles itself, the more so the less news there was to learn from.
 
         Random directions are nearly at right angles, so with a day's news this is a match of words.
         """

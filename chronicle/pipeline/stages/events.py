@@ -5,13 +5,14 @@ They are brought up to date when a question is asked, not by a stage of the tabl
 
 import re
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from chronicle.core.fingerprints import ID_BITS, format_id
 from chronicle.core.periods import block_named
 from chronicle.core.records import Article, Citation
 from chronicle.core.text.tokens import LEAD_WORDS, lemmatizer
 from chronicle.method.embeddings.index import VERSION, EventIndex, EventText, EventTexts
+from chronicle.method.embeddings.words import WordVectors
 from chronicle.method.stories.vocabulary import Vocabulary
 from chronicle.pipeline import runner
 from chronicle.pipeline.runner import Output
@@ -27,30 +28,54 @@ STAGE = "event index"
 """Its subjects are months and trained models. Each has a head that begins with this name."""
 
 
+class IndexFiles(NamedTuple):
+    reports: tuple[str, ...]
+    """One for each month, like the tallies."""
+    tallies: tuple[str, ...]
+    vectors: str
+
+
 def open_index(workspace: Workspace) -> EventIndex | None:
     """None while there are no events."""
-    if not (files := _files(workspace)):
+    return read_index(workspace, files) if (files := index_files(workspace)) else None
+
+
+def index_files(workspace: Workspace) -> IndexFiles | None:
+    """The reports of the months that have changed are stored first. None while there are no events."""
+    database = workspace.database
+    vectors, checked = database.head(embed.HEAD), database.head(snapshots.CHECKED)
+    blocks = workspace.objects.record(checked, Snapshot).blocks if checked else {}
+    if not (vectors and any(block.articles for block in blocks.values())):
         return None
-    months, tallies, _ = files
+    analysed = progress.days_done(database, "analyse")
+    inputs = {
+        month: (block.file, contents_of(block_named(month), analysed)) for month, block in blocks.items()
+    }
+    reports = _update(
+        workspace, inputs, lambda month: _reports(workspace, month, blocks[month].file).to_arrays()
+    )
+    tallies = tuple(runner.file_of(workspace, "tally", block_named(month)) for month in blocks)
+    return IndexFiles(reports, tallies, vectors)
+
+
+def read_index(workspace: Workspace, files: IndexFiles) -> EventIndex:
+    objects = workspace.objects
 
     def read() -> EventIndex:
-        reports = EventTexts.join([EventTexts.from_arrays(workspace.objects.arrays(file)) for file in months])
-        vocabulary = Vocabulary(read_tally(workspace.objects, tallies), embed.read_vectors(workspace))
+        reports = EventTexts.join([EventTexts.from_arrays(objects.arrays(file)) for file in files.reports])
+        vectors = WordVectors.from_arrays(objects.arrays(files.vectors))
+        vocabulary = Vocabulary(read_tally(objects, files.tallies), vectors)
         return EventIndex(reports, vocabulary, lemmatizer(workspace.settings.text))
 
-    index = workspace.memo.get(STAGE, files, read)
-    return index if len(index.reports) else None
+    return workspace.memo.get(STAGE, files, read)
 
 
-def model_keeper(workspace: Workspace) -> Callable[[str, Callable[[], Mapping[str, Any]]], dict[str, Any]]:
-    """For the index as it is now: gives the arrays of a named model, which is trained if need be."""
-    inputs = _files(workspace), workspace.settings.seed
-
-    def keep(name: str, train: Callable[[], Mapping[str, Any]]) -> dict[str, Any]:
-        [file] = _update(workspace, {name: inputs}, lambda _: train())
-        return workspace.objects.arrays(file)
-
-    return keep
+def trained(
+    workspace: Workspace, files: IndexFiles, name: str, train: Callable[[], Mapping[str, Any]]
+) -> dict[str, Any]:
+    """The arrays of a model of that index, which is trained if need be."""
+    [file] = _update(workspace, {name: (*files, workspace.settings.seed)}, lambda _: train())
+    return workspace.objects.arrays(file)
 
 
 def drop_index(workspace: Workspace) -> None:
@@ -74,22 +99,6 @@ def successor(database: Database, event: str) -> str:
     """The id that an event goes by now. Any other text is returned as it is."""
     is_id = re.fullmatch(f"[0-9a-f]{{{ID_BITS // 4}}}", event)
     return format_id(registry.resolve(database, int(event, 16))) if is_id else event
-
-
-def _files(workspace: Workspace) -> tuple[tuple[str, ...], tuple[str, ...], str] | None:
-    """Those of the months' reports, of their tallies, and of the word vectors."""
-    database = workspace.database
-    vectors, checked = database.head(embed.HEAD), database.head(snapshots.CHECKED)
-    if not (vectors and checked and (blocks := workspace.objects.record(checked, Snapshot).blocks)):
-        return None
-    analysed = progress.days_done(database, "analyse")
-    inputs = {
-        month: (block.file, contents_of(block_named(month), analysed)) for month, block in blocks.items()
-    }
-    months = _update(
-        workspace, inputs, lambda month: _reports(workspace, month, blocks[month].file).to_arrays()
-    )
-    return months, tuple(runner.file_of(workspace, "tally", block_named(month)) for month in blocks), vectors
 
 
 def _update(
