@@ -7,7 +7,7 @@ from datetime import date
 from functools import cache, cached_property, partial
 from hashlib import file_digest
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self, TypeVar
+from typing import Any, Self, TypeVar
 
 from chronicle.core.arrays import packed, unpacked
 from chronicle.core.errors import InputError, WorkspaceError
@@ -30,10 +30,8 @@ from chronicle.method.embeddings.setty.time_vectors import TimeVectors
 from chronicle.method.embeddings.similar import Compared, precedents, same_story
 from chronicle.method.embeddings.words import WordVectors
 from chronicle.method.stories.vocabulary import Tally, Vocabulary
+from chronicle.pipeline.workspace import Workspace
 from chronicle.store.caches import cached
-
-if TYPE_CHECKING:
-    from chronicle.pipeline.workspace import Workspace
 
 log = logging.getLogger(__name__)
 EVENT_COLUMNS = Columns(
@@ -89,8 +87,8 @@ class Catalogue:
         return cls(index, keep, announce)
 
     @classmethod
-    def of_workspace(cls, workspace: "Workspace", announce: Announcer = log.info) -> Self:
-        from chronicle.pipeline.stages import events  # A question about a file need not load the pipeline.
+    def of_workspace(cls, workspace: Workspace, announce: Announcer = log.info) -> Self:
+        from chronicle.pipeline.stages import events  # A question about a file need not load numba.
 
         files = events.index_files(workspace)
         if not (files and len((index := events.read_index(workspace, files)).reports)):

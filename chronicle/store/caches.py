@@ -22,7 +22,10 @@ from chronicle.store.tables import lines
 # A cache of the articles' lines, and of what the reader made of them. Deleting it changes no result.
 
 
+log = logging.getLogger(__name__)
 Value = TypeVar("Value")
+MAX_BYTES = 1_000_000_000
+"""Of the user's cache folder."""
 
 
 def read_lines(
@@ -48,10 +51,6 @@ def write_lines(
 def clear_lines(database: Database) -> None:
     with database.transaction() as connection:
         connection.execute(delete(lines))
-
-
-log = logging.getLogger(__name__)
-MAX_BYTES = 1_000_000_000
 
 
 def cached(name: str, make: Callable[[], dict[str, Any]]) -> dict[str, Any]:

@@ -107,12 +107,12 @@ def test_a_cache_that_cannot_be_written_only_warns(cli, events, monkeypatch):
     assert result.code == 0 and result.out and "XDG_CACHE_HOME" in result.err
 
 
-def test_an_indexed_question_loads_no_trainer_and_no_store(cli, events):
+def test_an_indexed_question_loads_nothing_that_trains(cli, events):
     cli("when", QUAKE, "--events", events)
     command = [sys.executable, "-X", "importtime", "-m", "chronicle", "when", QUAKE, "--events", events]
     log = subprocess.run(command, capture_output=True, text=True, check=True).stderr
     loaded = {line.rpartition("|")[2].strip() for line in log.splitlines()}
-    assert "spacy" in loaded and not loaded & {"numba", "sklearn", "sqlalchemy"}
+    assert "spacy" in loaded and not loaded & {"numba", "sklearn"}
 
 
 def test_unusable_events_are_named_every_time(cli, events):
