@@ -1,4 +1,8 @@
-"""What can be made again. Any of it may be deleted."""
+"""What can be made again, so that deleting any of it changes no result.
+
+That is the articles' lines with what the reader made of them, the user's cache folder, and the files that one
+task prepares for another.
+"""
 
 import logging
 import os
@@ -19,13 +23,11 @@ from chronicle.store.database import Database, in_parts, upsert
 from chronicle.store.objects import Objects
 from chronicle.store.tables import lines
 
-# A cache of the articles' lines, and of what the reader made of them. Deleting it changes no result.
-
-
 log = logging.getLogger(__name__)
 Value = TypeVar("Value")
 MAX_BYTES = 1_000_000_000
 """Of the user's cache folder."""
+PREPARED = "prepared"
 
 
 def read_lines(
@@ -89,12 +91,6 @@ def _save(arrays: Mapping[str, Any], path: Path) -> None:
             room -= other.stat().st_size
             if room < 0 and other != path:
                 other.unlink()
-
-
-# Files that one task makes for another. Any may be lost, and is then made again.
-
-
-PREPARED = "prepared"
 
 
 def prepared_file(
