@@ -3,13 +3,15 @@ PYTHON ?= python3
 UV_VERSION := 0.13.15
 UV := .tools/uv/bin/uv
 BIN := .venv/bin
-# Two workers, each on one thread. A file stays with one worker, as its tests share fixtures.
+# Two workers, each on one thread. tests/conftest.py groups the tests that share fixtures.
+# The groups run in the folders' order: by their size, some long ones would come last and leave a core idle.
 # Many tests start programs, which must not each compile the package again.
-PYTEST := PYTHONDONTWRITEBYTECODE= OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -n 2 --dist loadfile
+PYTEST := PYTHONDONTWRITEBYTECODE= OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -n 2 --dist loadgroup --no-loadscope-reorder
 SUDO = $(if $(filter 0,$(shell id -u)),,sudo)
 ENVIRONMENT := .venv/.synced
 # What decides whether those installs work, beyond what the other tests try.
-INSTALL_INPUTS := pyproject.toml uv.lock chronicle/cli/demo.py chronicle/pipeline/language_model.py chronicle/method/subediting/prompts.py \
+INSTALL_INPUTS := pyproject.toml uv.lock chronicle/cli/demo.py chronicle/pipeline/table.py \
+	chronicle/pipeline/language_model.py chronicle/method/subediting/prompts.py \
 	$(sort $(wildcard dags/*.py chronicle/orchestration/*.py)) \
 	tests/installs.py tests/test_packaging.py tests/orchestration/test_own_airflow.py
 

@@ -13,7 +13,7 @@ CHECKOUT = Path(__file__).parents[1]
 
 def variables(**more):
     # Without the second, each module is compiled once and not in every process.
-    dropped = ("PYTHONPATH", "PYTHONDONTWRITEBYTECODE")
+    dropped = ("PYTHONPATH", "PYTHONDONTWRITEBYTECODE", "CHRONICLE_THREADS")
     return {name: value for name, value in os.environ.items() if name not in dropped} | more
 
 

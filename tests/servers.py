@@ -17,6 +17,8 @@ from urllib.request import ProxyHandler, build_opener
 
 OPENSEARCH_PACKAGE = "opensearch=3.5.0"
 OPENSEARCH_VARIABLE = "CHRONICLE_TEST_OPENSEARCH_URL"
+QUICK_START = "-XX:TieredStopAtLevel=1 -XX:-UseG1GC -XX:+UseSerialGC"
+"""Java's options for a server that does little. They halve the cost of starting it."""
 POSTGRESQL_PACKAGE = "postgresql=18.6"
 REDIS_PACKAGE = "redis-server=8.8.0"
 OLLAMA_PACKAGE = "ollama=0.24.0=cpu*"
@@ -32,17 +34,17 @@ class ServiceError(Exception):
 
 
 @contextmanager
-def opensearch():
+def opensearch(java_options=""):
     """Yield the URL of the OpenSearch named in the environment, or else of one started for this block."""
     if url := os.environ.get(OPENSEARCH_VARIABLE):
         yield url
     else:
-        with private_opensearch() as url:
+        with private_opensearch(java_options) as url:
             yield url
 
 
 @contextmanager
-def private_opensearch():
+def private_opensearch(java_options=""):
     """Start an empty OpenSearch on loopback, yield its URL, then stop it and delete its data."""
     prefix = installed(OPENSEARCH_PACKAGE, alternative=f"name a running server in {OPENSEARCH_VARIABLE}")
     home = prefix / "libexec/opensearch"
@@ -56,7 +58,7 @@ def private_opensearch():
         environment = {
             "PATH": os.defpath,
             "OPENSEARCH_JAVA_HOME": str(prefix / "lib/jvm"),
-            "OPENSEARCH_JAVA_OPTS": "-Xms512m -Xmx512m",
+            "OPENSEARCH_JAVA_OPTS": f"-Xms512m -Xmx512m {java_options}",
             "OPENSEARCH_PATH_CONF": str(folder / "config"),
             "OPENSEARCH_TMPDIR": str(folder / "tmp"),
         }

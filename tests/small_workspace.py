@@ -3,11 +3,11 @@
 import json
 import shutil
 from datetime import date
-from functools import cache
 
 import chronicle
 from chronicle import fiction
 from chronicle.core.records import Period
+from tests.once import built_once
 
 EXAMPLES = Period(date(2023, 11, 1), date(2023, 12, 31))
 BUILT = Period(date(2024, 1, 1), date(2024, 1, 31))
@@ -18,10 +18,9 @@ TOP = 5
 
 def original(tmp_path_factory):
     """A folder with news/, references/ and the workspace/ built from them."""
-    return _build(tmp_path_factory.getbasetemp() / "small-workspace")
+    return built_once(tmp_path_factory, "small-workspace", _build)
 
 
-@cache
 def _build(folder):
     news = fiction.generate(NEWS)
     news.write_news(folder / "news")
@@ -29,7 +28,6 @@ def _build(folder):
         fiction.write_reference(news.reference(name, EXAMPLES), folder / "references")
     inputs = {"news": folder / "news", "references": folder / "references"}
     chronicle.build(folder / "workspace", BUILT.first, BUILT.last, **inputs, top=TOP)
-    return folder
 
 
 def copy(tmp_path_factory):

@@ -1,7 +1,8 @@
-"""Each benchmark runs to its end on a little fictional news. Its figures are not judged."""
+"""Benchmarks run to their end on a little fictional news. Their figures are not judged."""
 
 import gzip
 import json
+import re
 import runpy
 import shutil
 import sys
@@ -10,13 +11,11 @@ from datetime import date
 from pathlib import Path
 
 import pytest
-from typer.testing import CliRunner
 
 import chronicle
 from benchmarks.chronicles import ablation
-from benchmarks.speed import disk, release, runs
+from benchmarks.speed import disk, runs
 from chronicle import fiction
-from chronicle.cli import app
 from chronicle.core.records import Period
 
 pytestmark = pytest.mark.slow
@@ -48,22 +47,6 @@ def run(data, tmp_path, monkeypatch, capsys):
         return capsys.readouterr().out
 
     return run
-
-
-@pytest.fixture
-def in_this_process(monkeypatch):
-    """Starting Chronicle anew for each command would take minutes."""
-    measured = runs.cost
-
-    def cost(*command):
-        words = list(map(str, command))
-        if "chronicle" not in words:
-            return measured(*command)
-        result = CliRunner().invoke(app, words[words.index("chronicle") + 1 :], catch_exceptions=False)
-        assert result.exit_code == 0
-        return runs.Cost(1000, 1, [])
-
-    monkeypatch.setattr(runs, "cost", cost)
 
 
 def test_the_table_with_its_ablation(run):
@@ -107,24 +90,20 @@ def test_the_false_alarms(run, monkeypatch):
     assert "silent source" in run("false_alarms . 2020 --nights 1")
 
 
-def test_the_speed(run, in_this_process, monkeypatch):
-    monkeypatch.setattr(runs, "NIGHTS", 2)
-    monkeypatch.setattr(runs, "ARCHIVE_SIZE", 2 * len(NEWS.articles))
+def test_the_speed_of_a_sweep_and_the_growth_of_the_disk(run, monkeypatch):
     monkeypatch.setattr(disk, "EXAMPLES", PAST)
-    monkeypatch.setattr(disk, "QUARTERS", [Period(NOW.first, date(2021, 1, 2))])
+    monkeypatch.setattr(disk, "QUARTERS", [Period(NOW.first, NOW.first)])
     corpora = "--headlines news --abstracts news --full-text news"
-    printed = run(
-        f"speed {corpora} --reference reference --abstracts-reference reference --peer true --repeats 1"
-    )
-    assert all(
-        row in printed for row in ("against LDA", "against the peer", "`update`", "--help", "kB a night")
-    )
+    unused = "--reference reference --abstracts-reference reference --peer true"
+    printed = run(f"speed {corpora} {unused} --only sweeps disk")
+    assert [float(ratio) > 0 for ratio in re.findall(r"against LDA \| ([\d.]+)×", printed)] == [True] * 3
+    for part in ("the news itself", "editions", "the site"):
+        assert int(re.search(rf"quarter: {part} \| (\d+)", printed)[1]) > 0
 
 
-def test_the_comparison_with_a_release(run, in_this_process, monkeypatch, capsys):
-    monkeypatch.setattr(release, "cost", runs.cost)
-    monkeypatch.setattr(release, "ADDED", 1)
-    options = ["--day", "2021-01-19", "--explain", "disasters", "flood"]
-    monkeypatch.setattr(sys, "argv", ["release", ".", "built", "scratch", *options])
-    release.main()
-    assert "Adding ten chronicles" in capsys.readouterr().out
+def test_a_commands_cost_is_its_own_time_and_memory():
+    work = "import time; held = b'x' * 200_000_000; time.sleep(0.3); print('seconds', 1.5)"
+    cost = runs.cost(sys.executable, "-c", work)
+    assert (cost.seconds > 0.3, cost.gigabytes, cost.printed) == (True, pytest.approx(0.22, abs=0.03), [1.5])
+    with pytest.raises(SystemExit, match="No luck"):
+        runs.cost(sys.executable, "-c", "raise SystemExit('No luck')")

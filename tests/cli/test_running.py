@@ -1,9 +1,11 @@
 import json
 import tomllib
+from datetime import date
 
 import pytest
 
-from tests.small_workspace import NAMES, TOP, as_of, published, site_but_feeds
+from chronicle.cli import demo
+from tests.small_workspace import BUILT, EXAMPLES, NAMES, NEWS, TOP, as_of, published, site_but_feeds
 
 JANUARY = ["--from", "2024-01-01", "--to", "2024-01-31"]
 
@@ -123,5 +125,8 @@ def test_the_demo_leaves_alone_what_is_not_its_own(cli, workspace, target):
 @pytest.mark.slow
 def test_without_the_reader_the_demo_says_so_and_goes_on_with_the_papers_preset(cli, tmp_path, monkeypatch):
     monkeypatch.setenv("CHRONICLE_READER", str(tmp_path / "nowhere"))
+    for name, less in {"EXAMPLES": EXAMPLES, "BUILT": BUILT, "NEWS": NEWS, "NIGHT": date(2024, 2, 1)}.items():
+        monkeypatch.setattr(demo, name, less)
     code, out, err = cli("demo", tmp_path / "demo")
     assert (code, "goes on with the paper's preset" in err, "chronicle show sports" in out) == (0, True, True)
+    assert as_of(tmp_path / "demo") == dict.fromkeys(NAMES, "2024-02-01")

@@ -9,6 +9,7 @@ from datetime import timedelta
 from importlib import import_module
 from unittest.mock import patch
 
+from chronicle.core.process import collect_garbage_rarely
 from chronicle.orchestration import dags_folder
 
 
@@ -39,6 +40,7 @@ def start(home):
     """A stock Airflow: nothing is set but its folders."""
     for name in [name for name in os.environ if name.startswith("AIRFLOW")]:
         del os.environ[name]
+    collect_garbage_rarely()  # As the first task would.
     os.environ.update(AIRFLOW_HOME=str(home), AIRFLOW__CORE__DAGS_FOLDER=str(dags_folder()))
 
 

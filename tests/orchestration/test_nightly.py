@@ -1,6 +1,5 @@
 import json
 from datetime import UTC, date, datetime
-from functools import partial
 
 import httpx
 import pytest
@@ -11,7 +10,7 @@ from chronicle.pipeline.workspace import Workspace
 from chronicle.service.runs import latest_runs, run_details
 from tests import small_workspace
 from tests.orchestration.driver import Fault
-from tests.small_workspace import NAMES, as_of, published, site_but_feeds, site_files
+from tests.small_workspace import NAMES, as_of, site_but_feeds, site_files
 from tests.subediting.model import TOKENS
 
 
@@ -58,86 +57,80 @@ def test_a_mistake_fails_at_once_with_its_plain_message(run_dag, tmp_path):
 
 
 @pytest.mark.services
-class TestAgainstOpenSearch:
-    @pytest.fixture
-    def night(self, run_dag, workspace, opensearch_url):
-        return partial(run_dag, workspace, opensearch_url=opensearch_url)
+def test_each_night_has_a_new_edition_and_a_rerun_changes_nothing(run_dag, workspace, opensearch_url):
+    """On OpenSearch. A run without a date goes by when it was started, in the workspace's time zone."""
 
-    def test_each_night_has_a_new_edition_and_a_rerun_changes_nothing(self, night, workspace, opensearch_url):
-        def indices():
-            return set(httpx.get(f"{opensearch_url}/chronicle-*", trust_env=False).json())
+    def indices():
+        return set(httpx.get(f"{opensearch_url}/chronicle-*", trust_env=False).json())
 
-        others = indices()
-        for number, day in enumerate(["2024-02-01", "2024-02-02"], start=2):
-            assert night(day).state == "success"
-            assert as_of(workspace) == dict.fromkeys(NAMES, day)
-            assert (workspace / f"site/sports/2024/editions/{number}.json").exists()
-        assert len(indices() - others) == 1
-        before = site_files(workspace), sorted((workspace / "state/objects").rglob("*"))
+    settings, others = workspace / "chronicle.toml", indices()
+    settings.write_text(settings.read_text().replace('"UTC"', '"Asia/Tokyo"'))
+    nights = {
+        "2024-02-01": {"day": "2024-02-01"},
+        "2024-02-02": {"logical_date": None, "run_after": datetime(2024, 2, 2, 16, tzinfo=UTC)},
+    }
+    for number, (day, run) in enumerate(nights.items(), start=2):
+        assert run_dag(workspace, opensearch_url=opensearch_url, **run).state == "success"
+        assert as_of(workspace) == dict.fromkeys(NAMES, day)
+        assert (workspace / f"site/sports/2024/editions/{number}.json").exists()
+    assert len(indices() - others) == 1
+    before = site_files(workspace), sorted((workspace / "state/objects").rglob("*"))
 
-        again = night("2024-02-01")
-        assert (again.state, again.assets) == ("success", [])
-        assert (site_files(workspace), sorted((workspace / "state/objects").rglob("*"))) == before
+    again = run_dag(workspace, "2024-02-01", opensearch_url)
+    assert (again.state, again.assets) == ("success", [])
+    assert (site_files(workspace), sorted((workspace / "state/objects").rglob("*"))) == before
 
-    def test_a_good_night_follows_a_failed_one(self, night, workspace):
-        before = site_files(workspace)
 
-        silent = night("2024-02-11")
+@pytest.mark.slow
+def test_a_good_night_follows_a_failed_one_and_a_passing_fault_is_retried(run_dag, workspace):
+    before = site_files(workspace)
 
-        assert (silent.state, silent.tasks_that("failed")) == ("failed", {"check_articles"})
-        assert "Check delivery" in silent.errors[0]
-        assert site_files(workspace) == before
+    silent = run_dag(workspace, "2024-02-11")
 
-        small_workspace.deliver(workspace, date(2024, 2, 12))
-        assert night("2024-02-12").state == "success"
-        assert set(as_of(workspace).values()) == {"2024-02-12"}
+    assert (silent.state, silent.tasks_that("failed")) == ("failed", {"check_articles"})
+    assert "Check delivery" in silent.errors[0]
+    assert site_files(workspace) == before
 
-    def test_a_broken_reference_leaves_the_others_published_and_the_run_failed(self, night, workspace):
-        (workspace / "references/disasters.csv").write_text("date,text\n")
+    small_workspace.deliver(workspace, date(2024, 2, 12))
+    fault = Fault("label", "sports", TransientError("No answer."), times=1)
+    good = run_dag(workspace, "2024-02-12", faults=[fault])
+    assert (good.state, good.tries["label[sports]"]) == ("success", 2)
+    assert set(as_of(workspace).values()) == {"2024-02-12"}
 
-        outcome = night("2024-02-01")
 
-        assert (outcome.state, outcome.tasks_that("failed")) == ("failed", {"label[disasters]"})
-        assert "disasters.csv" in outcome.errors[0]
-        assert as_of(workspace) == dict.fromkeys(NAMES, "2024-02-01") | {"disasters": "2024-01-31"}
+@pytest.mark.slow
+def test_a_broken_reference_leaves_the_others_published_and_the_run_failed(run_dag, workspace):
+    (workspace / "references/disasters.csv").write_text("date,text\n")
 
-    def test_a_run_in_which_every_reference_is_broken_fails(self, night, workspace):
-        for name in NAMES:
-            (workspace / f"references/{name}.csv").write_text("date,text\n")
+    outcome = run_dag(workspace, "2024-02-01")
 
-        outcome = night("2024-02-01")
+    assert (outcome.state, outcome.tasks_that("failed")) == ("failed", {"label[disasters]"})
+    assert "disasters.csv" in outcome.errors[0]
+    assert as_of(workspace) == dict.fromkeys(NAMES, "2024-02-01") | {"disasters": "2024-01-31"}
 
-        assert (outcome.state, outcome.tasks_that("failed")) == (
-            "failed",
-            {f"label[{name}]" for name in NAMES},
-        )
 
-    @pytest.mark.parametrize(
-        ("stage", "error"),
-        [("rank", ZeroDivisionError("a bug")), ("publish", CheckFailedError("a bad edition"))],
-    )
-    def test_so_does_a_later_failure_of_one_chronicle(self, night, workspace, stage, error):
-        task = f"chronicle.{stage}[disasters]"
+@pytest.mark.slow
+def test_so_do_later_failures_of_single_chronicles(run_dag, workspace):
+    faults = {
+        "chronicle.rank[disasters]": Fault("rank", "disasters", ZeroDivisionError("a bug")),
+        "chronicle.publish[politics]": Fault("publish", "politics", CheckFailedError("a bad edition")),
+    }
 
-        outcome = night("2024-02-01", faults=[Fault(stage, "disasters", error)])
+    outcome = run_dag(workspace, "2024-02-01", faults=list(faults.values()))
 
-        assert (outcome.state, outcome.tasks_that("failed")) == ("failed", {task})
-        assert outcome.tries[task] == 1
-        assert as_of(workspace) == dict.fromkeys(NAMES, "2024-02-01") | {"disasters": "2024-01-31"}
+    assert (outcome.state, outcome.tasks_that("failed")) == ("failed", set(faults))
+    assert [outcome.tries[task] for task in faults] == [1, 1]
+    # A publication that was skipped would let the run pass.
+    unreached = [task for task in outcome.tasks_that("upstream_failed") if task.startswith("chronicle.")]
+    assert len(unreached) == 1
+    assert as_of(workspace) == dict.fromkeys(NAMES, "2024-01-31") | {"sports": "2024-02-01"}
 
-    def test_a_passing_fault_is_retried(self, night, workspace):
-        outcome = night(
-            "2024-02-01", faults=[Fault("label", "sports", TransientError("No answer."), times=1)]
-        )
 
-        assert (outcome.state, outcome.tries["label[sports]"]) == ("success", 2)
-        assert published(workspace, "sports")["as_of"] == "2024-02-01"
+@pytest.mark.slow
+def test_a_run_in_which_every_reference_is_broken_fails(run_dag, workspace):
+    for name in NAMES:
+        (workspace / f"references/{name}.csv").write_text("date,text\n")
 
-    def test_a_run_without_a_date_goes_by_when_it_was_started_in_the_workspaces_zone(self, night, workspace):
-        settings = workspace / "chronicle.toml"
-        settings.write_text(settings.read_text().replace('"UTC"', '"Asia/Tokyo"'))
+    outcome = run_dag(workspace, "2024-02-01")
 
-        outcome = night(logical_date=None, run_after=datetime(2024, 2, 2, 16, tzinfo=UTC))
-
-        assert outcome.state == "success"
-        assert set(as_of(workspace).values()) == {"2024-02-02"}
+    assert (outcome.state, outcome.tasks_that("failed")) == ("failed", {f"label[{name}]" for name in NAMES})

@@ -1,14 +1,14 @@
 import pytest
 
+from tests.once import built_once
 from tests.pipeline.world import World
 
 
 @pytest.fixture(scope="session")
 def built(tmp_path_factory):
     """Two chronicles, built once. Tests that change anything take `world`."""
-    world = World.create(tmp_path_factory.mktemp("built"))
-    world.build()
-    return world
+    shared = built_once(tmp_path_factory, "world", lambda root: World.create(root).build())
+    return World(shared).copy(tmp_path_factory.mktemp("built") / "copy")
 
 
 @pytest.fixture

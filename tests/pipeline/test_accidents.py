@@ -84,6 +84,7 @@ def test_so_do_a_rollback_and_its_release(world):
 
 
 def test_an_empty_reference_stops_no_takedown_and_no_maintenance(world):
+    world.only("sports")
     (world.root / "references/empty.csv").touch()
     with world.open() as workspace:
         for notes in (forget_one(world, workspace), maintain(workspace)):
@@ -113,6 +114,7 @@ def test_a_search_index_that_was_cut_short_is_rebuilt(world, pattern):
 
 
 def test_a_reference_may_quote_what_looks_like_a_stored_file(world, tmp_path):
+    world.only("sports")
     with (world.root / "references/sports.csv").open("a") as file:
         file.write(f"2020-12-01,See https://example.org/news/{'ab' * 12}.html for the final.\n")
     world.night(MONDAY)

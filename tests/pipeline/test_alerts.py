@@ -48,6 +48,7 @@ def test_an_edition_is_late_six_hours_after_its_day_has_ended(built):
 
 
 def test_one_dead_source_among_several_is_reported_and_stops_nothing(world):
+    world.only("sports")
     dead = news(NIGHTS)[0].source
     world.deliver("week", [each for each in news(NIGHTS) if each.source != dead])
     chronicle.update(world.root, NIGHTS.last)
@@ -99,6 +100,7 @@ def test_a_poll_does_not_wait_for_a_run_that_reads_files(world, site):
 
 
 def test_a_failed_night_stays_in_the_status_until_its_day_has_passed(world):
+    world.only("sports")
     world.night(MONDAY)
     reference = world.root / "references/sports.csv"
     sound = reference.read_bytes()
@@ -125,6 +127,7 @@ def test_a_night_that_was_killed_has_failed(world):
 
 
 def test_nights_go_on_when_every_source_has_a_new_name(world):
+    world.only("sports")
     world.deliver("week", [replace(each, source=each.source.upper()) for each in news(NIGHTS)])
     for day in (MONDAY, TUESDAY):
         chronicle.update(world.root, day)
@@ -132,6 +135,7 @@ def test_nights_go_on_when_every_source_has_a_new_name(world):
 
 
 def test_a_failed_night_has_a_report_and_leaves_the_status_once_a_later_one_passes(world):
+    world.only("sports")
     with pytest.raises(CheckFailedError):
         chronicle.update(world.root, MONDAY)
     record, report, [step] = last_run(world)
@@ -168,6 +172,7 @@ def test_a_report_accounts_for_every_article_and_says_what_changed(world):
 
 
 def test_a_report_counts_the_articles_that_its_run_read_and_no_others(world):
+    world.only("sports")
     world.deliver("week", news(NIGHTS))
     with world.open() as workspace:
         ingest(workspace)  # As the hourly poll does.
@@ -183,6 +188,7 @@ def test_a_report_counts_the_articles_that_its_run_read_and_no_others(world):
 
 
 def test_a_report_has_nothing_of_an_edit_or_another_run_that_came_before_it_ended(world):
+    world.only("sports")
     with Workspace(world.root) as workspace:
         journal.begin(workspace, "slow", "backfill")
         world.night(MONDAY)

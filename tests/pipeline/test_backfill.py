@@ -101,6 +101,7 @@ def test_an_interrupted_backfill_spares_the_night_and_resumes_with_its_events_wh
 def test_any_number_of_processes_and_a_lost_one_give_the_same_events_and_entries(
     world, tmp_path, monkeypatch
 ):
+    world.only("sports")
     months = Period(date(1965, 1, 1), date(1965, 7, 31))
     world.deliver("old", generate(months, volume=0.3).articles)
     world.configure(backfill={"window_articles": 1})
@@ -169,6 +170,7 @@ def test_a_backfill_waits_while_a_night_is_between_two_tasks(world, monkeypatch)
 
 
 def test_a_late_article_redoes_only_the_days_that_it_touches(world):
+    world.only("sports")
     day, stages = date(2021, 1, 15), ("analyse", "index", "sample")
     before, blocks = {stage: world.done(stage) for stage in stages}, world.snapshot().blocks
     world.deliver("late", [replace(news([day])[0], title="Zeppelin lands on a glacier", text="")])

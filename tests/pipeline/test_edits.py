@@ -11,9 +11,14 @@ from chronicle.service.edit import Editor
 from chronicle.service.explain import explain
 from chronicle.service.maintain import refit
 from chronicle.service.published import release, rollback
-from tests.pipeline.world import BUILT, MONDAY, TUESDAY
+from tests.pipeline.world import BUILT, MONDAY, TUESDAY, news
 
 NAME = "disasters"
+
+
+@pytest.fixture
+def world(world):
+    return world.only(NAME)
 
 
 @pytest.fixture
@@ -29,8 +34,7 @@ def entries(world):
 
 
 @pytest.mark.slow
-def test_edits_outlast_thirty_nights_a_backfill_and_a_refit_and_so_do_addresses(world, editor):
-    (world.root / "references" / "sports.csv").unlink()
+def test_edits_outlast_a_month_of_news_a_backfill_and_a_refit_and_so_do_addresses(world, editor):
     parted, host, guest, reworded, redated, hidden, *_ = entries(world).values()
     missed = editor.years()[2021].near_misses[-1]
     editor.pin(missed.id)
@@ -59,8 +63,9 @@ def test_edits_outlast_thirty_nights_a_backfill_and_a_refit_and_so_do_addresses(
         assert len(now) <= 15
 
     verify()
-    for day in Period(MONDAY, MONDAY + timedelta(29)):
-        world.night(day)
+    world.deliver("month", news(Period(MONDAY, MONDAY + timedelta(29))))
+    for days in (0, 1, 2, 4, 8, 15, 29):  # The first nights regroup the edited stories most.
+        chronicle.update(world.root, MONDAY + timedelta(days))
         verify()
     chronicle.backfill(world.root, BUILT.first, BUILT.last)
     verify()

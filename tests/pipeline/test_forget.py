@@ -43,14 +43,20 @@ FALSE = [
 ]
 
 
-@pytest.fixture
-def misled(world):
-    """A false story has been in two editions."""
+@pytest.fixture(scope="module")
+def rumoured(built, tmp_path_factory):
+    world = built.copy(tmp_path_factory.mktemp("rumoured") / "copy")
     world.deliver("rumours", FALSE)
     world.night(MONDAY)
     world.night(TUESDAY)
     assert "Zanthrax" in str(world.published("disasters"))
     return world
+
+
+@pytest.fixture
+def misled(rumoured, tmp_path):
+    """A false story has been in two editions."""
+    return rumoured.copy(tmp_path / "copy")
 
 
 def traces(world, text):
@@ -282,6 +288,7 @@ def test_an_interrupted_takedown_is_off_the_site_and_maintenance_finishes_it(mis
 
 
 def test_a_day_may_lose_all_its_articles(world):
+    world.only("sports")
     gone = {each.id for each in news([BUILT.last, BUILT.first])}
     take_down(world, *gone)
     world.night(MONDAY)

@@ -128,6 +128,7 @@ def test_one_stray_byte_costs_only_its_line(empty):
 
 
 def test_edits_and_takedowns_follow_articles_to_their_new_day(world):
+    world.only("disasters")
     hidden, reworded, *_ = sorted(chronicle.edition(world.root, "disasters").entries, key=lambda e: e.rank)
     with world.open() as workspace:
         Editor(workspace, "disasters").hide(hidden.id)

@@ -50,6 +50,7 @@ def test_the_same_inputs_and_seed_give_the_same_entries_in_whatever_order_files_
 
 
 def test_each_night_gives_a_new_edition_and_ids_last(world):
+    world.only("sports")
     old_blocks = world.snapshot().blocks
     for number, day in enumerate((MONDAY, TUESDAY), 2):
         ids, entries = world.event_ids(), world.published("sports")["entries"]
@@ -77,6 +78,7 @@ def test_running_a_night_again_writes_nothing_but_repairs_the_site(world):
 
 
 def test_articles_after_the_runs_day_are_deferred_until_a_night_reaches_them(world):
+    world.only("sports")
     world.deliver("week", news(NIGHTS))
     chronicle.update(world.root, MONDAY)
     assert world.status().articles.deferred == len(news(NIGHTS)) - len(news([MONDAY]))
@@ -87,6 +89,7 @@ def test_articles_after_the_runs_day_are_deferred_until_a_night_reaches_them(wor
 
 
 def test_late_and_corrected_articles_reach_the_model(world):
+    world.only("sports")
     before, old = world.model(), news(BUILT)[10]
     late = replace(old, id="late", date=date(2020, 9, 1), title="Comet lights up the sky", text="")
     world.deliver("late", [late, replace(old, text=f"{old.text} A zeppelin landed.")])
@@ -97,6 +100,7 @@ def test_late_and_corrected_articles_reach_the_model(world):
 
 
 def test_a_silent_night_fails_and_leaves_the_site_and_a_good_night_follows(world):
+    world.only("sports")
     site = world.files("site")
     with pytest.raises(CheckFailedError, match="expected articles from the usual sources; found none on"):
         chronicle.update(world.root, MONDAY)
@@ -111,6 +115,7 @@ def test_a_silent_night_fails_and_leaves_the_site_and_a_good_night_follows(world
 
 
 def test_accepting_a_failed_check_lets_that_night_pass_and_is_on_record(world):
+    world.only("sports")
     with pytest.raises(CheckFailedError) as failure:
         chronicle.update(world.root, MONDAY)
     [check] = errors(world)
@@ -128,6 +133,7 @@ def test_accepting_a_failed_check_lets_that_night_pass_and_is_on_record(world):
 
 
 def test_counts_that_do_not_add_up_stop_the_publication_until_a_refit(world):
+    world.only("sports")
     site, snapshot = world.files("site"), world.snapshot()
     with world.open() as workspace, workspace.database.transaction() as connection:
         counts = snapshots.read_counts(workspace.objects, snapshot)
@@ -158,6 +164,8 @@ def test_a_broken_edition_stops_only_its_own_publication(world, monkeypatch):
 
 
 def test_a_run_that_fails_at_its_commit_leaves_the_model_as_it_was(world, monkeypatch):
+    world.only("sports")
+
     def fail(*_):
         raise TransientError("Interrupted.")
 
@@ -182,6 +190,7 @@ def test_a_backlog_sampled_in_several_rounds_adds_up(world):
 
 
 def test_another_year_gets_an_edition_of_its_own(world):
+    world.only("sports")
     chronicle.backfill(world.root, PAST.first, PAST.last)
     assert chronicle.edition(world.root, "sports", 2020).period == PAST
     assert world.published("sports")["from"] == str(BUILT.first)

@@ -19,6 +19,7 @@ def of_period(world, label):
 
 
 def test_each_month_gets_its_share_and_its_page_and_the_years_address_stays(world):
+    world.only("disasters")
     world.configure(chronicles={"disasters": {"period": "month", "top": 2}})
     world.build()
 
@@ -33,6 +34,7 @@ def test_each_month_gets_its_share_and_its_page_and_the_years_address_stays(worl
 
 
 def test_a_fiscal_year_and_any_days_span_two_editions(world):
+    world.only("disasters")
     world.configure(chronicles={"disasters": {"first_month": 10, "top": 24}})
     chronicle.backfill(world.root, PAST.first, BUILT.last)
 
@@ -48,6 +50,7 @@ def test_a_fiscal_year_and_any_days_span_two_editions(world):
 
 
 def test_a_takedown_reaches_the_pages_of_a_former_calendar(world):
+    world.only("disasters")
     world.configure(chronicles={"disasters": {"period": "month"}})
     world.deliver("rumours", FALSE)
     world.night(MONDAY)

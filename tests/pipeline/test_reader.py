@@ -21,6 +21,11 @@ from tests.released.test_format_3 import FIXTURE
 
 
 @pytest.fixture
+def world(world):
+    return world.only("disasters")
+
+
+@pytest.fixture
 def no_reader(tmp_path, monkeypatch):
     return lambda: monkeypatch.setenv("CHRONICLE_READER", str(tmp_path / "nowhere"))
 

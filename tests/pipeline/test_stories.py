@@ -3,6 +3,7 @@ from datetime import date
 from random import Random
 
 import numpy as np
+import pytest
 
 import chronicle
 from chronicle.core.records import Article, Period
@@ -14,6 +15,11 @@ from chronicle.store import caches, progress
 from tests.pipeline.world import BUILT, MONDAY, NIGHTS, news, sample
 
 ALWAYS = Period(date.min, date.max)
+
+
+@pytest.fixture
+def world(world):
+    return world.only("disasters")
 
 
 def manifest(world):

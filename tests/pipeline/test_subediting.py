@@ -21,8 +21,7 @@ WRITTEN = "In Zanthrax, an earthquake kills 900 people."
 
 @pytest.fixture
 def world(world):
-    (world.root / "references/sports.csv").unlink()
-    return world
+    return world.only("disasters")
 
 
 def entries(world):

@@ -48,8 +48,7 @@ def add_twin(world):
 
 @pytest.fixture(scope="module")
 def rumoured(built, tmp_path_factory):
-    world = built.copy(tmp_path_factory.mktemp("rumoured") / "copy")
-    (world.root / "references/sports.csv").unlink()
+    world = built.copy(tmp_path_factory.mktemp("rumoured") / "copy").only(NAME)
     world.deliver("rumours", FALSE)
     world.night(MONDAY)
     assert saying(world, "Zanthrax")
@@ -271,8 +270,7 @@ class Desk:
 
 @pytest.fixture(scope="module")
 def twinned(built, tmp_path_factory):
-    world = built.copy(tmp_path_factory.mktemp("twinned") / "copy")
-    (world.root / "references/sports.csv").unlink()
+    world = built.copy(tmp_path_factory.mktemp("twinned") / "copy").only(NAME)
     add_twin(world)
     world.build()
     return world

@@ -65,6 +65,12 @@ class World:
     def refer(self, topic, period):
         return write_reference(sample().reference(topic, period), self.root / "references")
 
+    def only(self, name):
+        """Remove the other references. Ranking and publishing them is a third of a night."""
+        for other in set(NAMES) - {name}:
+            (self.root / "references" / f"{other}.csv").unlink()
+        return self
+
     def configure(self, **settings):
         path = self.root / "chronicle.toml"
         path.write_text(tomlkit.dumps(tomlkit.loads(path.read_text()).unwrap() | settings))
