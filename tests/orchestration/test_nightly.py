@@ -120,9 +120,8 @@ def test_so_do_later_failures_of_single_chronicles(run_dag, workspace):
 
     assert (outcome.state, outcome.tasks_that("failed")) == ("failed", set(faults))
     assert [outcome.tries[task] for task in faults] == [1, 1]
-    # A publication that was skipped would let the run pass.
-    unreached = [task for task in outcome.tasks_that("upstream_failed") if task.startswith("chronicle.")]
-    assert len(unreached) == 1
+    # Had its publication been skipped, a failed ranking alone would leave the run green.
+    assert any(task.startswith("chronicle.publish") for task in outcome.tasks_that("upstream_failed"))
     assert as_of(workspace) == dict.fromkeys(NAMES, "2024-01-31") | {"sports": "2024-02-01"}
 
 

@@ -2,6 +2,7 @@
 
 import json
 import re
+import subprocess
 import sys
 import tomllib
 from contextlib import contextmanager
@@ -23,6 +24,14 @@ REVIEW = "/chronicle/chronicle/review?chronicle=disasters"
 ASK = "/chronicle/chronicle/ask"
 FAB = "airflow.providers.fab.auth_manager.fab_auth_manager.FabAuthManager"
 MARKUP = '"><img src=x onerror=alert(1)>'
+SCREENS = {"light": {"width": 1280, "height": 800}, "dark": {"width": 340, "height": 800}}
+# Airflow takes longer to start than any of these commands to run.
+IN_ONE_PROCESS = """
+import json, sys
+from airflow.__main__ import main
+for sys.argv[1:] in json.loads(sys.argv[1]):
+    main()
+"""
 
 
 @pytest.fixture(scope="module")
@@ -38,7 +47,7 @@ def options(given):
 def url(workspace):
     home, [port] = AirflowHome(workspace), free_ports(1)
     url = f"http://{HOST}:{port}"
-    settings = {"AIRFLOW__API__BASE_URL": url, "AIRFLOW__CORE__AUTH_MANAGER": FAB}
+    environment = home.environment() | {"AIRFLOW__API__BASE_URL": url, "AIRFLOW__CORE__AUTH_MANAGER": FAB}
     users = [
         {
             "username": user,
@@ -50,12 +59,18 @@ def url(workspace):
         | {"role": role}
         for user, role in ROLES.items()
     ]
-    for arguments in (["db", "migrate"], *(["users", "create", *options(each)] for each in users)):
-        assert home.start("setup", *arguments, settings=settings).wait() == 0
+    commands = json.dumps([["db", "migrate"], *(["users", "create", *options(each)] for each in users)])
+    subprocess.run([sys.executable, "-c", IN_ONE_PROCESS, commands], env=environment, check=True)
     command = [sys.executable, "-m", "airflow", "api-server", "--host", HOST, "--port", str(port)]
     health = f"{url}/api/v2/monitor/health"
-    with running(command, home.logs, home.environment() | settings, lambda: answers(health), as_nobody=False):
+    with running(command, home.logs, environment, lambda: answers(health), as_nobody=False):
         yield url
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with chromium() as browser:
+        yield browser
 
 
 @contextmanager
@@ -103,12 +118,18 @@ def test_a_refused_form_says_why_and_keeps_what_was_typed(url):
     assert 'value="A long line"' in refusal.text
 
 
-@pytest.mark.parametrize(("width", "scheme"), [(1280, "light"), (340, "dark")])
-def test_every_edit_can_be_made_and_undone_in_a_browser(url, workspace, width, scheme):
+def assert_accessible_on_each_screen(tab):
+    for scheme, size in SCREENS.items():
+        tab.emulate_media(color_scheme=scheme)
+        tab.set_viewport_size(size)
+        assert_accessible(tab)
+
+
+def test_every_edit_can_be_made_and_undone_in_a_browser(url, workspace, browser):
     before = entries(workspace)
     largest = max(before, key=lambda each: each["article_count"])
-    screen = {"viewport": {"width": width, "height": 800}, "color_scheme": scheme}
-    with client(url, "editor") as editor, chromium() as browser, reading(browser, url, **screen) as tab:
+    screen = {"viewport": SCREENS["dark"], "color_scheme": "dark"}
+    with client(url, "editor") as editor, reading(browser, url, **screen) as tab:
         tab.context.add_cookies([{"name": "_token", "value": editor.cookies["_token"], "url": url}])
 
         def press(button, within=tab):
@@ -122,7 +143,7 @@ def test_every_edit_can_be_made_and_undone_in_a_browser(url, workspace, width, s
         tab.goto(url + REVIEW)
         press("Pin", tab.locator("section", has_text="Near misses"))
         open_entry(largest["text"])
-        assert_accessible(tab)
+        assert_accessible_on_each_screen(tab)
         tab.get_by_role("radio").first.check()
         press("Use this line")
         tab.goto(f"{url}{REVIEW.replace('review', 'entry')}&entry={largest['id']}")
@@ -144,7 +165,7 @@ def test_every_edit_can_be_made_and_undone_in_a_browser(url, workspace, width, s
         tab.get_by_label("Date", exact=True).fill("2024-01-20")
         tab.get_by_label("Line", exact=True).fill("A dam gives way.")
         press("Add")
-        assert_accessible(tab)
+        assert_accessible_on_each_screen(tab)
 
         edited = entries(workspace)
         assert ("2024-01-02", MARKUP) in [(each["date"], each["text"]) for each in edited]
@@ -158,9 +179,9 @@ def test_every_edit_can_be_made_and_undone_in_a_browser(url, workspace, width, s
 
 
 @contextmanager
-def desks(url, number):
+def desks(browser, url, number):
     """An editor's tabs. A refusal is logged in the console, so they are not tabs for `reading`."""
-    with client(url, "editor") as editor, chromium() as browser, browser.new_context() as context:
+    with client(url, "editor") as editor, browser.new_context() as context:
         context.add_cookies([{"name": "_token", "value": editor.cookies["_token"], "url": url}])
         yield [context.new_page() for _ in range(number)]
 
@@ -175,9 +196,11 @@ def page_of(url, entry):
     return f"{url}{REVIEW.replace('review', 'entry')}&entry={entry['id']}"
 
 
-def test_stale_and_repeated_forms_change_nothing_and_nothing_typed_is_lost_in_a_browser(url, workspace):
+def test_stale_and_repeated_forms_change_nothing_and_nothing_typed_is_lost_in_a_browser(
+    url, workspace, browser
+):
     host, guest, *_ = before = entries(workspace)
-    with desks(url, 2) as (first, second):
+    with desks(browser, url, 2) as (first, second):
         first.goto(page_of(url, host))
         second.goto(page_of(url, guest))
         with second.expect_request(lambda request: request.method == "POST") as sent:
@@ -206,7 +229,7 @@ def test_stale_and_repeated_forms_change_nothing_and_nothing_typed_is_lost_in_a_
     assert entries(workspace) == before
 
 
-def test_a_story_is_pinned_by_its_words_hidden_and_taken_down_in_a_browser(url, workspace):
+def test_a_story_is_pinned_by_its_words_hidden_and_taken_down_in_a_browser(url, workspace, browser):
     def saying(text):
         return [
             path
@@ -215,7 +238,7 @@ def test_a_story_is_pinned_by_its_words_hidden_and_taken_down_in_a_browser(url, 
         ]
 
     before = entries(workspace)
-    with desks(url, 1) as (tab,):
+    with desks(browser, url, 1) as (tab,):
         tab.goto(url + REVIEW)
         tab.get_by_label("Date", exact=True).fill(before[0]["date"])
         tab.get_by_label("Line", exact=True).fill(f"Sadly: {before[0]['text']}")
@@ -248,8 +271,8 @@ def test_asking_needs_the_login_and_saving_an_editor(url, workspace):
     assert not (workspace / "references/mine.toml").exists()
 
 
-def test_a_list_is_asked_for_sharpened_and_saved_in_a_browser(url, workspace):
-    with client(url, "editor") as editor, chromium() as browser, reading(browser, url) as tab:
+def test_a_list_is_asked_for_sharpened_and_saved_in_a_browser(url, workspace, browser):
+    with client(url, "editor") as editor, reading(browser, url) as tab:
         tab.context.add_cookies([{"name": "_token", "value": editor.cookies["_token"], "url": url}])
 
         def press(button):
@@ -297,12 +320,12 @@ def test_a_list_is_asked_for_sharpened_and_saved_in_a_browser(url, workspace):
     assert dropped in tomllib.loads((workspace / "references/mine.toml").read_text("utf-8"))["unlike"]
 
 
-def test_the_review_page_tells_of_a_report_that_its_publisher_has_replaced(url, workspace):
+def test_the_review_page_tells_of_a_report_that_its_publisher_has_replaced(url, workspace, browser):
     entry = entries(workspace)[0]
     retraction = entry["articles"][0] | {"title": "Retraction: 1 < 2 & more", "text": "We were wrong."}
     (workspace / "inbox/retraction.jsonl").write_text(json.dumps(retraction))
     chronicle.update(workspace, small_workspace.BUILT.last)
-    with desks(url, 1) as (tab,):
+    with desks(browser, url, 1) as (tab,):
         tab.goto(url + REVIEW)
         told = tab.locator("section", has_text="Replaced by their publishers").inner_text()
         assert f"no longer says “{entry['text']}”" in told
