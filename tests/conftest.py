@@ -27,7 +27,6 @@ def pytest_configure():
     os.environ["CHRONICLE_THREADS"] = "1"  # A backfill's helper takes longer to start than its work here.
 
 
-@pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
     """Keep tests that share a costly fixture on one worker: those of a file, or of these larger groups."""
     for item in items:
