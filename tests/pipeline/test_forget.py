@@ -225,7 +225,8 @@ def test_a_correction_costs_what_it_changes_and_leaves_no_gap_in_another_chronic
     assert reads == []
 
     told = correct("rumours", *(replace(each, title="Retraction", text="We were wrong.") for each in FALSE))
-    assert (len(reads), set(redone)) == (2, {"nothing"})  # Monday's edition and Tuesday's.
+    # Monday's edition and Tuesday's, and then the current one, to see whether its gap needs a new edition.
+    assert (len(reads), set(redone)) == (3, {"nothing"})
     assert entry.id in {each.entry for each in told}
     assert REMOVED not in str(misled.published("disasters"))
     assert [path for path in traces(misled, WORD) if path.startswith("site")] == []
