@@ -12,7 +12,7 @@ CHECKOUT = Path(__file__).parents[1]
 
 
 def variables(**more):
-    # Without the second, each module is compiled once and not in every process.
+    # So each module is compiled once and not in every process, and the cores are used as a user's are.
     dropped = ("PYTHONPATH", "PYTHONDONTWRITEBYTECODE", "CHRONICLE_THREADS")
     return {name: value for name, value in os.environ.items() if name not in dropped} | more
 
