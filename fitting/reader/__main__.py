@@ -87,9 +87,9 @@ def export(
     model.export(folder / NETWORK)
     network = (folder / NETWORK).read_bytes()
     card = Card(base, list(countries()), dict.fromkeys(ROLES, (1.0, 0.0)), {"genres": 1, "relations": 1})
-    card = calibrated(card, Network(Bundle(card, network, ""), files), lines, pairs)
+    card = calibrated(card, Network(Bundle(card, {NETWORK: network}), files), lines, pairs)
     (folder / CARD).write_bytes(TypeAdapter(Card).dump_json(card) + b"\n")
-    report(Network(Bundle(card, network, ""), files), lines, pairs)
+    report(Network(Bundle(card, {NETWORK: network}), files), lines, pairs)
 
 
 if __name__ == "__main__":

@@ -4,6 +4,7 @@ import csv
 import gzip
 import json
 from collections.abc import Collection, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date
 from pathlib import Path
@@ -11,6 +12,7 @@ from typing import NamedTuple
 
 from chronicle.core.records import Article
 from chronicle.core.text.sentences import clean_title, opening
+from chronicle.inputs.formats import UnusableRecordError
 from chronicle.inputs.news import make_article
 from chronicle.method.reader import Pair
 from chronicle.method.telling import SENTENCES, forms, in_context
@@ -69,9 +71,9 @@ def read_labels(data: Path) -> tuple[list[LabelledLine], list[LabelledPair]]:
     """A label lapses if a change to the cleaning changes its line."""
     lines, pairs = [], []
     for corpus in sorted({path.stem for path in FOLDER.glob("lines/*.tsv")}):
-        of_lines, of_pairs = (_rows(FOLDER / kind / f"{corpus}.tsv") for kind in ("lines", "pairs"))
+        of_lines, of_pairs = (rows_of(FOLDER / kind / f"{corpus}.tsv") for kind in ("lines", "pairs"))
         names = {row[key] for row in (*of_lines, *of_pairs) for key in ("line", "other") if key in row}
-        said = _said(data, corpus, names)
+        said = lines_named(data, corpus, names)
         for row in of_lines:
             if line := said.get(row["line"]):
                 marks = _spans(row["marks"])
@@ -85,9 +87,9 @@ def read_labels(data: Path) -> tuple[list[LabelledLine], list[LabelledPair]]:
 
 def read_entries(data: Path) -> Iterator[LabelledEntry]:
     for path in sorted(FOLDER.glob("entries/*.tsv")):
-        rows = _rows(path)
+        rows = rows_of(path)
         names = [(row.pop("lines").split(), row.pop("outsiders").split()) for row in rows]
-        said = _said(data, path.stem, {name for own, outside in names for name in (*own, *outside)})
+        said = lines_named(data, path.stem, {name for own, outside in names for name in (*own, *outside)})
         for row, (own, outside) in zip(rows, names, strict=True):
             if own[0] in said:
                 yield LabelledEntry(
@@ -96,7 +98,7 @@ def read_entries(data: Path) -> Iterator[LabelledEntry]:
                 )
 
 
-def _rows(path: Path) -> list[dict[str, str]]:
+def rows_of(path: Path) -> list[dict[str, str]]:
     if not path.exists():
         return []
     with path.open(encoding="utf-8", newline="") as file:
@@ -108,7 +110,7 @@ def _spans(marks: str) -> tuple[Span, ...]:
     return tuple(Span(role, int(start), int(end), *country) for role, start, end, *country in fields)
 
 
-def _said(data: Path, corpus: str, names: Collection[str]) -> dict[str, Said]:
+def lines_named(data: Path, corpus: str, names: Collection[str]) -> dict[str, Said]:
     if corpus == WRITTEN:
         return {name: Said(Article(name, date.min, ""), name) for name in names}
     ids, said = {name.rpartition(":")[0] for name in names}, {}
@@ -126,3 +128,10 @@ def _said(data: Path, corpus: str, names: Collection[str]) -> dict[str, Said]:
                 for text in (whole, *forms(whole, whole == title, language)):
                     said[f"{article.id}:{digest(text)}"] = Said(article, text)
     return said
+
+
+def articles_in(path: Path) -> Iterator[Article]:
+    with gzip.open(path, "rt", encoding="utf-8") as file:
+        for record in map(json.loads, file):
+            with suppress(UnusableRecordError):
+                yield make_article(record, date.fromisoformat(record["date"][:10]), date.max)

@@ -2,8 +2,8 @@
 
 import random
 import re
-import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from functools import partial
 from typing import NamedTuple
 
 import torch
@@ -11,16 +11,14 @@ from torch import Tensor
 from torch.nn.functional import cross_entropy, normalize
 from torch.nn.utils.rnn import pad_sequence
 
-from chronicle.core.process import side_by_side, threads
 from chronicle.core.text.places import countries
 from chronicle.method.reader import GENRES, ROLES, Pair, Relation
 from chronicle.method.reader.network import Tokenizer, Tokens
+from fitting.encoder import batches, descend, mean
 from fitting.reader.labels import LabelledLine, LabelledPair
-from fitting.reader.model import Model, mean
+from fitting.reader.model import Model
 
-TOKENS_AT_ONCE, SIDE_BY_SIDE = 400, 2
-"""A step takes so many batches, each on a core of its own. Sharing each product among cores is slower."""
-RATE, WARM_UP = 1.2e-3, 0.05
+RATE = 1.2e-3
 ROLES_WEIGHT, COUNTRIES_WEIGHT, GENRES_WEIGHT = 8.0, 0.3, 0.4
 """Few tokens have a role, so their mean loss is small."""
 TITLE_CASE = 0.3
@@ -48,43 +46,22 @@ def train(
     rate: float = RATE,
     first_round: int = 1,
 ) -> None:
-    chance, batches = random.Random(0), []
+    chance, in_order = random.Random(0), []
 
     def is_taken(label: LabelledLine | LabelledPair) -> bool:
         return label.round >= first_round or chance.random() < REHEARSED
 
     for _ in range(passes):
         own = [
-            *_batches([_of_line(each, tokenizer, chance) for each in lines if is_taken(each)], chance),
-            *_batches([_of_pair(each, tokenizer, chance) for each in pairs if is_taken(each)], chance),
+            *batches(
+                [_of_line(each, tokenizer, chance) for each in lines if is_taken(each)], _length, chance
+            ),
+            *batches(
+                [_of_pair(each, tokenizer, chance) for each in pairs if is_taken(each)], _length, chance
+            ),
         ]
-        batches += chance.sample(own, len(own))
-    optimizer = torch.optim.AdamW(model.parameters(), rate, betas=(0.9, 0.98), weight_decay=0.01, fused=True)
-    steps, began, recent = len(batches) // SIDE_BY_SIDE, time.monotonic(), 0.0
-    schedule = torch.optim.lr_scheduler.LambdaLR(
-        optimizer, lambda step: min((step + 1) / (WARM_UP * steps), (1 - step / steps) / (1 - WARM_UP))
-    )
-    weights = list(model.parameters())
-    torch.set_num_threads(1)
-
-    def gradients(batch: Sequence[Case]) -> tuple[float, Sequence[Tensor]]:
-        loss = _loss(model, batch) / SIDE_BY_SIDE
-        return loss.item(), torch.autograd.grad(loss, weights, materialize_grads=True)
-
-    for step in range(1, steps + 1):
-        losses, found = zip(
-            *side_by_side(gradients, batches[(step - 1) * SIDE_BY_SIDE : step * SIDE_BY_SIDE], threads()),
-            strict=True,
-        )
-        for each, *parts in zip(weights, *found, strict=True):
-            each.grad = sum(parts[1:], parts[0])
-        torch.nn.utils.clip_grad_norm_(model.parameters(), 1.0)
-        optimizer.step()
-        schedule.step()
-        recent += sum(losses) / 100
-        if not step % 100:
-            print(f"Step {step} of {steps}: loss {recent:.3f}, {time.monotonic() - began:.0f} s", flush=True)
-            recent = 0.0
+        in_order += chance.sample(own, len(own))
+    descend(model, partial(_loss, model), in_order, rate)
 
 
 @torch.no_grad()
@@ -124,15 +101,8 @@ def _of_pair(labelled: LabelledPair, tokenizer: Tokenizer, chance: random.Random
     return Case(tokens, nothing, nothing, relation=Relation._fields.index(labelled.relation))
 
 
-def _batches(cases: Sequence[Case], chance: random.Random) -> Iterator[list[Case]]:
-    batch: list[Case] = []
-    for case in sorted(cases, key=lambda each: len(each.tokens.ids) + chance.random()):
-        batch.append(case)
-        if len(batch) * len(case.tokens.ids) >= TOKENS_AT_ONCE:
-            yield batch
-            batch = []
-    if batch:
-        yield batch
+def _length(case: Case) -> int:
+    return len(case.tokens.ids)
 
 
 def _padded(rows: Sequence[list[int]], filler: int = 0) -> Tensor:

@@ -1,11 +1,17 @@
-"""The reader: a small multilingual transformer that points at the words that give a line's facts."""
+"""The reader: a small multilingual transformer that finds a line's facts, and judges the line.
+
+This is what it is asked, and what it answers. Each answer depends on its own question alone.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple, Protocol, get_args
 
-# What a reader is asked, and what it answers. Each answer depends on its own question alone.
+import numpy as np
+from numpy.typing import NDArray
 
+from chronicle.core.arrays import Floats, Indices
+from chronicle.method.embeddings.words import Matrix
 
 Role = Literal["dead", "injured", "missing", "displaced", "magnitude", "money", "of", "by", "scene", "day"]
 """`of` says what a sum of money is for, and `by` names the side that claims a count."""
@@ -62,7 +68,49 @@ class Relation(NamedTuple):
     """Another happening."""
 
 
+SKIM_AXES = 96
+"""How many of a kind's numbers a skim gives."""
+
+
+@dataclass(frozen=True)
+class Judgements:
+    """Each array has a row for each of some lines."""
+
+    kinds: Matrix
+    """Near each other for events of one kind, whoever and wherever they befell. The usual line has zeros."""
+    printable: Floats
+    """The log odds that an editor would print it."""
+    direct: Floats
+    """The log odds that it reports a happening, printable or not."""
+    matters: Floats
+    """From 0 for no event to 9 for that of the year."""
+
+    def odds(self, questions: Matrix) -> Matrix:
+        """Lines by questions: the log odds that a line is of the kind that is asked for."""
+        return np.asarray(self.kinds @ questions[:, : self.kinds.shape[1]].T + questions[:, -1])
+
+    def take(self, rows: Sequence[int] | Indices) -> "Judgements":
+        return Judgements(*(each[rows] for each in vars(self).values()))
+
+
 class Reader(Protocol):
     def read(self, lines: Sequence[str]) -> list[Reading]: ...
 
     def relate(self, pairs: Sequence[Pair]) -> list[Relation]: ...
+
+    def judge(self, lines: Sequence[str]) -> Judgements: ...
+
+    def skim(self, lines: Sequence[str]) -> Judgements:
+        """A rough `judge`, quick enough for every article."""
+
+    def questions(self, phrases: Sequence[str]) -> Matrix:
+        """Words such as "bank failures", as `Judgements.odds` takes them."""
+
+
+def as_bytes(kinds: Matrix) -> NDArray[np.int8]:
+    """A byte for each number, as kinds are stored."""
+    return np.asarray(np.clip(np.rint(kinds * 127), -127, 127), np.int8)
+
+
+def from_bytes(kinds: NDArray[np.int8]) -> Matrix:
+    return kinds.astype(np.float32) / 127

@@ -1,9 +1,9 @@
-"""The reader's files: the fitted network with its card, and the base model from its hub or a folder."""
+"""The reader's files: the fitted networks with their card, and the base model from its hub or a folder."""
 
 import os
 import shutil
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from hashlib import file_digest, sha256
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -15,7 +15,7 @@ from chronicle.method import fitted
 from chronicle.method.reader import Role
 
 VARIABLE = "CHRONICLE_READER"
-CARD, NETWORK = "reader.json", "reader.onnx"
+CARD, NETWORK, JUDGE, SKIMMER = "reader.json", "reader.onnx", "judge.onnx", "skimmer.onnx"
 SHIPPED = fitted.FOLDER / "reader"
 
 
@@ -41,8 +41,17 @@ class Card:
 @dataclass(frozen=True)
 class Bundle:
     card: Card
-    network: bytes
-    version: str
+    networks: dict[str, bytes]
+    """By the names of their files."""
+
+    @cached_property
+    def versions(self) -> dict[str, str]:
+        """Of each network's answers. Only those of the facts depend on the card."""
+        card = TypeAdapter(Card).dump_json(self.card) + b"\n"
+        return {
+            name: sha256(card * (name == NETWORK) + each).hexdigest()[:20]
+            for name, each in self.networks.items()
+        }
 
 
 def named_folder() -> Path | None:
@@ -59,11 +68,11 @@ def bundle() -> Bundle:
 @cache
 def read_bundle(folder: Path) -> Bundle:
     try:
-        card, network = (folder / CARD).read_bytes(), (folder / NETWORK).read_bytes()
-        return Bundle(TypeAdapter(Card).validate_json(card), network, sha256(card + network).hexdigest()[:20])
+        networks = {name: (folder / name).read_bytes() for name in (NETWORK, JUDGE, SKIMMER)}
+        return Bundle(TypeAdapter(Card).validate_json((folder / CARD).read_bytes()), networks)
     except (OSError, ValidationError) as error:
         raise ReaderError(
-            f"The reader's {CARD} or {NETWORK} in {folder} is missing or damaged. Fit or install it again."
+            f"The reader's {CARD} or one of its networks in {folder} is missing or damaged. Fit or install it again."
         ) from error
 
 

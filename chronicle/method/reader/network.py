@@ -1,5 +1,6 @@
-"""Run the fitted network on ONNX Runtime, and turn its scores into readings."""
+"""Run the fitted networks on ONNX Runtime, and turn its scores into readings."""
 
+import json
 import os
 from bisect import bisect
 from collections.abc import Iterator, Mapping, Sequence
@@ -10,12 +11,33 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.special import expit, logit, softmax
+from scipy.special import expit, logit, logsumexp, softmax
 
 from chronicle.core.errors import ReaderError
 from chronicle.core.process import release_memory, side_by_side, threads
-from chronicle.method.reader import GENRES, ROLES, Mark, Pair, Reading, Relation
-from chronicle.method.reader.bundle import TOKENIZER, WEIGHTS, Bundle, base_files, bundle, named_folder
+from chronicle.method.embeddings.words import Matrix
+from chronicle.method.reader import (
+    GENRES,
+    ROLES,
+    Judgements,
+    Mark,
+    Pair,
+    Reading,
+    Relation,
+    as_bytes,
+    from_bytes,
+)
+from chronicle.method.reader.bundle import (
+    JUDGE,
+    NETWORK,
+    SKIMMER,
+    TOKENIZER,
+    WEIGHTS,
+    Bundle,
+    base_files,
+    bundle,
+    named_folder,
+)
 
 MOST_TOKENS = 128
 DAY_STEPS = (-1, 0, 1, 2, 4, 8, 22)
@@ -44,6 +66,10 @@ class Tokenizer:
         found = self._tokenizer.encode(line)
         return Tokens(found.ids, [ALONE] * len(found), [0] * len(found), found.offsets)
 
+    def of_lines(self, lines: Sequence[str]) -> list[Tokens]:
+        """With their ids alone."""
+        return [Tokens(self._tokenizer.encode(line).ids, [], [], []) for line in lines]
+
     def of_pair(self, pair: Pair) -> Tokens:
         found = self._tokenizer.encode(pair.line, pair.other)
         words, sides = [each.strip("▁").lower() for each in found.tokens], found.sequence_ids
@@ -60,6 +86,7 @@ TOKENS_AT_ONCE = 512
 LEAST_SHARE = 0.2
 """A token whose role is less likely than this starts no mark."""
 COUNTRIES, DIGITS = 3, 3
+SKIMMED_AT_ONCE = 4096
 Scores = NDArray[np.float32]
 
 
@@ -68,6 +95,7 @@ class Network:
 
     def __init__(self, bundle: Bundle, files: Mapping[str, Path]) -> None:
         self._bundle, self._card, self._files = bundle, bundle.card, files
+        self._sessions: dict[str, Any] = {}
 
     def read(self, lines: Sequence[str]) -> list[Reading]:
         tokens = [self._tokenizer.of_line(line) for line in lines]
@@ -76,13 +104,29 @@ class Network:
                 dict(zip(GENRES, self._shares(genres, "genres"), strict=True)),
                 tuple(self._marks(lines[at], tokens[at], roles, countries)),
             )
-            for at, (roles, countries, genres) in self._scores(tokens, ["roles", "countries", "genres"])
+            for at, (roles, countries, genres) in self._scores(
+                NETWORK, tokens, ["roles", "countries", "genres"]
+            )
         }
         return [found[at] for at in range(len(lines))]
 
     def relate(self, pairs: Sequence[Pair]) -> list[Relation]:
-        found = dict(self._scores([self._tokenizer.of_pair(pair) for pair in pairs], ["relations"]))
+        found = dict(self._scores(NETWORK, [self._tokenizer.of_pair(pair) for pair in pairs], ["relations"]))
         return [Relation(*self._shares(found[at][0], "relations")) for at in range(len(pairs))]
+
+    def judge(self, lines: Sequence[str]) -> Judgements:
+        return _judgements(*self._stacked(JUDGE, lines, ["kinds", "scores"], gate=1))
+
+    def skim(self, lines: Sequence[str]) -> Judgements:
+        return _judgements(*self._stacked(SKIMMER, lines, ["kinds", "scores"]))
+
+    def questions(self, phrases: Sequence[str]) -> Matrix:
+        """The judge reads them without its adapters."""
+        return self._stacked(JUDGE, phrases, ["questions"], gate=0)[0]
+
+    def _stacked(self, name: str, lines: Sequence[str], heads: list[str], gate: int = 0) -> list[Scores]:
+        found = dict(self._scores(name, self._tokenizer.of_lines(lines or [""]), heads, gate))
+        return [np.array(each)[: len(lines)] for each in zip(*map(found.get, sorted(found)), strict=True)]
 
     def _shares(self, scores: Scores, head: str) -> list[float]:
         return [round(each, DIGITS) for each in softmax(scores / self._card.temperatures[head]).tolist()]
@@ -107,21 +151,25 @@ class Network:
         best = np.argsort(-shares, kind="stable")[:COUNTRIES]
         return {self._card.countries[at]: round(float(shares[at]), DIGITS) for at in best}
 
-    def _scores(self, texts: Sequence[Tokens], heads: list[str]) -> Iterator[tuple[int, Sequence[Scores]]]:
+    def _scores(
+        self, name: str, texts: Sequence[Tokens], heads: list[str], gate: int = 0
+    ) -> Iterator[tuple[int, Sequence[Scores]]]:
         """Only texts of one length go together. Padding would make a result depend on its batch."""
-        batches = []
+        batches, most = [], SKIMMED_AT_ONCE if name == SKIMMER else TOKENS_AT_ONCE
         lengths = [len(each.ids) for each in texts]
         for length, alike in groupby(sorted(range(len(texts)), key=lengths.__getitem__), lengths.__getitem__):
-            places, size = list(alike), TOKENS_AT_ONCE // length
+            places, size = list(alike), most // length
             batches += [places[start : start + size] for start in range(0, len(places), size)]
         if not batches:
             return
-        session, table = self._session, self._weights.get_slice(TABLE)
+        session, table = self._session(name), self._table
 
         def run(places: list[int]) -> list[Scores]:
-            ids, parts, shared = np.array([texts[at][:3] for at in places], np.int64).swapaxes(0, 1)
-            words = np.array([[table[each : each + 1][0] for each in row] for row in ids.tolist()])
-            return list(session.run(heads, {"words": words, "parts": parts, "shared": shared}))
+            ids, parts, shared = (
+                np.array([texts[at][field] for at in places], np.int64) for field in range(3)
+            )
+            given = {"words": table[ids], "parts": parts, "shared": shared, "gate": np.float32([gate])}
+            return list(session.run(heads, {each.name: given[each.name] for each in session.get_inputs()}))
 
         for places, scores in zip(batches, side_by_side(run, batches, threads()), strict=True):
             yield from zip(places, zip(*scores, strict=True), strict=True)
@@ -131,29 +179,44 @@ class Network:
         return Tokenizer(self._files[TOKENIZER])
 
     @cached_property
-    def _weights(self) -> Any:
-        from safetensors import safe_open
+    def _table(self) -> Scores:
+        """Mapped from its place in the file. safetensors would copy it whole, or give a row at a time."""
+        with self._files[WEIGHTS].open("rb") as file:
+            own = json.loads(file.read(int.from_bytes(file.read(8), "little")))[TABLE]
+            start = file.tell() + own["data_offsets"][0]
+        return np.asarray(np.memmap(self._files[WEIGHTS], np.float32, "r", start, tuple(own["shape"])))
 
-        return safe_open(self._files[WEIGHTS], "numpy")
-
-    @cached_property
-    def _session(self) -> Any:
-        """The network names the base's weights, and has its adapters added to them as it loads."""
+    def _session(self, name: str) -> Any:
+        """A network names the base's weights that it needs. The skimmer needs none."""
+        if name in self._sessions:
+            return self._sessions[name]
         os.environ["ORT_DISABLE_TELEMETRY"] = "1"
         import onnxruntime
+        from safetensors import safe_open
 
-        options = onnxruntime.SessionOptions()
+        options, weights = onnxruntime.SessionOptions(), safe_open(self._files[WEIGHTS], "numpy")
         options.intra_op_num_threads = 1  # Batches run side by side, which wastes less.
-        names = [name for name in sorted(self._weights.keys()) if not name.startswith(UNUSED)]
-        arrays = [self._weights.get_tensor(name) for name in names]
-        values = [onnxruntime.OrtValue.ortvalue_from_numpy(each) for each in arrays]
-        options.add_external_initializers(names, values)
+        names = [each for each in sorted(weights.keys()) if name != SKIMMER and not each.startswith(UNUSED)]
+        arrays = [weights.get_tensor(each) for each in names]
+        options.add_external_initializers(names, list(map(onnxruntime.OrtValue.ortvalue_from_numpy, arrays)))
         try:
-            session = onnxruntime.InferenceSession(self._bundle.network, options, ["CPUExecutionProvider"])
+            session = onnxruntime.InferenceSession(
+                self._bundle.networks[name], options, ["CPUExecutionProvider"]
+            )
         except Exception as error:  # The library has no narrower class.
-            raise ReaderError(f"The reader's network is damaged ({error}). Install it again.") from error
+            raise ReaderError(f"The reader's {name} is damaged ({error}). Install it again.") from error
+        del arrays, options
         release_memory()  # Adding up the weights leaves over 300 MB behind.
-        return session
+        return self._sessions.setdefault(name, session)
+
+
+def _judgements(kinds: Scores, scores: Scores) -> Judgements:
+    """Rounded as they are stored, so that a fresh answer is the same as a kept one."""
+    fit, rough, indirect, none = scores[:, :4].T.astype(float)
+    printable = fit - logsumexp([rough, indirect, none], axis=0)
+    direct = np.logaddexp(fit, rough) - np.logaddexp(indirect, none)
+    rounded = (each.round(2) for each in (printable, direct, scores[:, 4].astype(float)))
+    return Judgements(from_bytes(as_bytes(kinds)), *rounded)
 
 
 def network() -> Network:
