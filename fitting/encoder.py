@@ -120,7 +120,7 @@ def mean(states: Tensor, mask: Tensor | None) -> Tensor:
 def export(
     model: nn.Module, path: Path, inputs: Mapping[str, Tensor], outputs: Sequence[str], by_token: int = 0
 ) -> None:
-    """Without the base's weights, and with the adapters at half precision. The first outputs are `by_token`."""
+    """Without the base's weights, and with the adapters at half precision. Some outputs are `by_token`."""
     for each in model.modules():
         if isinstance(each, Dense) and each.is_adapted:
             each.up.data, each.down.data = each.up.data.half(), each.down.data.half()

@@ -8,20 +8,16 @@ from scipy import sparse
 from sklearn.linear_model import LogisticRegression
 
 from chronicle.core.arrays import Bags, Floats
-from chronicle.method.fitted import Linear, Prior
+from chronicle.method.fitted import Linear
 
 LEVEL_SCALE = 10
 """So large that the levels all but escape the penalty."""
-SLOPE_SCALE = 0.5
-"""There are few references, so what depends on them is penalised more."""
 
 
 class Row(NamedTuple):
     features: dict[str, float]
     target: float
     group: str
-    share: float = 0.0
-    """Of the reference's entries, those with a figure."""
 
 
 def logistic(rows: Floats | Bags, targets: Floats, groups: Sequence, c: float) -> tuple[Floats, float]:
@@ -42,23 +38,12 @@ def linear(rows: Sequence[Row], c: float) -> Linear:
     return _named(names, intercept, weights / spread, usual)
 
 
-def prior(rows: Sequence[Row], c: float) -> Prior:
-    """Each weight is a line in the share of the reference's entries that have a figure."""
-    names, table, usual, spread = _table(rows)
-    shares, scaled = np.array([[row.share] for row in rows]), (table - usual) / spread
-    middle, width = shares.mean(), shares.std() + 1e-6
-    weights, intercept = logistic(
-        np.hstack([scaled, scaled * (shares - middle) / width * SLOPE_SCALE]), *_answers(rows), c
-    )
-    level, slope = np.split(weights, 2)
-    ends = (level + slope * SLOPE_SCALE * (share - middle) / width for share in (0, 1))
-    return Prior(*(_named(names, intercept, own / spread, usual) for own in ends))
-
-
 def _table(rows: Sequence[Row]) -> tuple[list[str], Floats, Floats, Floats]:
-    names = list(rows[0].features)
-    table = np.array([[row.features[name] for name in names] for row in rows])
-    return names, table, table.mean(axis=0), table.std(axis=0) + 1e-6
+    """A feature that a row lacks is usual."""
+    names = list(dict.fromkeys(name for row in rows for name in row.features))
+    table = np.array([[row.features.get(name, np.nan) for name in names] for row in rows])
+    usual = np.nanmean(table, axis=0)
+    return names, np.where(np.isnan(table), usual, table), usual, np.nanstd(table, axis=0) + 1e-6
 
 
 def _answers(rows: Sequence[Row]) -> tuple[Floats, list[str]]:

@@ -87,7 +87,7 @@ class Example:
         return Period(self.date, self.date + timedelta(self.days - 1))
 
 
-@stored("about like unlike is_timeline days top shares")
+@stored("about like unlike is_timeline days top shares countries regions is_all")
 @dataclass(frozen=True, slots=True)
 class Query:
     """What a user asks for: the events of a kind, or the turns of one running story."""
@@ -100,6 +100,10 @@ class Query:
     top: int | None = None
     shares: tuple[tuple[date, int], ...] = ()
     """The most entries of a year up to some day, where an answer had to share `top` among its years."""
+    countries: tuple[str, ...] = ()
+    regions: tuple[str, ...] = ()
+    is_all: bool = False
+    """Every event of the kind is wanted, however small."""
 
 
 @dataclass(frozen=True, slots=True)

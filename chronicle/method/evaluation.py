@@ -11,7 +11,8 @@ from statistics import harmonic_mean, mean
 import numpy as np
 
 from chronicle.core.records import CITATIONS, Example
-from chronicle.method.ranking import Candidate, Pool
+from chronicle.method.ranking import Candidate
+from chronicle.method.ranking.pool import Pool
 
 CUTOFFS = (10, 50, 100)
 

@@ -21,13 +21,13 @@ from chronicle.method.subediting.prompts import USUAL_TOKENS
 from chronicle.method.subediting.revising import shortlist_size
 from chronicle.pipeline import journal, run, runner, table
 from chronicle.pipeline.checks.gates import require_news
+from chronicle.pipeline.readings import require_reader
 from chronicle.pipeline.runner import Job, Runner, stage_settings
 from chronicle.pipeline.scope import parts, reach, scope, windows
 from chronicle.pipeline.stages import rank, sample, subedit
 from chronicle.pipeline.stages.analyse import analyse
 from chronicle.pipeline.stages.analyse import pending as analyse_pending
 from chronicle.pipeline.stages.label import label
-from chronicle.pipeline.stages.pools import require_reader
 from chronicle.pipeline.workspace import Workspace, untracked
 from chronicle.store import census, progress, runs
 

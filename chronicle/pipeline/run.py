@@ -6,20 +6,18 @@ from datetime import date, timedelta
 
 from chronicle.core.errors import CheckFailedError, WorkspaceError
 from chronicle.core.records import Period
-from chronicle.method.embeddings.sentences import EncoderError
 from chronicle.pipeline import journal, runner, table
 from chronicle.pipeline.checks.gates import check_articles, check_labels, check_model
+from chronicle.pipeline.readings import require_reader
 from chronicle.pipeline.runner import UPKEEP, Job, Runner
 from chronicle.pipeline.scope import ALWAYS, LOOK_AHEAD_DAYS, night_period, reach, windows_of
 from chronicle.pipeline.stages import closed_years, sample, snapshots
 from chronicle.pipeline.stages.analyse import analyse
-from chronicle.pipeline.stages.encode import encode
 from chronicle.pipeline.stages.ingest import ingest
 from chronicle.pipeline.stages.label import label
-from chronicle.pipeline.stages.pools import require_reader
 from chronicle.pipeline.stages.publish import publish
 from chronicle.pipeline.stages.rank import lease_name, rank
-from chronicle.pipeline.stages.stories import Manifest, update_stories
+from chronicle.pipeline.stages.stories import update_stories
 from chronicle.pipeline.stages.subedit import subedit
 from chronicle.pipeline.workspace import Workspace
 from chronicle.store import progress
@@ -130,15 +128,6 @@ def request_backfill(workspace: Workspace, period: Period, names: Sequence[str])
     """A backfill is how one asks for a closed year to be written again."""
     request_editions(workspace, period, names)
     closed_years.reopen(workspace, names or workspace.chronicles(), progress.years_of(period))
-
-
-def make_stories(workspace: Workspace) -> None:
-    """Only queries need the encoder, so its failure holds up no other chronicle."""
-    manifest = workspace.objects.record(update_stories(workspace), Manifest)
-    try:
-        encode(workspace, manifest)
-    except EncoderError as error:
-        log.warning("%s", error)
 
 
 def draft(workspace: Workspace, name: str, job: Job = UPKEEP) -> None:

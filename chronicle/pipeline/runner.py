@@ -15,6 +15,7 @@ from chronicle.core.periods import block_name, block_named
 from chronicle.core.records import Period
 from chronicle.core.settings import Settings
 from chronicle.pipeline import table
+from chronicle.pipeline.readings import skim_version
 from chronicle.pipeline.scope import ALWAYS, analysed_days
 from chronicle.pipeline.table import Stage
 from chronicle.pipeline.workspace import Workspace
@@ -54,7 +55,7 @@ class Output:
 
 def stage_settings(settings: Settings) -> dict[str, str]:
     """For each stage that has a version, a fingerprint of that and of the settings that it depends on."""
-    own: dict[str, str] = {}
+    own = {"skimmer": skim_version(settings)}
     for stage in table.STAGES:
         own[stage.name] = fingerprint(*stage.settings(settings, own))
     return {

@@ -39,7 +39,7 @@ class Stage:
     version: int = 0
     """Raise it with any change to what the stage stores. Later stages run again if their inputs differ."""
     settings: Callable[["Settings", Mapping[str, str]], tuple[object, ...]] = lambda settings, of: ()
-    """Those that its results depend on. `of` has a fingerprint of each earlier stage's."""
+    """What its results depend on. `of` has a fingerprint of each earlier stage's, and of the `skimmer`."""
     forget: str = ""
     """The function that clears the text which running the stage again would leave."""
     share: Share | None = None
@@ -154,10 +154,10 @@ STAGES = (
     Stage(
         "stories",
         "Join the events of the days that have changed into stories",
-        "run:make_stories",
+        "stages.stories:update_stories",
         after=("embed", "tally"),
-        version=3,
-        settings=lambda settings, of: (of["bursts"], of["sample"]),
+        version=4,
+        settings=lambda settings, of: (of["bursts"], of["sample"], of["skimmer"]),
         share=Share("stages.stories:pending_parts", "stages.stories:prepare"),
     ),
     Stage(
@@ -167,7 +167,7 @@ STAGES = (
         label="Ranking",
         after=("stories", "label"),
         unit="chronicle",
-        version=6,
+        version=7,
         settings=lambda settings, of: (
             *(of["bursts"], of["label"], of["sample"], LINES),
             *(settings.ranking, settings.top, settings.chronicles),

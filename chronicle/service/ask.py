@@ -12,11 +12,12 @@ from chronicle.method.editing.drafts import Draft, with_entries
 from chronicle.method.editing.revision import revise
 from chronicle.method.ranking import Feedback
 from chronicle.method.ranking.entries import to_items
-from chronicle.method.ranking.terms import Terms
+from chronicle.method.ranking.intent import Intent
+from chronicle.method.ranking.ranker import MOST_GROUPS, DefaultRanker
 from chronicle.method.ranking.thread import span
 from chronicle.pipeline import edits
 from chronicle.pipeline.scope import ALWAYS, analysed_days
-from chronicle.pipeline.stages import rank, site, train
+from chronicle.pipeline.stages import rank, site
 from chronicle.pipeline.stages.pools import (
     MARGIN_DAYS,
     by_year,
@@ -60,8 +61,11 @@ def answer(workspace: Workspace, query: Query) -> Edition:
         )
     days, notes = _days(workspace, query, asked[-1].last)
     manifest = workspace.objects.record(update_stories(workspace), Manifest)
-    ranker, top = train.ranker_of(replace(query, days=days)), query.top or workspace.settings.top
-    entries, unknown, is_met = list[Entry](), list[Sequence[str]](), query.is_timeline or bool(query.like)
+    ranker, top = (
+        DefaultRanker(replace(query, days=days)),
+        MOST_GROUPS if query.is_all else query.top or workspace.settings.top,
+    )
+    entries, intents = list[Entry](), list[Intent]()
     takedowns, withdrawn = edits.takedowns(workspace.database, but=""), site.withdrawn(workspace, "")
     for part in by_year(workspace, days).values():
         if offer := read_offer(workspace, manifest, read_for_query(workspace, part), ""):
@@ -71,17 +75,17 @@ def answer(workspace: Workspace, query: Query) -> Edition:
             draft = Draft(Edition("", part, part.last, ()), top, items[:top], items[top:])
             shown = withdrawn.applied(revise(draft, [], takedowns).edition)
             entries += sorted(shown.entries, key=lambda entry: entry.rank)
-            unknown.append((terms := Terms.of(query, offer.pool)).unknown)
-            is_met = is_met or terms.are_met(offer.pool)
+            intents.append(ranker.intent(offer.pool))
             notes += rank.left_out(offer, part)
+    unknown = [each.unknown for each in intents]
     never_said = [word for word in next(iter(unknown), ()) if all(word in own for own in unknown)]
     if never_said and not entries:
         raise InputError(f"{_never_says(days, never_said)} Check the spelling, or try other words.")
     notes += [_never_says(days, never_said)] if never_said else []
     if not entries:
         notes.append(f"The news of {days} has no such {'story' if query.is_timeline else 'event'}.")
-    elif not is_met:
-        notes.append("No story has all of these words, so there may be no such event. These come nearest.")
+    if intents and not query.is_timeline:
+        notes.insert(0, f"Understood as: {intents[-1]}.")
     frame = Edition(query.about or "examples", days, asked[-1].last, (), notes=tuple(notes))
     return with_entries(frame, sorted(entries, key=lambda entry: -entry.score)[:top])
 

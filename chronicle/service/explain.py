@@ -47,6 +47,7 @@ REASONS = {
     "no direct report": "Its articles only preview, explain or react to it.",
     "too slight": "The news gave it too little attention.",
     "a repeat": "It was taken for the same event as a better entry.",
+    "elsewhere": "It happened outside the places that are asked for, or no place is known.",
     "another year": "It is dated outside this period.",
     "below the cut": "Other stories scored higher.",
 }
@@ -151,7 +152,7 @@ def evaluate(
             f"The workspace has no news from {period} to test on. Add it and backfill that period, "
             "or give --gold a list of entries from a period that has news."
         )
-    ranker = train.fit(workspace, *_without(period, reference, labels), manifest)
+    ranker = train.ranker_from(train.fit(workspace, *_without(period, reference, labels), manifest))
     chosen = choose(workspace, name, ranker, offer, period, Feedback()).chosen
     leads = {each.key: each.lead for each in articles.read_leads(workspace.database, read)}
     lemmas = [leads.get(key, "").split() for key in offer.pool.reports["key"].tolist()]

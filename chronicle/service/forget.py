@@ -14,8 +14,7 @@ from chronicle.core.text.bags import find_originals
 from chronicle.core.text.tokens import lemmatizer, split_lead
 from chronicle.inputs.news import id_of_link
 from chronicle.pipeline import edits, journal, run, runner, table
-from chronicle.pipeline.stages import closed_years, encode, rank, sample
-from chronicle.pipeline.stages.stories import Manifest, update_stories
+from chronicle.pipeline.stages import closed_years, rank, sample
 from chronicle.pipeline.workspace import Workspace
 from chronicle.service.backup import days_backup, files_in_use, own_backups, rotate
 from chronicle.store import articles, caches, corrections, editions, progress, takedowns
@@ -219,7 +218,6 @@ def _run_again(workspace: Workspace) -> list[str]:
     if asked := requested(database):
         run.update_model(workspace, Period(asked[-1].last, asked[-1].last))
         notes = run.try_chronicles(workspace).excuse(ChronicleError)
-        encode.drop_unless_current(workspace, workspace.objects.record(update_stories(workspace), Manifest))
     elif progress.done(database, sample.STAGE):
         sample.sample(workspace)
     return notes

@@ -6,8 +6,8 @@ from datetime import UTC, timedelta
 from chronicle.core.errors import DamagedError, InputError, WorkspaceError
 from chronicle.core.records import Period
 from chronicle.pipeline import journal, run
+from chronicle.pipeline.readings import require_reader
 from chronicle.pipeline.stages import analyse, sample, site, snapshots
-from chronicle.pipeline.stages.pools import require_reader
 from chronicle.pipeline.stages.snapshots import Snapshot
 from chronicle.pipeline.workspace import Workspace
 from chronicle.service.backup import files_in_use, rotate, verify

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from chronicle.core.text.sentences import clean_title, opening
 from chronicle.method.telling import LONGEST
-from fitting.labels import digest
+from fitting import digest
 from fitting.reader.labels import HELD_BACK, WRITTEN, articles_in, lines_named, rows_of
 
 FOLDER = Path(__file__).parent

@@ -17,7 +17,7 @@ from chronicle.inputs.news import make_article
 from chronicle.method.reader import Pair
 from chronicle.method.telling import SENTENCES, forms, in_context
 from chronicle.method.telling.witnesses import Said
-from fitting.labels import digest
+from fitting import digest
 
 FOLDER = Path(__file__).parent / "labels"
 WRITTEN = "written"

@@ -6,11 +6,11 @@ from dataclasses import replace
 from datetime import date, timedelta
 
 import pytest
+from chronicle.method.embeddings.sentences import SentenceModel, chosen_model
 
 import chronicle
 from chronicle.core.errors import ChronicleError, InputError, WorkspaceError
 from chronicle.core.records import Article, Period, Query
-from chronicle.method.embeddings.sentences import SentenceModel, chosen_model
 from chronicle.service.ask import answer
 from chronicle.service.edit import Editor
 from chronicle.service.explain import explain

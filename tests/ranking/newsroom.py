@@ -3,13 +3,14 @@
 from dataclasses import dataclass
 from datetime import date
 
+from chronicle.method.ranking.default import DefaultRanker
+
 import chronicle
 from chronicle import fiction
 from chronicle.core.method_settings import ChronicleSettings
 from chronicle.core.records import Period
 from chronicle.method.labels import Labels
 from chronicle.method.ranking import Feedback
-from chronicle.method.ranking.default import DefaultRanker
 from chronicle.pipeline.stages import rank, stories, train
 from chronicle.pipeline.stages.pools import read_offer, surroundings
 from chronicle.pipeline.workspace import Workspace

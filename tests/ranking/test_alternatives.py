@@ -2,7 +2,6 @@ from types import SimpleNamespace
 
 import numpy as np
 import pytest
-
 from chronicle.method.ranking.terms import alternatives
 
 MEANINGS = {

@@ -7,6 +7,7 @@ from types import SimpleNamespace
 
 import numpy as np
 import pytest
+from chronicle.method.ranking.profile import Profile, Relevance, Scale
 from sklearn.linear_model import LogisticRegression
 
 from chronicle.core.records import Example
@@ -15,7 +16,6 @@ from chronicle.method import fitted
 from chronicle.method.ranking import LIKING, entries
 from chronicle.method.ranking.entries import to_items
 from chronicle.method.ranking.paper import PaperEvents, PaperRanker
-from chronicle.method.ranking.profile import Profile, Relevance, Scale
 from chronicle.method.ranking.relatives import Storylines
 from chronicle.method.ranking.shortlist import Shortlist, Wording, capacity
 from chronicle.method.stories import MEMBER

@@ -98,6 +98,46 @@ CONTINENTS = {
     "OC": "Oceania",
     "SA": "South America",
 }
+# The names of each, and its countries or the areas that make it up. After the United Nations' M49 and usage.
+_AREAS = {
+    "Africa|African": "Africa,",
+    "Asia|Asian": "Asia,",
+    "Europe|European": "Europe,",
+    "Oceania|Australasia": "Oceania,",
+    "South America|South American": "South America,",
+    "North Africa|Northern Africa|North African|Maghreb": "DZ EG EH LY MA SD TN",
+    "Sub-Saharan Africa": "Africa, -North Africa, SD",
+    "West Africa|Western Africa|West African": "BF BJ CI CV GH GM GN GW LR ML MR NE NG SL SN TG",
+    "East Africa|Eastern Africa|East African": "BI DJ ER ET KE KM MG MU MW MZ RW SC SO SS TZ UG",
+    "Central Africa": "AO CD CF CG CM GA GQ ST TD",
+    "Southern Africa": "AO BW LS MW MZ NA SZ ZA ZM ZW",
+    "Horn of Africa": "DJ ER ET SO",
+    "Sahel": "BF ML MR NE SN TD",
+    "Gulf states|Persian Gulf": "AE BH KW OM QA SA",
+    "Middle East|Middle Eastern|Mideast|West Asia": "Gulf states, EG, IL, IQ, IR, JO, LB, PS, SY, TR, YE",
+    "MENA": "Middle East, North Africa",
+    "Caucasus": "AM AZ GE",
+    "Central Asia|Central Asian": "KG KZ TJ TM UZ",
+    "South Asia|Southern Asia|South Asian": "AF BD BT IN LK MV NP PK",
+    "Southeast Asia|South-East Asia|Southeast Asian": "BN ID KH LA MM MY PH SG TH TL VN",
+    "East Asia|Eastern Asia|East Asian|Far East": "CN HK JP KP KR MN MO TW",
+    "Asia-Pacific": "East Asia, Southeast Asia, South Asia, Oceania",
+    "Pacific Islands|South Pacific": "Oceania, -AU, -NZ",
+    "Western Europe|Western European": "AD AT BE CH DE ES FR GB IE IT LI LU MC NL PT",
+    "Eastern Europe|Eastern European": "BG BY CZ EE HU LT LV MD PL RO RU SK UA",
+    "Central Europe": "AT CH CZ DE HU PL SI SK",
+    "Southern Europe": "AL BA CY ES GR HR IT ME MK MT PT RS SI",
+    "Nordic countries|Nordics|Nordic|Scandinavia|Scandinavian": "DK FI IS NO SE",
+    "Baltic states|Baltics": "EE LT LV",
+    "Northern Europe": "Nordic countries, Baltic states, GB, IE",
+    "Balkans|Balkan": "AL BA BG GR HR ME MK RO RS SI XK",
+    "European Union|EU": "AT BE BG CY CZ DE DK EE ES FI FR GR HR HU IE IT LT LU LV MT NL PL PT RO SE SI SK",
+    "Central America|Central American": "BZ CR GT HN NI PA SV",
+    "Caribbean": "North America, -Central America, -US, -CA, -MX, -GL, -PM, -BM",
+    "Latin America|Latin American": "South America, Central America, MX, CU, DO, HT, PR",
+    "Americas": "North America, South America",
+    "North America|North American": "US CA MX GL",
+}
 
 
 class Named(NamedTuple):
@@ -290,4 +330,40 @@ def _middles() -> dict[str, Position]:
         centre = complex(*map(median, zip(*own, strict=True)))
         _, lat, lon = min((abs(complex(*each) - centre), *each) for each in own)
         found[country] = Position(round(lat, 2), round(lon, 2), "country")
+    return found
+
+
+def area(name: str) -> tuple[str, frozenset[str]]:
+    """The name and the countries of what a user gives as a country or a region."""
+    code = name.strip().upper()
+    if found := (countries()[code].name, frozenset([code])) if code in countries() else countries_of(name):
+        return found
+    raise InputError(
+        f"{name!r} is no country or region. Give a country's name or its two-letter code of ISO 3166, "
+        f"such as HT or GB, or one of: {', '.join(sorted({own for own, _ in _areas().values()}))}."
+    )
+
+
+def countries_of(name: str) -> tuple[str, frozenset[str]] | None:
+    """If it is the name of a region of the world or of a country, or that of their people."""
+    if found := _areas().get(_key(name)):
+        return found
+    meant = sorted(meanings(name), key=lambda each: -each.population)
+    code = next((each.place.country for each in meant if each.rank in ("country", "people")), None)
+    return (countries()[code].name, frozenset([code])) if code else None
+
+
+@cache
+def _areas() -> dict[str, tuple[str, frozenset[str]]]:
+    members = {
+        name: {c for c, e in countries().items() if e.continent == name} for name in CONTINENTS.values()
+    }
+    found: dict[str, tuple[str, frozenset[str]]] = {}
+    for names, parts in _AREAS.items():
+        own: set[str] = set()
+        for part in parts.split(",") if "," in parts else parts.split():
+            whole = members.get(part.strip(" -"), {part.strip(" -")})
+            own = own - whole if part.strip().startswith("-") else own | whole
+        members[name := names.partition("|")[0]] = own
+        found |= dict.fromkeys(map(_key, names.split("|")), (name, frozenset(own)))
     return found

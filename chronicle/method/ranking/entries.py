@@ -2,8 +2,8 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from datetime import date
 from math import ceil
 
@@ -12,11 +12,10 @@ import numpy as np
 from chronicle.core.arrays import Indices, earlier_alike, positions
 from chronicle.core.fingerprints import format_id, id_from
 from chronicle.core.periods import Calendar
-from chronicle.core.records import CITATIONS, Article, Citation, Entry, Example, Facts, Period, Quote
+from chronicle.core.records import CITATIONS, Article, Citation, Entry, Facts, Period, Quote
 from chronicle.method.editing.drafts import Item
-from chronicle.method.ranking import Candidate, Explained, FilteredPool, Opinion, Pool
-from chronicle.method.ranking.relatives import ECHO_DAYS, Storylines
-from chronicle.method.stories.attention import MOMENT_DAYS
+from chronicle.method.ranking import Candidate
+from chronicle.method.ranking.pool import ECHO_DAYS, FilteredPool, Pool, Storylines
 from chronicle.method.telling import Report
 from chronicle.method.telling.facts import FIRST_DAYS, Sequel, follow_up
 from chronicle.method.telling.options import LineOptions
@@ -82,7 +81,7 @@ def follow_lines(
 ) -> Iterator[Sequel]:
     """Each line is of its candidate's first report."""
     pool, stories = offer.pool, list(_reports(candidates, offer))
-    options = LineOptions(stories, pool.vocabulary, pool.phrasing, lambda lines, days: {})
+    options = LineOptions(stories, pool.vocabulary, pool.reader)
     return follow_up(
         [(e, each.date) for e, each in zip(lines, candidates, strict=True)], stories, options, pool.reader
     )
@@ -192,66 +191,3 @@ def by_shares(
 
 def _length(period: Period) -> int:
     return (period.last - period.first).days + 1
-
-
-SAME_MOMENT = 0.4
-
-
-@dataclass(frozen=True)
-class Account:
-    line: Example
-    score: float
-    rejection: str | None
-    keys: list[int]
-    """Of its reports, the quoted one first."""
-    moment: list[int]
-    """Those that tell of the same moment as the line."""
-    contributions: dict[str, float]
-    """What each feature added to the score, over the average candidate's. The greatest first."""
-    nearest: tuple[Example, ...]
-    line_contributions: dict[str, float] = field(default_factory=dict)
-    """The same for its line, over the average of its story's lines."""
-    other_lines: tuple[str, ...] = ()
-    opinion: Opinion | None = None
-
-
-@dataclass(frozen=True)
-class Accounts:
-    """Of one ranking's candidates, the best first."""
-
-    of_candidates: tuple[Account, ...]
-
-
-def accounts(candidates: Sequence[Candidate], pool: Pool, ranker: Explained) -> Accounts:
-    if not candidates:
-        return Accounts(())
-    model = ranker.model(pool)
-    names, features = list(model.weights), model.centred([each.features for each in candidates])
-    added = ((features - features.mean(axis=0)) * list(model.weights.values())).tolist()
-    found = []
-    for each, own, nearest in zip(
-        candidates,
-        added,
-        ranker.nearest_examples([each.stories[0] for each in candidates], pool),
-        strict=True,
-    ):
-        reports = pool.reports[each.reports]
-        is_near = (reports["closeness"] > SAME_MOMENT) & (
-            abs(reports["day"] - reports["day"][0]) <= MOMENT_DAYS
-        )
-        keys = reports["key"].tolist(), reports["key"][is_near].tolist()
-        contributions, told = _greatest_first(zip(names, own, strict=True)), each.told
-        of_line = (
-            (_greatest_first(told.reasons.items()), tuple(e.written for _, e in told.runners_up))
-            if told
-            else ({}, ())
-        )
-        line, score = Example(each.date, each.text), round(each.score, 3)
-        found.append(
-            Account(line, score, each.rejection, *keys, contributions, nearest, *of_line, each.opinion)
-        )
-    return Accounts(tuple(found))
-
-
-def _greatest_first(added: Iterable[tuple[str, float]]) -> dict[str, float]:
-    return {name: round(value, 2) for name, value in sorted(added, key=lambda pair: -pair[1])}

@@ -12,7 +12,8 @@ from chronicle.core.arrays import Floats, Table
 from chronicle.core.records import Example, Period
 from chronicle.core.settings import Settings
 from chronicle.method.labels import POSITIVE, UNLABELLED, Labels
-from chronicle.method.ranking import Candidate, Feedback, FilteredPool
+from chronicle.method.ranking import Candidate, Feedback
+from chronicle.method.ranking.pool import FilteredPool
 from chronicle.method.stories import MEMBER
 from chronicle.method.telling.options import FirstParagraph
 

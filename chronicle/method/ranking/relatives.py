@@ -7,15 +7,15 @@ from functools import partial
 import numpy as np
 from scipy import sparse
 
-from chronicle.core.arrays import Bags, Flags, Floats, Indices
+from chronicle.core.arrays import Bags, Flags, Floats
 from chronicle.core.fingerprints import format_id
 from chronicle.core.records import Article, Citation, Entry, Period, Relative
 from chronicle.core.text.bags import compact, unit_rows, without_light_words
 from chronicle.core.text.sentences import is_sidebar, rubric
 from chronicle.method.editing.drafts import Item
-from chronicle.method.ranking import Candidate, Pool
+from chronicle.method.ranking import Candidate
+from chronicle.method.ranking.pool import Pool
 from chronicle.method.stories import Stories
-from chronicle.method.stories.vocabulary import between_strangers
 from chronicle.method.telling import Report, is_kind_word
 
 RELATED, PRECEDENTS = 3, 2
@@ -25,7 +25,7 @@ OTHER_SUBJECT, SOME_NAMES, SAME_SUBJECT = 0.3, 0.35, 0.45
 SAME_WORDS, VERY_WORDS = 0.17, 0.45
 """Similarities in the words that say what kind of thing happened."""
 LEAST_PRECEDENT = 0.77
-REPORT, PLAIN_REPORT = 0.0, 1.5
+REPORT, PLAIN_REPORT = -0.5, 0.5
 """How printable the title of a story of the storyline must be, and that of a precedent."""
 REPEAT = 0.5
 """Of two relatives that are this alike, one is enough."""
@@ -49,7 +49,8 @@ class Relatives:
         )
         self._kind_words = 1.0 * is_kind_word(vocabulary)
         self._by_aspect = [each.T.tocsr() for each in self._in_aspects(self.vectors)]
-        self.meanings = np.vstack([pool.meanings[self.rows], pool.encoder.of_stories(earlier)])
+        earlier_words = vocabulary.adopted(earlier.words, earlier.lemmas)
+        self.meanings = vocabulary.meanings(sparse.vstack([pool.words[self.rows], earlier_words], "csr"))
 
     def added(
         self,
@@ -85,8 +86,7 @@ class Relatives:
         """Whether its title tells an event. The page shows nothing else of it."""
         title = report.article.title
         is_aside = is_sidebar(title) or rubric(title) in self.pool.vocabulary.rubrics
-        printable = self.pool.phrasing.of([report.lines[0].written]).get("printable", [least])
-        return not is_aside and bool(printable[0] >= least)
+        return not is_aside and bool(self.pool.reader.skim([report.lines[0].written]).printable[0] >= least)
 
     def _continues(self, entry: Entry, report: Report) -> bool:
         """Whether it speaks of the entry's people and of its matter. A toll of its own marks a stranger."""
@@ -100,8 +100,9 @@ class Relatives:
     def _resemblance(self, entry: Entry, report: Report) -> float:
         """Zero unless a reader would see from the two lines that they are of one kind, and as deadly."""
         texts, is_deadly = [self.pool.text(entry.text), report.lines[0]], "dead" in entry.facts.figures
+        vocabulary = self.pool.vocabulary
         _, words = self._likeness(*(each.lemmas for each in texts))
-        meaning = np.dot(*self.pool.encoder.of_texts(texts))
+        meaning = np.dot(*vocabulary.meanings(vocabulary.bags([each.lemmas for each in texts])))
         # Meanings tell a flood from a bombing, but not a swearing-in from an ousting.
         is_alike = words >= (SAME_WORDS if is_deadly else VERY_WORDS) and meaning >= LEAST_MEANING
         is_alike &= is_deadly == any(line.toll for line in report.lines)
@@ -126,7 +127,10 @@ class Relatives:
         aspects = zip(self._in_aspects(pool.vectors[leads]), self._by_aspect, strict=True)
         likenesses = [(own @ others).toarray() for own, others in aspects]
         for each, meaning, whole, subject, words in zip(
-            candidates, pool.meanings[leads] @ self.meanings.T, *likenesses, strict=True
+            candidates,
+            pool.vocabulary.meanings(pool.words[leads]) @ self.meanings.T,
+            *likenesses,
+            strict=True,
         ):
             gaps = days - each.date.toordinal()
             is_other = ~np.isin(self.table["event"], pool.reports["event"][each.reports])
@@ -152,48 +156,3 @@ class Relatives:
             if not repeats[place, chosen].any():
                 chosen.append(place)
         return list(rows[chosen[:READ]].tolist())
-
-
-SIMILARITY = 0.2
-STORIES_AT_ONCE = 64
-BACKGROUND_DAYS, ECHO_DAYS = 21, 90
-
-
-class Storylines:
-    """Of some stories: those that are like each, and have a name in common with it."""
-
-    def __init__(
-        self, pool: Pool, leads: Indices, before: int = BACKGROUND_DAYS, after: int = ECHO_DAYS
-    ) -> None:
-        days, found = pool.days[leads], []
-        for some in np.array_split(np.argsort(days), -(-len(days) // STORIES_AT_ONCE)):
-            lo, hi = np.searchsorted(pool.days, [days[some[0]] - before, days[some[-1]] + after + 1])
-            pairs = (pool.vectors[lo:hi] @ pool.vectors[leads[some]].T).tocoo()
-            alike = pairs.data > SIMILARITY
-            found.append((pairs.data[alike], some[pairs.col[alike]], lo + pairs.row[alike]))
-        similarity, rows, stories = map(np.concatenate, zip(*found, strict=True))
-        pairs = sparse.coo_array((similarity, (rows, stories)), shape=(len(leads), len(pool)))
-        pairs.data *= (between_strangers(pairs, pool.names[leads], pool.names) == 1) | (
-            stories == leads[rows]
-        )
-        what = unit_rows(pool.vectors, ~(pool.vocabulary.is_name | pool.vocabulary.is_number) * 1.0)
-        self._what = np.asarray(what[leads[rows]].multiply(what[stories]).sum(axis=1))
-        self._pairs, self._gaps = pairs, pool.days[stories] - days[rows]
-        self._sizes = np.bincount(pool.reports["story"], pool.reports["closeness"], len(pool))
-
-    def similarities(self, first: int, last: int) -> sparse.csr_array:
-        """Leads by all stories, for the stories that are so many days later."""
-        pairs = self._pairs.copy()
-        pairs.data *= (first <= self._gaps) & (self._gaps <= last)
-        pairs.eliminate_zeros()
-        return pairs.tocsr()
-
-    def articles(self, first: int, last: int) -> sparse.csr_array:
-        """The same, as the number of articles that each story adds to the lead's storyline."""
-        return self.similarities(first, last).multiply(self._sizes).tocsr()
-
-    def amount(self, first: int, last: int) -> Floats:
-        """Of the articles that speak of the same happening, and not only of the same country or people."""
-        pairs, is_counted = self._pairs, (first <= self._gaps) & (self._gaps <= last)
-        weights = np.sqrt(pairs.data * self._what) * self._sizes[pairs.col] * is_counted
-        return np.asarray(np.bincount(pairs.row, weights, pairs.shape[0]))

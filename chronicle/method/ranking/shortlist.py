@@ -1,77 +1,30 @@
-"""The stories that could be entries of one chronicle, chosen by their records alone."""
+"""Retrieve the stories that could be entries by their records alone, group them, and fetch their reports."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import pairwise
+from datetime import date
+from itertools import islice, pairwise
 
 import numpy as np
-from numpy.typing import NDArray
+from scipy.special import log_expit
 
-from chronicle.core.arrays import Bags, Flags, Floats, Indices, earlier_alike, positions
-from chronicle.method.fitted import Prior
-from chronicle.method.ranking import Candidate, FilteredPool, Pool
-from chronicle.method.ranking.profile import Profile
-from chronicle.method.ranking.relatives import Storylines
+from chronicle.core.arrays import Flags, Floats, Indices, earlier_alike, positions
+from chronicle.core.text.tokens import Text
+from chronicle.method.fitted import Linear
+from chronicle.method.ranking.belonging import NEVER, Belonging
+from chronicle.method.ranking.pool import SIMILARITY, FilteredPool, Pool, Storylines, capacity
+from chronicle.method.reader import from_bytes
 from chronicle.method.stories import AFTERMATH_DAYS, ATTENTION, RUN_UP_DAYS
 from chronicle.method.stories.joining import SAME_STORY
-from chronicle.method.stories.vocabulary import STRANGER_SHARE, Vocabulary
-from chronicle.method.telling import Line, Report, Told
+from chronicle.method.stories.vocabulary import STRANGER_SHARE
+from chronicle.method.telling import Report
 
-# Words that the likeliest stories use and the reference avoids, such as "round" in a chronicle of finals.
-# Word vectors cannot see this: a semi-final means nearly what a final does.
-
-
-SYNONYM = 0.6
-DOUBT = 2.0
-"""Uses added to both sides, so that a word must be missing several times over to count."""
-TOLERANCE = 0.3
-
-
-class Wording:
-    def __init__(self, vocabulary: Vocabulary, examples: Bags, candidates: Bags, trust: float) -> None:
-        self.weights = vocabulary.rarity * ~(vocabulary.is_name | vocabulary.is_number)
-        found, expected = (words.sum(axis=0) * (self.weights > 0) for words in (examples, candidates))
-        expected *= found.sum() / max(expected.sum(), 1)
-        used = np.flatnonzero((found > 0) | (expected > 0.05))
-        likeness = vocabulary.word_vectors[used] @ vocabulary.word_vectors[used].T
-        shares = np.maximum((likeness - SYNONYM) / (1 - SYNONYM), 0)
-        np.fill_diagonal(shares, 1)
-        self.avoidance = np.zeros(len(found))
-        ratio = (shares @ expected[used] + DOUBT) / (shares @ found[used] + DOUBT)
-        self.avoidance[used] = trust * np.maximum(np.log(ratio) - TOLERANCE, 0)
-
-    def foreignness(self, words: Bags) -> Floats:
-        """0 for a text with none of the avoided words."""
-        return np.asarray(words @ (self.avoidance * self.weights) / np.maximum(words @ self.weights, 1e-6))
-
-
-SILENT_DAYS = 45
-"""After this long without an article, a source counts as gone."""
-MARGIN_DAYS = 3
-LEAST = 0.05
-"""Or a stray article on a day without other news would look like a great event."""
-
-
-def capacity(pool: Pool, on_topic: Flags) -> Floats:
-    """For each story, relative to the day of a typical story. Neither thin days nor a flood set the standard.
-
-    It moves when a source comes or goes, and not when much happens.
-    """
-    members, first = pool.members, pool.members["day"][0]
-    by_day, order = np.zeros(members["day"][-1] - first + 1), np.argsort(members["source"], kind="stable")
-    for own in np.split(members[order], np.flatnonzero(np.diff(members["source"][order])) + 1):
-        days = own["day"] - first
-        spells = [
-            (each[0] - MARGIN_DAYS, each[-1] + MARGIN_DAYS + 1)
-            for each in np.split(days, np.flatnonzero(np.diff(days) > SILENT_DAYS) + 1)
-        ]
-        rate = (on_topic[own["story"]].sum() + 0.01 * len(np.unique(own["story"]))) / sum(
-            stop - start for start, stop in spells
-        )
-        for start, stop in spells:
-            by_day[max(start, 0) : stop] += rate
-    own_days = np.clip(pool.days - first, 0, len(by_day) - 1)
-    return np.asarray(np.maximum(by_day[own_days] / np.median(by_day[own_days]), LEAST))
+ROWS_A_GROUP = 4
+"""So many stories are retrieved for each group that is wanted."""
+SLOPES = 0.005, 0.05
+"""What each day between two stories adds to the threshold for joining them, from coarse to fine."""
+READ_A_DAY = 20
+LEAST_CLOSENESS, DAYS = 0.3, 14
 
 
 @dataclass(frozen=True)
@@ -84,10 +37,61 @@ class Group:
     """Its greatest similarity to a better group."""
 
 
+@dataclass(frozen=True)
+class Retrieved:
+    """What may become one entry: some stories, or a turn of one."""
+
+    stories: list[int]
+    """Rows of the pool, the leading one first."""
+    rows: Indices
+    """Its allowed reports in the pool, the closest to its lead first."""
+    read_rows: Indices
+    read: Sequence[Report]
+    features: dict[str, float]
+
+
+class Shortlist:
+    """`features` and `capacity` have an item for each story of the pool."""
+
+    def __init__(self, offer: FilteredPool, belonging: Belonging, is_there: Flags) -> None:
+        self._offer, table = offer, offer.pool.table
+        odds = belonging.skimmed(from_bytes(table["kind"]), offer.pool.words + offer.pool.lead_words)
+        self._is_possible = is_there & (offer.sizes > 0) & (odds > NEVER)
+        self.capacity = capacity(offer.pool, odds > 0)
+        self.features = dict(zip(ATTENTION, np.log1p(table["attention"].T / self.capacity), strict=True)) | {
+            "reports": np.log(np.maximum(offer.sizes, 1) / self.capacity),
+            "direct lead": log_expit(table["direct"]),
+            "lead matters": table["matters"],
+            "skimmed belonging": log_expit(odds),
+        }
+
+    def best(self, most: int, slope: float, model: Linear | None) -> Iterator[Group]:
+        """Without a model, the likeliest to belong, however small."""
+        scores = model.score(self.features) if model else self.features["skimmed belonging"]
+        rows = np.flatnonzero(self._is_possible)
+        rows = rows[np.argsort(-scores[rows], kind="stable")[: ROWS_A_GROUP * most]]
+        return islice(grouped(self._offer.pool, rows, scores[rows], slope), most)
+
+
+def slope_of(examples: Sequence[Text], days: Sequence[date], pool: Pool) -> float:
+    """A reference with many entries that go on with an earlier one's story wants fewer stories joined."""
+    if not days:
+        return SLOPES[-1]
+    words, numbers = (
+        pool.vocabulary.bags([e.lemmas for e in examples]),
+        np.array([e.toordinal() for e in days]),
+    )
+    vectors, names = pool.vocabulary.happenings(words), pool.vocabulary.names(words)
+    is_alike = ((vectors @ vectors.T) > SIMILARITY).multiply(names @ names.T).tocoo()
+    gaps = numbers[is_alike.row] - numbers[is_alike.col]
+    sequels = np.unique(is_alike.row[(is_alike.row > is_alike.col) & (gaps <= AFTERMATH_DAYS)])
+    return float(np.interp(len(sequels) / len(days), [0, 1], SLOPES))
+
+
 def grouped(pool: Pool, rows: Indices, scores: Floats, slope: float) -> Iterator[Group]:
     """Take the best story left, and with it those that are too like it to be told as well.
 
-    Each day between two stories adds `slope` to the bar for joining them.
+    Each day between two stories adds `slope` to the threshold for joining them.
     """
     vectors, names, days = pool.vectors[rows], pool.names[rows], pool.days[rows]
     similarities = (vectors @ vectors.T).toarray()
@@ -103,87 +107,7 @@ def grouped(pool: Pool, rows: Indices, scores: Floats, slope: float) -> Iterator
         overlap = np.maximum(overlap, similarity)
 
 
-SIZE = 1500
-LEADERS = 600
-"""The articles whose words show what the likeliest stories say."""
-MOST_RELEVANCE = 1.1
-"""Beyond this, closeness to the reference's wording says nothing more."""
-ON_TOPIC = 0.6
-SLOPES = 0.005, 0.05
-"""What each day between two stories adds to the bar for joining them: from coarse references to fine."""
-
-
-def of_records(offer: FilteredPool, capacity: Floats) -> dict[str, Floats]:
-    """What each story's record says of how much it mattered."""
-    table = offer.pool.table
-    features = dict(zip(ATTENTION, np.log1p(table["attention"].T / capacity), strict=True))
-    features["reports"] = np.log(np.maximum(offer.sizes, 1) / capacity)
-    if offer.pool.phrasing.words:
-        features |= {f"{name} lead": table[name] for name in ("printable", "momentous")}
-    return features
-
-
-class Shortlist:
-    """`features` and `capacity` have an item for each story of the pool."""
-
-    def __init__(self, offer: FilteredPool, profile: Profile, prior: Prior) -> None:
-        model = prior.blended(profile.scale.share)
-        self.pool, self.profile, pool = offer.pool, profile, offer.pool
-        relevance = profile.relevance(pool.words, pool.meanings, pool.days)
-        self.capacity = capacity(pool, relevance > ON_TOPIC)
-        self.features = of_records(offer, self.capacity) | {
-            "relevance": np.minimum(relevance, MOST_RELEVANCE),
-            "belonging": self.belonging(relevance),
-        }
-        sizes = offer.sizes
-        best = np.argsort(-model.score(self.features), kind="stable")
-        best = best[sizes[best] > 0]
-        leaders = np.repeat(best, np.ceil(np.sqrt(sizes[best])).astype(int))[
-            : min(LEADERS, len(pool.reports) // 8)
-        ]
-        self.wording = Wording(
-            pool.vocabulary, profile.words, pool.lead_words[leaders], profile.trust_in_words
-        )
-        self.features["foreign wording"] = self.wording.foreignness(pool.words)
-        scores = model.score(self.features)
-        self.rows = best[np.argsort(-scores[best], kind="stable")[:SIZE]]
-        self.scores = scores[self.rows]
-
-    def of_lines(self, lines: Sequence[Line], days: NDArray[np.integer]) -> dict[str, Floats]:
-        words = self.pool.vocabulary.bags([line.lemmas for line in lines])
-        relevance = self.profile.relevance(words, self.pool.encoder.of_texts(lines), days)
-        return {"belonging": self.belonging(relevance), "foreign wording": self.wording.foreignness(words)}
-
-    def belonging(self, relevance: Floats) -> Floats:
-        return np.log(self.profile.belonging(relevance) + 1e-3)
-
-    def groups(self) -> Iterator[Group]:
-        return grouped(
-            self.pool, self.rows, self.scores, float(np.interp(self.profile.grain, [0, 1], SLOPES))
-        )
-
-
-READ_A_DAY = 20
-LEAST_CLOSENESS, DAYS = 0.3, 14
-
-
-@dataclass(frozen=True)
-class GroupReports:
-    group: Group
-    rows: Indices
-    """Its allowed reports in the pool, the closest to its lead first."""
-    read_rows: Indices
-    read: Sequence[Report]
-
-    def candidate(self, told: Told, features: dict[str, float]) -> Candidate:
-        """It has no score yet."""
-        reports = list(dict.fromkeys([int(self.read_rows[told.quoted]), *self.rows.tolist()]))
-        return Candidate(
-            told.line.written, told.date, 0.0, self.group.stories.tolist(), reports, features, told=told
-        )
-
-
-def read(offer: FilteredPool, groups: Sequence[Group]) -> list[GroupReports]:
+def read(offer: FilteredPool, groups: Sequence[Group]) -> list[Retrieved]:
     """Only the closest few reports of each of a group's first days are fetched."""
     pool, chosen = offer.pool, []
     for group, (updates, likeness) in zip(groups, _toll_updates(offer, groups), strict=True):
@@ -214,7 +138,8 @@ def read(offer: FilteredPool, groups: Sequence[Group]) -> list[GroupReports]:
             if key in found
         }
         if there:
-            readings.append(GroupReports(group, rows, np.array(list(there)), list(there.values())))
+            own = np.array(list(there)), list(there.values())
+            readings.append(Retrieved(group.stories.tolist(), rows, *own, {"overlap": group.overlap}))
     return readings
 
 

@@ -1,6 +1,6 @@
 """The reports of one running story. Its first hits give it more words, so it is followed as they change."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from datetime import date
 from itertools import pairwise
 
@@ -10,9 +10,10 @@ from chronicle.core.arrays import Bags, Floats, Indices, positions
 from chronicle.core.records import Period
 from chronicle.core.text.bags import inverse_frequency, unit_rows
 from chronicle.core.text.tokens import Text
-from chronicle.method.ranking import FilteredPool
-from chronicle.method.ranking.terms import likeness_to
+from chronicle.method.embeddings.index import unit
+from chronicle.method.ranking.pool import FilteredPool
 from chronicle.method.stories import RUN_UP_DAYS, within
+from chronicle.method.stories.vocabulary import Vocabulary
 
 COMMON_WORD = 0.6
 """Beside a name. The news may never call it a "downfall"."""
@@ -21,6 +22,8 @@ ANCHORS, LEAST_PRECISION, SURE = 12, 0.15, 0.5
 LEAST_RELEVANCE, MOST_REPORTS = 0.2, 4000
 BEFORE, AFTER = 7, 14
 STORY_SHARE = 0.4
+UNRELATED = 0.3
+"""The similarity of two word vectors below which neither stands for the other."""
 
 
 class Thread:
@@ -29,7 +32,7 @@ class Thread:
     def __init__(self, offer: FilteredPool, asked: Indices, days: Period) -> None:
         pool = offer.pool
         self._vocabulary = vocabulary = pool.vocabulary
-        self._has = likeness_to(asked, vocabulary)
+        self._has = _likeness_to(asked, vocabulary)
         weights = vocabulary.rarity[asked] * np.where(vocabulary.is_name[asked], 1, COMMON_WORD)
         self._weights = weights / weights.sum()
         of_names = self._weights @ vocabulary.is_name[asked]
@@ -153,3 +156,20 @@ def _by_week(lemmas: Sequence[str], leads: Leads, total: int, days: Period) -> F
         weeks, match**SPAN_STRICTNESS * (match >= LEAST_MATCH), (days.last - days.first).days // WEEK + 1
     )
     return np.sqrt(counts)
+
+
+def _likeness_to(columns: Indices, vocabulary: Vocabulary) -> Callable[[Bags], Floats]:
+    """For texts by these columns: how nearly each text has that word.
+
+    A name hardly stands for another. Nor does one of these words, though the news has them together.
+    """
+    vectors = vocabulary.word_vectors
+    alike = vectors @ unit(vectors[columns]).T / np.sqrt(np.einsum("ij,ij->i", vectors, vectors))[:, None]
+    alike = np.maximum(alike - UNRELATED, 0) / (1 - UNRELATED) * np.where(vocabulary.is_name[columns], 0.5, 1)
+    alike[columns] = np.eye(len(columns))
+
+    def of(bags: Bags) -> Floats:
+        found = np.append(alike[bags.indices] * np.minimum(bags.data, 1)[:, None], 0 * alike[:1], axis=0)
+        return np.asarray(np.maximum.reduceat(found, bags.indptr[:-1]) * (np.diff(bags.indptr) > 0)[:, None])
+
+    return of

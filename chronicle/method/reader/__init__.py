@@ -72,7 +72,7 @@ SKIM_AXES = 96
 """How many of a kind's numbers a skim gives."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Judgements:
     """Each array has a row for each of some lines."""
 
@@ -113,4 +113,4 @@ def as_bytes(kinds: Matrix) -> NDArray[np.int8]:
 
 
 def from_bytes(kinds: NDArray[np.int8]) -> Matrix:
-    return kinds.astype(np.float32) / 127
+    return kinds.astype(np.float32) / np.float32(127)

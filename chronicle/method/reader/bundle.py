@@ -16,6 +16,7 @@ from chronicle.method.reader import Role
 
 VARIABLE = "CHRONICLE_READER"
 CARD, NETWORK, JUDGE, SKIMMER = "reader.json", "reader.onnx", "judge.onnx", "skimmer.onnx"
+RANKING = "ranking.json"
 SHIPPED = fitted.FOLDER / "reader"
 
 
@@ -65,6 +66,20 @@ def bundle() -> Bundle:
     return read_bundle(folder if folder and (folder / CARD).exists() else SHIPPED)
 
 
+def weights() -> fitted.Weights:
+    """Chronicle's own, unless the named folder has others."""
+    folder = named_folder()
+    return _read_weights((folder if folder and (folder / RANKING).exists() else SHIPPED) / RANKING)
+
+
+@cache
+def _read_weights(path: Path) -> fitted.Weights:
+    try:
+        return TypeAdapter(fitted.Weights).validate_json(path.read_bytes())
+    except (OSError, ValidationError) as error:
+        raise ReaderError(f"{path} is missing or damaged. Fit or install it again.") from error
+
+
 @cache
 def read_bundle(folder: Path) -> Bundle:
     try:
@@ -72,7 +87,7 @@ def read_bundle(folder: Path) -> Bundle:
         return Bundle(TypeAdapter(Card).validate_json((folder / CARD).read_bytes()), networks)
     except (OSError, ValidationError) as error:
         raise ReaderError(
-            f"The reader's {CARD} or one of its networks in {folder} is missing or damaged. Fit or install it again."
+            f"{CARD} or a network of the reader in {folder} is missing or damaged. Fit or install it again."
         ) from error
 
 

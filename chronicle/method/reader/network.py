@@ -168,7 +168,12 @@ class Network:
             ids, parts, shared = (
                 np.array([texts[at][field] for at in places], np.int64) for field in range(3)
             )
-            given = {"words": table[ids], "parts": parts, "shared": shared, "gate": np.float32([gate])}
+            given = {
+                "words": table[ids],
+                "parts": parts,
+                "shared": shared,
+                "gate": np.array([gate], np.float32),
+            }
             return list(session.run(heads, {each.name: given[each.name] for each in session.get_inputs()}))
 
         for places, scores in zip(batches, side_by_side(run, batches, threads()), strict=True):
@@ -194,7 +199,8 @@ class Network:
         import onnxruntime
         from safetensors import safe_open
 
-        options, weights = onnxruntime.SessionOptions(), safe_open(self._files[WEIGHTS], "numpy")
+        weights: Any = safe_open(self._files[WEIGHTS], "numpy")
+        options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1  # Batches run side by side, which wastes less.
         names = [each for each in sorted(weights.keys()) if name != SKIMMER and not each.startswith(UNUSED)]
         arrays = [weights.get_tensor(each) for each in names]

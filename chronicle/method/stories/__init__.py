@@ -12,6 +12,7 @@ from scipy import sparse
 
 from chronicle.core.arrays import Bags, Flags, Indices, Table, packed, unpacked
 from chronicle.core.records import Period
+from chronicle.method.reader import SKIM_AXES
 
 # Stories as they are stored. They belong to the workspace, and hold nothing of any chronicle.
 
@@ -36,9 +37,10 @@ STORY = np.dtype(
         ("event", "i8"),
         ("day", "i4"),
         ("prominence", "f4"),
-        # Of its title's phrasing.
-        ("printable", "f4"),
-        ("momentous", "f4"),
+        # From the reader's skim, or zeros without one.
+        ("direct", "f4"),
+        ("matters", "f4"),
+        ("kind", "i1", SKIM_AXES),
         ("attention", "f4", len(ATTENTION)),
     ]
 )

@@ -8,7 +8,6 @@ from scipy import sparse
 
 from chronicle.core.arrays import Bags, Floats, Indices, Table, positions
 from chronicle.core.text.bags import bag
-from chronicle.method.fitted import Phrasing
 from chronicle.method.stories import ATTENTION
 from chronicle.method.stories.vocabulary import Vocabulary, between_strangers
 
@@ -35,7 +34,6 @@ class News:
         lengths: NDArray[np.integer],
         bursts: Floats,
         vocabulary: Vocabulary,
-        phrasing: Phrasing,
     ) -> None:
         """`lengths` counts the words that the event model read.
 
@@ -44,7 +42,7 @@ class News:
         from chronicle.core.text.neighbours import neighbours  # Loading numba takes a second.
 
         self.reports, self.copies, self.sources = reports, copies, sources
-        self.titles, self.lengths, self.phrasing = titles, lengths, phrasing
+        self.titles, self.lengths = titles, lengths
         self.days, self.bursts, self.vocabulary = reports["day"], bursts, vocabulary
         self.lead_words, self.lemmas = bag(leads)
         self.words = vocabulary.bags(leads)

@@ -1,7 +1,7 @@
 """Join events into stories: the most prominent report left takes all that is too like it to stand alone."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
 from itertools import pairwise, starmap
@@ -16,6 +16,7 @@ from chronicle.core.fingerprints import ID_BITS
 from chronicle.core.records import Period
 from chronicle.core.text.bags import without_light_words
 from chronicle.core.text.sentences import clean_title, is_sidebar
+from chronicle.method.reader import Reader, as_bytes
 from chronicle.method.stories import AFTERMATH_DAYS, RUN_UP_DAYS, STORY, Stories, within
 from chronicle.method.stories.attention import DAYS_AHEAD, REACH_DAYS, News, attention, prominence
 from chronicle.method.stories.vocabulary import Vocabulary, between_strangers
@@ -89,7 +90,7 @@ def _without_strangers(leads: Leads, batch: Indices, pairs: sparse.coo_array) ->
 DIRECTNESS = 1.0
 """So that a result leads its story, and not the preview. Among plain reports, attention decides."""
 SIDEBAR = -3.0
-"""How printable the title of an explainer or a live blog counts as."""
+"""How direct the title of an explainer or a live blog counts as."""
 
 
 def reopened(changed: Period) -> Period:
@@ -156,22 +157,32 @@ def relabelled(stories: Stories, model: Assignments) -> Stories | None:
     )
 
 
-def on_their_own(news: News, days: Period) -> Stories:
-    """Each report of some days as a story, with its copies."""
+def on_their_own(news: News, days: Period, reader: Reader | None, openings: Mapping[int, str]) -> Stories:
+    """Each report of some days as a story, with its copies. `openings` are those of their texts, by key."""
     if not len(rows := np.flatnonzero(within(news.reports, days))):
         return replace(Stories.empty(), sources=news.sources)
     reports, table = news.reports[rows], np.zeros(len(rows), STORY)
     table["lead"], table["event"], table["day"] = reports["key"], reports["event"], reports["day"]
     table["attention"] = attention(news)[rows]
     titles = [news.titles[row] for row in rows.tolist()]
-    for name, scores in news.phrasing.of([clean_title(title) for title in titles]).items():
-        table[name] = scores
-    table["printable"][[is_sidebar(title) for title in titles]] = SIDEBAR
-    table["prominence"] = prominence(table["attention"]) + DIRECTNESS * log_expit(table["printable"])
+    if reader:
+        _skim(table, titles, [openings.get(key, "") for key in table["lead"].tolist()], reader)
+    table["direct"][[is_sidebar(title) for title in titles]] = SIDEBAR
+    table["prominence"] = prominence(table["attention"]) + DIRECTNESS * log_expit(table["direct"])
     members = np.append(reports, news.copies[np.isin(news.copies["original"], reports["key"])])
     members["story"] = positions(members["original"], reports["key"])
     members["prominence"] = table["prominence"][members["story"]]
     return Stories(table, members, news.moments(rows), news.lead_words[rows], news.lemmas, news.sources)
+
+
+def _skim(table: Table, titles: Sequence[str], openings: Sequence[str], reader: Reader) -> None:
+    """A title may be a riddle, and its text then says what happened."""
+    of_titles, with_text = reader.skim([*map(clean_title, titles)]), np.flatnonzero([*map(bool, openings)])
+    of_texts, kinds = reader.skim([openings[at] for at in with_text.tolist()]), of_titles.kinds.copy()
+    kinds[with_text] = (kinds[with_text] + of_texts.kinds) / 2
+    table["direct"], table["matters"], table["kind"] = of_titles.direct, of_titles.matters, as_bytes(kinds)
+    for name in ("direct", "matters"):
+        table[name][with_text] = np.maximum(table[name][with_text], getattr(of_texts, name))
 
 
 def _with_late_copies(stories: Stories, copies: Table, sources: Sequence[str]) -> Stories:

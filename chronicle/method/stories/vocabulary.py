@@ -2,11 +2,11 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import chain, repeat
-from typing import Any, Protocol, Self
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
@@ -18,9 +18,9 @@ from chronicle.core.records import Article
 from chronicle.core.text.bags import inverse_frequency, presence, unit_rows
 from chronicle.core.text.dates import WEEKDAYS
 from chronicle.core.text.sentences import rubric
-from chronicle.core.text.tokens import Text, name_votes
+from chronicle.core.text.tokens import name_votes
+from chronicle.method.embeddings.index import unit
 from chronicle.method.embeddings.words import MIN_COUNT, Matrix, WordVectors
-from chronicle.method.stories import Stories
 
 # How some news uses its words. Each month has a tally, so that a year's is a sum and needs no articles.
 
@@ -96,6 +96,8 @@ class Tally:
 
 
 NAME_WEIGHT = 1.3
+NAME_MEANING = 0.5
+"""What names and numbers count for: next year's events have others."""
 STRANGER_SHARE = 0.5
 """What is left of the similarity of two texts that have no name in common: a crash here, a crash there."""
 STEM_LETTERS = 4
@@ -156,6 +158,11 @@ class Vocabulary:
         """Unit vectors that are close if they tell of the same happening."""
         return unit_rows(bags, self.rarity * np.where(self.is_name, NAME_WEIGHT, 1).astype(np.float32))
 
+    def meanings(self, bags: Bags) -> Matrix:
+        """Unit vectors that are close if they speak of the same matter: weighted sums of word vectors."""
+        weights = np.where(self.is_name | self.is_number, NAME_MEANING, 1) * np.sqrt(self.rarity)
+        return unit(bags.multiply(weights.astype(np.float32)).tocsr() @ self.word_vectors)
+
     def names(self, bags: Bags) -> Bags:
         return bags[:, np.flatnonzero(self.is_name)]
 
@@ -166,53 +173,3 @@ def between_strangers(pairs: sparse.coo_array, row_names: Bags, column_names: Ba
         return np.ones(0)
     shared = row_names[pairs.row].multiply(column_names[pairs.col]).sum(axis=1)
     return np.where(shared > 0, 1, STRANGER_SHARE)
-
-
-NAME_MEANING = 0.5
-"""What names and numbers count for: next year's events have others."""
-
-
-class Encoder(Protocol):
-    """Both give a unit vector for each item, in one space."""
-
-    def of_texts(self, texts: Sequence[Text]) -> Matrix: ...
-
-    def of_stories(self, stories: Stories) -> Matrix: ...
-
-
-class WordEncoder:
-    """A weighted sum of word vectors. That is quicker to work out than to load, so none is stored."""
-
-    def __init__(self, vocabulary: Vocabulary) -> None:
-        self.vocabulary = vocabulary
-        is_particular = vocabulary.is_name | vocabulary.is_number
-        self.weights = (np.where(is_particular, NAME_MEANING, 1) * np.sqrt(vocabulary.rarity)).astype(
-            np.float32
-        )
-
-    def of_texts(self, texts: Sequence[Text]) -> Matrix:
-        return self._of(self.vocabulary.bags([text.lemmas for text in texts]))
-
-    def of_stories(self, stories: Stories) -> Matrix:
-        return self._of(self.vocabulary.adopted(stories.words, stories.lemmas))
-
-    def _of(self, bags: Bags) -> Matrix:
-        """Works in place, on `bags` too: a year's stories are the peak of a night's memory."""
-        bags.data *= self.weights[bags.indices]
-        sums: Matrix = bags @ self.vocabulary.word_vectors
-        sums /= np.maximum(np.sqrt(np.einsum("ij,ij->i", sums, sums)), 1e-9)[:, None]
-        return sums
-
-
-@dataclass(frozen=True)
-class SentenceEncoder:
-    """A pretrained model. A story has the vector of its lead, which was stored on the night that it came."""
-
-    encode: Callable[[Sequence[str]], Matrix]
-    stored: Callable[[NDArray[np.int64]], Matrix]
-
-    def of_texts(self, texts: Sequence[Text]) -> Matrix:
-        return self.encode([text.written for text in texts])
-
-    def of_stories(self, stories: Stories) -> Matrix:
-        return self.stored(stories.table["lead"])

@@ -12,9 +12,10 @@ import numpy as np
 from chronicle.core.fingerprints import article_key
 from chronicle.core.records import Citation, Facts, Period, Quote
 from chronicle.core.text.places import countries_named
-from chronicle.method.ranking import Candidate, Feedback, FilteredPool, Opinion, Pool
-from chronicle.method.ranking.default import IN_REFERENCE
+from chronicle.method.embeddings.words import unit
+from chronicle.method.ranking import IN_REFERENCE, Candidate, Feedback, Opinion
 from chronicle.method.ranking.entries import follow
+from chronicle.method.ranking.pool import FilteredPool, Pool
 from chronicle.method.stories import AFTERMATH_DAYS
 from chronicle.method.subediting import Brief, Exchange, Question, said
 from chronicle.method.subediting.grounding import Grounding
@@ -223,8 +224,8 @@ def _nearest(
     """For each candidate. An edit thus reopens only the questions that it bears on."""
     if not lines or not candidates:
         return iter([()] * len(candidates))
-    own = pool.encoder.of_texts([pool.text(each.text) for each in candidates])
-    likeness = own @ pool.encoder.of_texts([pool.text(each.text) for each in lines]).T
+    own, edited = (unit(pool.reader.judge([e.text for e in each]).kinds) for each in (candidates, lines))
+    likeness = own @ edited.T
     order = np.argsort(-likeness, axis=1, kind="stable")[:, :NEAREST_EDITS].tolist()
     return (
         tuple(lines[at] for at in best if row[at] >= SIMILAR)

@@ -1,9 +1,8 @@
 """Which line tells a story, on which day, and with which facts. Only this package chooses a line."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import date
-from typing import Literal, Protocol
+from typing import Literal
 
 import numpy as np
 
@@ -14,6 +13,7 @@ from chronicle.core.text.numbers import Count, counts
 from chronicle.core.text.places import PlaceMention, mentioned
 from chronicle.core.text.sentences import clean_title, opening, shortened
 from chronicle.core.text.tokens import LemmasOf, Text
+from chronicle.method.reader import Judgements
 from chronicle.method.stories.vocabulary import Vocabulary
 
 SENTENCES = 2
@@ -73,6 +73,7 @@ def forms(text: str, is_title: bool, language: str) -> list[str]:
 
 
 RUNNERS_UP = 5
+NOT_JUDGED = Judgements(np.zeros((0, 0), np.float32), *np.zeros((3, 0)))
 
 
 @dataclass(frozen=True, slots=True)
@@ -100,6 +101,8 @@ class Told:
     """What each feature added to that, over the story's average line."""
     others: tuple[tuple[Article, Line], ...] = ()
     """The next best lines."""
+    judged: Judgements = NOT_JUDGED
+    """What the judge makes of its best few lines, in their order."""
 
     @property
     def runners_up(self) -> tuple[tuple[Article, Line], ...]:
@@ -108,11 +111,6 @@ class Told:
     @property
     def best_lines(self) -> list[Line]:
         return [self.line, *(line for _, line in self.runners_up)]
-
-
-class LineSelector(Protocol):
-    def tell(self, stories: Sequence[Sequence[Report]]) -> list[Told]:
-        """One answer for each story. Each has some reports, its lead first."""
 
 
 # How alike a story's lines are. Headlines may share a country and nothing else, so names count apart.

@@ -82,8 +82,7 @@ def follow_up(
     quoted = [_place_of(line, own, options) for (line, _), own in zip(told, spans, strict=True)]
     gaps = options.days - options.days[quoted][options.stories]
     closeness = _closeness(quoted, options, gaps)
-    printable = options.features.get("printable", np.zeros(len(gaps)))
-    worth = np.where(options.is_barred, -np.inf, printable + 2 * closeness)
+    worth = np.where(options.is_barred, -np.inf, options.features["printable"] + 2 * closeness)
     is_own = np.array([each.is_own for reports in stories for each in reports])[options.reports].tolist()
     closeness[closeness < np.where(is_own, LEAST_CLOSENESS, LEAST_OUTSIDE)] = 0
     chosen = [

@@ -14,7 +14,8 @@ from chronicle.core.arrays import Flags, Floats, Indices
 from chronicle.core.text.dates import day_reported
 from chronicle.core.text.sentences import is_sidebar, rubric
 from chronicle.core.text.tokens import LEAD_WORDS
-from chronicle.method.fitted import Linear, Phrasing
+from chronicle.method.fitted import Weights
+from chronicle.method.reader import Judgements, Reader
 from chronicle.method.stories.vocabulary import Vocabulary
 from chronicle.method.telling import COMFORTABLE, Likeness, Line, Report, Told
 
@@ -49,8 +50,6 @@ def apparent_toll(reports: Sequence[Report], since: date) -> int:
     return standing
 
 
-Topical = Callable[[Sequence[Line], Indices], dict[str, Floats]]
-"""What a chronicle makes of some lines, given the days of their stories."""
 _RELATIVE_DAY = re.compile(
     r"(?i)\b(?:yesterday|today|tomorrow|tonight|last night|this (?:morning|afternoon|evening))\b"
 )
@@ -63,8 +62,7 @@ class LineOptions:
         self,
         stories: Sequence[Sequence[Report]],
         vocabulary: Vocabulary,
-        phrasing: Phrasing,
-        topical: Topical,
+        reader: Reader,
     ) -> None:
         reports = [report for each in stories for report in each]
         self.lines = [line for report in reports for line in report.lines]
@@ -76,15 +74,14 @@ class LineOptions:
         words = vocabulary.bags([line.lemmas for line in self.lines])
         self.likeness, names = Likeness(words, self.stories, vocabulary), words @ (1.0 * vocabulary.is_name)
 
-        self.features = topical(self.lines, self.days[self.starts[self.stories]])
-        self.features |= self._of_form() | {"a name": 1.0 * (names > 0), "names": np.log1p(names)}
-        self.features |= (english := phrasing.of([line.written for line in self.lines]))
+        self.skimmed = reader.skim([line.written for line in self.lines])
+        self.features = self._of_form() | {"a name": 1.0 * (names > 0), "names": np.log1p(names)}
+        self.features |= {"printable": self.skimmed.printable, "direct": log_expit(self.skimmed.direct)}
         self.features |= self._of_reports(reports, vocabulary)
         self.features |= self._of_days() | self._of_agreement()
         tolls = [apparent_toll(each, each[0].article.date - timedelta(1)) for each in stories]
         self.tolls = np.array(tolls)[self.stories]
-        if english:
-            self.features |= self._of_directness() | self._of_facts()
+        self.features |= self._of_directness() | self._of_facts()
 
     @cached_property
     def is_barred(self) -> Flags:
@@ -122,7 +119,7 @@ class LineOptions:
     def _of_days(self) -> dict[str, Floats]:
         """A story may begin with its warnings. The landfall is on its peak, with most direct reports."""
         features, gaps = self.features, self.days - self.days[self.starts[self.stories]]
-        weights = features["closeness"] * features["title"] * expit(features.get("printable", 0))
+        weights = features["closeness"] * features["title"] * expit(self.skimmed.direct)
         by_day = np.zeros((len(self.starts), np.ptp(gaps) + 1))
         np.add.at(by_day, (self.stories, gaps - gaps.min()), weights)
         from_peak = gaps - gaps.min() - by_day.argmax(axis=1)[self.stories]
@@ -151,9 +148,9 @@ class LineOptions:
 
     def _of_directness(self) -> dict[str, Floats]:
         """Previews and side stories may outnumber the reports of the event itself."""
-        printable = self.features["printable"]
-        agreement = self.likeness.to_happening(self._weights * expit(printable))
-        return {"direct": log_expit(printable), "agrees with the direct reports": agreement}
+        agreement = self.likeness.to_happening(self._weights * expit(self.skimmed.direct))
+        lesser = self.greatest(self.skimmed.matters) - self.skimmed.matters
+        return {"agrees with the direct reports": agreement, "tells a lesser step": lesser}
 
     def _of_facts(self) -> dict[str, Floats]:
         tolls = self.tolls
@@ -169,7 +166,7 @@ class LineOptions:
         }
 
 
-OTHERS = 24
+JUDGED, OTHERS = 3, 24
 BARRED = 20
 """Enough to put a line behind all others, and its story out of the chronicle if it has no other."""
 SAME_HAPPENING = 0.4
@@ -190,38 +187,84 @@ _OF_ITS_TIME = (
 
 @dataclass(frozen=True)
 class BestLine:
+    """All of a story's lines are skimmed, and the judge reads the best few."""
+
     vocabulary: Vocabulary
-    phrasing: Phrasing
-    topical: Topical
-    model: Linear
+    reader: Reader
+    belongs: Callable[[Sequence[Line], Judgements], Floats]
+    """The logarithm of the chance that each line is of what the chronicle lists."""
+    weights: Weights
+
+    def options(self, stories: Sequence[Sequence[Report]]) -> LineOptions:
+        options = LineOptions(stories, self.vocabulary, self.reader)
+        belongs = self.belongs(options.lines, options.skimmed)
+        options.features["off the topic"] = options.greatest(belongs) - belongs
+        return options
+
+    def judge(self, options: LineOptions) -> tuple[Indices, Judgements, dict[str, Floats]]:
+        """The places of each story's best few lines, their judgements, and their features."""
+        scores = self.weights.line.score(options.features) - BARRED * options.is_barred
+        order = _best_first(options, scores)
+        rows = order[np.arange(len(order)) - options.starts[options.stories] < JUDGED]
+        lines = [options.lines[at] for at in rows]
+        judged, stories = self.reader.judge([each.written for each in lines]), options.stories[rows]
+
+        def below_the_best(values: Floats) -> Floats:
+            return np.asarray(
+                np.maximum.reduceat(values, np.unique(stories, return_index=True)[1])[stories] - values
+            )
+
+        return (
+            rows,
+            judged,
+            {name: values[rows] for name, values in options.features.items()}
+            | {
+                "printable": judged.printable,
+                "direct": log_expit(judged.direct),
+                "tells a lesser step": below_the_best(judged.matters),
+                "off the topic": below_the_best(self.belongs(lines, judged)),
+            },
+        )
 
     def tell(self, stories: Sequence[Sequence[Report]]) -> list[Told]:
         if not stories:
             return []
-        options = LineOptions(stories, self.vocabulary, self.phrasing, self.topical)
-        parts, starts = self.model.contributions(options.features), options.starts
-        scores = self.model.score(options.features) - BARRED * options.is_barred
-        order = np.lexsort((-scores, ~_gives_the_outcome(options, scores), options.stories))
-        best, table = order[starts[:-1]], np.column_stack(list(parts.values()))
-        reasons = table[best] - np.add.reduceat(table, starts[:-1]) / np.diff(starts)[:, None]
-        days = _days(options, best, scores - sum(parts.get(name, 0) for name in _OF_ITS_TIME))
-        return [
-            Told(
-                options.lines[at],
-                day,
-                int(options.reports[at] - options.reports[start]),
-                float(scores[at]),
-                dict(zip(parts, own, strict=True)),
-                tuple(
-                    (options.articles[e], options.lines[e])
-                    for e in order[start + 1 : stop][:OTHERS].tolist()
-                    if not options.is_barred[e]
-                ),
+        options, model = self.options(stories), self.weights.judged_line
+        rows, judged, features = self.judge(options)
+        skimmed = self.weights.line.score(options.features)
+        scores, starts = skimmed - BARRED / 2, options.starts  # Those that it has not read stay behind.
+        scores[rows] = model.score(features)
+        scores -= BARRED * options.is_barred
+        order, places = _best_first(options, scores), np.full(len(scores), -1)
+        places[rows] = np.arange(len(rows))
+        order = order[np.lexsort((places[order] < 0, options.stories))]
+        best, parts = order[starts[:-1]], model.contributions(features)
+        timeless = skimmed - sum(
+            self.weights.line.contributions(options.features).get(e, 0) for e in _OF_ITS_TIME
+        )
+        found = []
+        for at, day, (start, stop) in zip(
+            best, _days(options, best, timeless), pairwise(starts), strict=True
+        ):
+            read = places[order[start:stop][:JUDGED]]
+            others = (e for e in order[start + 1 : stop][:OTHERS].tolist() if not options.is_barred[e])
+            found.append(
+                Told(
+                    options.lines[at],
+                    day,
+                    int(options.reports[at] - options.reports[start]),
+                    float(scores[at]),
+                    {name: float(values[read[0]] - values[read].mean()) for name, values in parts.items()},
+                    tuple((options.articles[e], options.lines[e]) for e in others),
+                    judged.take(read),
+                )
             )
-            for at, day, own, (start, stop) in zip(
-                best, days, reasons.tolist(), pairwise(starts), strict=True
-            )
-        ]
+        return found
+
+
+def _best_first(options: LineOptions, scores: Floats) -> Indices:
+    """Story by story."""
+    return np.lexsort((-scores, ~_gives_the_outcome(options, scores), options.stories))
 
 
 def _gives_the_outcome(options: LineOptions, scores: Floats) -> Flags:
@@ -229,9 +272,7 @@ def _gives_the_outcome(options: LineOptions, scores: Floats) -> Flags:
 
     The labels pass any toll above half of that, so the weights alone would often print an early one.
     """
-    if "a toll" not in (features := options.features):
-        return np.ones(len(scores), bool)
-    best = options.greatest(scores)
+    features, best = options.features, options.greatest(scores)
     is_early = options.greatest(np.where(scores == best, features["overtaken toll"], 0)) > SAME_TOLL
     is_good = (features["a toll"] > 0) & (scores >= best - NEARLY_AS_GOOD * (1 + is_early))
     is_good &= (options.tolls >= MANY_DEAD) & (features["overtaken toll"] <= np.log(2))
@@ -244,6 +285,7 @@ def _days(options: LineOptions, best: Indices, directness: Floats) -> list[date]
     own, days = best[options.stories], options.days
     is_witness = options.likeness.to_happening(options.likeness.to_lines(own) ** 3) >= SAME_HAPPENING
     is_witness &= directness >= directness[own] - NEARLY_AS_DIRECT
+    is_witness &= options.skimmed.direct > 0  # A preview would date it before it happened.
     # Only a toll is still news days later. Otherwise, earlier reports are of other steps.
     has_figures = np.array([bool(options.lines[at].toll) for at in best])[options.stories]
     is_witness &= has_figures | (days >= days[own] - LONGEST_DELAY)

@@ -7,7 +7,8 @@ from itertools import compress
 import numpy as np
 
 from chronicle.core.records import Period
-from chronicle.method.ranking import Candidate, Feedback, FilteredPool, Pool
+from chronicle.method.ranking import Candidate, Feedback
+from chronicle.method.ranking.pool import FilteredPool, Pool
 from chronicle.method.subediting import Brief, Exchange, Question, revising
 from chronicle.method.subediting.grounding import Grounding
 from chronicle.pipeline import questions

@@ -17,8 +17,9 @@ from chronicle.core.text import counted
 from chronicle.core.text.tokens import lemmatizer
 from chronicle.method.editing.drafts import Draft, Item
 from chronicle.method.editing.removal import citations
-from chronicle.method.ranking import Candidate, FilteredPool
+from chronicle.method.ranking import Candidate
 from chronicle.method.ranking.entries import follow_lines
+from chronicle.method.ranking.pool import FilteredPool
 from chronicle.pipeline.runner import code_version
 from chronicle.pipeline.stages.pools import periods_of
 from chronicle.pipeline.workspace import Workspace

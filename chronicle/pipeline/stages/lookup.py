@@ -11,8 +11,11 @@ from chronicle.core.records import Citation, Period
 from chronicle.core.text.bags import inverse_frequency
 from chronicle.core.text.tokens import lemmatizer
 from chronicle.method.editing.drafts import Item
-from chronicle.method.ranking import Candidate, Explained, FilteredPool, entries
-from chronicle.method.ranking.entries import Accounts, to_items
+from chronicle.method.ranking import Candidate
+from chronicle.method.ranking.accounts import Accounts, accounts
+from chronicle.method.ranking.entries import to_items
+from chronicle.method.ranking.pool import FilteredPool
+from chronicle.method.ranking.ranker import DefaultRanker
 from chronicle.pipeline.stages import rank, train
 from chronicle.pipeline.stages.index import search_leads
 from chronicle.pipeline.stages.pools import periods_of, read_for, read_offer
@@ -35,9 +38,9 @@ class Ranking:
         self.manifest = workspace.objects.record(update_stories(workspace), Manifest)
 
     @cached_property
-    def ranker(self) -> Explained:
+    def ranker(self) -> DefaultRanker:
         with lease(self.workspace.database, rank.lease_name(self.name)):
-            return cast(Explained, train.ranker(self.workspace, self.name, self.manifest))
+            return cast(DefaultRanker, train.ranker(self.workspace, self.name, self.manifest))
 
     @cached_property
     def offer(self) -> FilteredPool:
@@ -49,7 +52,7 @@ class Ranking:
         workspace, name = self.workspace, self.name
         inputs = rank.draft_inputs(workspace, name, self.manifest, self.period)
         kept = rank.kept_accounts(workspace, editions.draft_head(name, self.year), inputs)
-        return kept or entries.accounts(self._considered, self.offer.pool, self.ranker)
+        return kept or accounts(self._considered, self.offer.pool, self.ranker)
 
     def story_with(self, keys: Sequence[int]) -> Item | None:
         """The best of the year's stories that has one of these articles."""

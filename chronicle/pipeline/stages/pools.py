@@ -3,86 +3,29 @@
 from collections.abc import Callable, Collection, Sequence
 from datetime import date, timedelta
 from functools import partial
-from typing import TypeVar
 
 import numpy as np
 from pydantic import TypeAdapter
 
-from chronicle.core.fingerprints import fingerprint, hash_text
+from chronicle.core.fingerprints import fingerprint
 from chronicle.core.periods import Calendar
 from chronicle.core.records import Period, Query
 from chronicle.core.text.tokens import Text, lemmatizer
-from chronicle.method import fitted
-from chronicle.method.fitted import phrasing
-from chronicle.method.ranking import FilteredPool, Pool, under_rules
-from chronicle.method.ranking.relatives import ECHO_DAYS, Relatives
+from chronicle.method.ranking.pool import ECHO_DAYS, FilteredPool, Pool, under_rules
+from chronicle.method.ranking.relatives import Relatives
 from chronicle.method.ranking.thread import Leads, until_silence
-from chronicle.method.reader import Pair, Reading, Relation
-from chronicle.method.reader.bundle import bundle
-from chronicle.method.reader.network import network
 from chronicle.method.stories import AFTERMATH_DAYS, RUN_UP_DAYS, Stories
-from chronicle.method.stories.vocabulary import Vocabulary, WordEncoder
+from chronicle.method.stories.vocabulary import Vocabulary
 from chronicle.method.telling import Line, Report, read_lines
 from chronicle.pipeline import table
+from chronicle.pipeline.readings import reader_of
 from chronicle.pipeline.scope import ALWAYS, analysed_days, contents_of
 from chronicle.pipeline.stages import embed, stories
-from chronicle.pipeline.stages.encode import sentence_encoder
 from chronicle.pipeline.stages.index import search_leads
 from chronicle.pipeline.stages.stories import Manifest
 from chronicle.pipeline.workspace import Workspace
 from chronicle.store import articles, caches, census, editions
-from chronicle.store.database import Database
 from chronicle.store.progress import periods, requested
-
-# The workspace's reader. What it has read is kept in the store, so that nothing is read twice.
-
-
-Question = TypeVar("Question", str, Pair)
-Answer = TypeVar("Answer")
-AT_ONCE = 2000
-"""So much is lost at most if a run is stopped."""
-_READING, _RELATION = TypeAdapter(Reading), TypeAdapter(Relation)
-
-
-def reader_version(workspace: Workspace, name: str) -> str:
-    """Empty if that chronicle needs no reader. A saved query does, whatever the method."""
-    is_needed = workspace.settings.ranking.method != "paper" or workspace.is_query(name)
-    return fingerprint(bundle().version, fitted.facts()) if is_needed else ""
-
-
-def require_reader(workspace: Workspace) -> None:
-    """For a run to call before it changes anything."""
-    if any(reader_version(workspace, name) for name in workspace.chronicles()):
-        network()
-
-
-class StoredReader:
-    """The model is loaded only for text that is new."""
-
-    def __init__(self, database: Database) -> None:
-        self._database = database
-
-    def read(self, lines: Sequence[str]) -> list[Reading]:
-        return self._answers(lines, _READING, lambda new: network().read(new))
-
-    def relate(self, pairs: Sequence[Pair]) -> list[Relation]:
-        return self._answers(pairs, _RELATION, lambda new: network().relate(new))
-
-    def _answers(
-        self,
-        questions: Sequence[Question],
-        codec: TypeAdapter[Answer],
-        answer: Callable[[list[Question]], list[Answer]],
-    ) -> list[Answer]:
-        keys, version = {each: hash_text("reading", repr(each)) for each in questions}, bundle().version
-        known = caches.read_lines(self._database, keys.values(), version, codec)
-        new = [each for each, key in keys.items() if key not in known]
-        for some in (new[start : start + AT_ONCE] for start in range(0, len(new), AT_ONCE)):
-            found = dict(zip(map(keys.__getitem__, some), answer(some), strict=True))
-            caches.write_lines(self._database, found, version, codec)
-            known |= found
-        return [known[keys[each]] for each in questions]
-
 
 BEFORE, AFTER = 30, ECHO_DAYS
 """Days read around a year: what was known before a story, and what followed it."""
@@ -150,15 +93,12 @@ def _read_pool(workspace: Workspace, manifest: Manifest, period: Period) -> Pool
     return Pool(
         Stories.join(months).during(period),
         vocabulary,
-        WordEncoder(vocabulary),
-        phrasing(workspace.settings.text.language),
         lambda text: lemmatizer(workspace.settings.text)(
             text
         ),  # It takes seconds to load, and may not be needed.
         partial(_read_reports, workspace),
         partial(_search, workspace, period),
-        StoredReader(workspace.database),
-        sentence_encoder(workspace, manifest, period.widened(AFTERMATH_DAYS, RUN_UP_DAYS)),
+        reader_of(workspace),
         np.concatenate(left_out),
     )
 

@@ -20,26 +20,22 @@ from chronicle.inputs.references import SITE_FILES
 from chronicle.method.editing import in_force, subjects
 from chronicle.method.editing.drafts import Draft, Item
 from chronicle.method.labels import Labels
-from chronicle.method.ranking import Candidate, Explained, Feedback, FilteredPool, Ranker, entries
-from chronicle.method.ranking.default import IN_REFERENCE, LEAST_SCORE
-from chronicle.method.ranking.entries import Accounts, by_period, by_shares, to_items
+from chronicle.method.ranking import IN_REFERENCE, Candidate, Feedback, Ranker
+from chronicle.method.ranking.accounts import Accounts, accounts
+from chronicle.method.ranking.entries import by_period, by_shares, to_items
+from chronicle.method.ranking.pool import FilteredPool
+from chronicle.method.ranking.ranker import MOST_GROUPS, DefaultRanker
 from chronicle.method.stories import within
 from chronicle.method.subediting.revising import revised
 from chronicle.pipeline import edits, runner
 from chronicle.pipeline.checks.gates import check_rules
+from chronicle.pipeline.readings import judge_version, reader_version
 from chronicle.pipeline.runner import Output, code_version, stage_settings
 from chronicle.pipeline.scope import contents_of
-from chronicle.pipeline.stages import answers, closed_years, encode, label, train
+from chronicle.pipeline.stages import answers, closed_years, label, train
 from chronicle.pipeline.stages.answers import Matching
 from chronicle.pipeline.stages.closed_years import reread
-from chronicle.pipeline.stages.pools import (
-    periods_of,
-    pool_inputs,
-    read_for,
-    read_offer,
-    read_relatives,
-    reader_version,
-)
+from chronicle.pipeline.stages.pools import periods_of, pool_inputs, read_for, read_offer, read_relatives
 from chronicle.pipeline.stages.publish import read_draft
 from chronicle.pipeline.stages.stories import Manifest
 from chronicle.pipeline.workspace import Workspace
@@ -195,9 +191,10 @@ def _inputs(workspace: Workspace, name: str, manifest: Manifest, period: Period)
     news = pool_inputs(workspace, manifest, read), manifest.notable_before(read.first)
     ranker: tuple[object, ...] = label.version(workspace, name), workspace.database.head(train.head(name))
     if query := workspace.reference(name).query:
-        ranker = query, None if query.is_timeline else encode.space(workspace)
+        ranker = (query,)
     edited = _anchors(workspace, name), feedback(workspace, name)
-    model = answers.inputs(workspace, name, period), reader_version(workspace, name)
+    reader = reader_version(workspace, name)
+    model = answers.inputs(workspace, name, period), reader, reader and judge_version()
     return ranker, edited, news, model, period
 
 
@@ -217,6 +214,8 @@ def top_of(workspace: Workspace, name: str) -> int:
     """For a year."""
     own = workspace.settings.chronicle(name)
     query = workspace.reference(name).query if name in workspace.chronicles() else None
+    if query and query.is_all:
+        return MOST_GROUPS
     return own.top * 12 // own.calendar.months if own.top else (query and query.top) or workspace.settings.top
 
 
@@ -228,7 +227,7 @@ def choose(
     room, matching = ranker.room(top, offer.pool.days_in(period)), Matching()
     if answers.inputs(workspace, name, period):
         matching = answers.match(workspace, name, considered, offer, period, room, edited)
-        cut = min((each.score for each in qualified(considered, period)[:room]), default=LEAST_SCORE)
+        cut = min((each.score for each in qualified(considered, period)[:room]), default=0.0)
         considered = revised(considered, matching.best, offer, cut, answers.grounding(workspace, offer.pool))
     fit = qualified(considered, period)
     rejected = [each for each in considered if each.date in period and each.rejection]
@@ -272,8 +271,8 @@ def _draft(
         notes += (f"{events} left out, since the reference has {'it' if known == 1 else 'them'} already.",)
     if matching.answers:
         made = replace(made, settings=made.settings | {"subeditor.mode": workspace.settings.subeditor.mode})
-    if isinstance(ranker, Explained):
-        found = entries.accounts(considered, pool, ranker)
+    if isinstance(ranker, DefaultRanker):
+        found = accounts(considered, pool, ranker)
         keep_accounts(workspace, editions.draft_head(name, period.first.year), inputs, found)
     is_anchor = np.isin(pool.reports["key"], np.array(_anchors(workspace, name), np.int64))
     # Stories that editors have hidden or pinned leave room for as many more near misses.

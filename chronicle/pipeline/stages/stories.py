@@ -13,12 +13,13 @@ from chronicle.core.errors import WorkspaceError
 from chronicle.core.fingerprints import fingerprint
 from chronicle.core.periods import block_name, block_named, blocks_in, stretches
 from chronicle.core.records import Period
-from chronicle.method.fitted import phrasing
+from chronicle.method.reader.network import network
 from chronicle.method.stories import AFTERMATH_DAYS, MEMBER, RUN_UP_DAYS, Stories, joining, within
 from chronicle.method.stories.attention import DAYS_AHEAD, News
 from chronicle.method.stories.vocabulary import Tally, Vocabulary
 from chronicle.method.tahbm import Assignments
 from chronicle.pipeline import runner
+from chronicle.pipeline.readings import skim_version
 from chronicle.pipeline.runner import Output, stage_settings
 from chronicle.pipeline.scope import contents_of, parts, scope
 from chronicle.pipeline.stages import bursts, embed, snapshots
@@ -81,6 +82,8 @@ def read_tally(objects: Objects, files: Iterable[str]) -> Tally:
 
 
 VOCABULARY_DAYS = 365
+OPENING = 200
+"""The characters of a text that are skimmed."""
 
 
 class Singles:
@@ -113,7 +116,10 @@ class Singles:
 
     def _work_out(self) -> dict[str, Any]:
         news = _news(self._workspace, self._snapshot, self._period, self.vocabulary)
-        return joining.on_their_own(news, self._days).to_arrays() | {"copies": news.copies}
+        reader = network() if skim_version(self._workspace.settings) else None
+        stored = articles.read(self._workspace.database, self._days) if reader else ()
+        openings = {each.key: each.article.text.partition("\n")[0][:OPENING] for each in stored}
+        return joining.on_their_own(news, self._days, reader, openings).to_arrays() | {"copies": news.copies}
 
 
 def _news(workspace: Workspace, snapshot: Snapshot, period: Period, vocabulary: Vocabulary) -> News:
@@ -137,7 +143,6 @@ def _news(workspace: Workspace, snapshot: Snapshot, period: Period, vocabulary: 
     lemmas = [each.lead.split() for each in found[: len(model)]]
     weights = _burst_weights(workspace, period, [each.day for each in found[: len(model)]], lemmas)
     titles = [each.title for each in found[: len(model)]]
-    phrased = phrasing(workspace.settings.text.language)
     return News(
         reports,
         copies,
@@ -147,7 +152,6 @@ def _news(workspace: Workspace, snapshot: Snapshot, period: Period, vocabulary: 
         model.lengths,
         np.array(weights, float),
         vocabulary,
-        phrased,
     )
 
 

@@ -3,14 +3,13 @@
 from collections import Counter
 from dataclasses import replace
 from datetime import date
+from typing import cast
 
-from chronicle.core.records import Period, Query, Reference
+from chronicle.core.records import Period, Reference
 from chronicle.method.labels import Labels
-from chronicle.method.ranking import Ranker, Trained
-from chronicle.method.ranking.default import DefaultRanker
-from chronicle.method.ranking.find import FindRanker
+from chronicle.method.ranking import Ranker
 from chronicle.method.ranking.paper import PaperRanker
-from chronicle.method.ranking.timeline import TimelineRanker
+from chronicle.method.ranking.ranker import DefaultRanker, Lessons
 from chronicle.pipeline import runner
 from chronicle.pipeline.runner import Output
 from chronicle.pipeline.scope import ALWAYS
@@ -21,10 +20,9 @@ from chronicle.pipeline.workspace import Workspace
 from chronicle.store.progress import requested
 
 STAGE = "train"
-RANKERS: dict[str, type[Trained]] = {"default": DefaultRanker, "paper": PaperRanker}
+TRAINED: dict[str, type[Lessons] | type[PaperRanker]] = {"default": Lessons, "paper": PaperRanker}
 """By the `method` of the settings."""
-YEARS = 2
-"""Of a longer reference, the years in which most entries found articles. All entries set the topic."""
+
 DAYS_AFTER = 14
 """Ranking reads three months on. If training did, it would be repeated every night until April."""
 
@@ -32,13 +30,13 @@ DAYS_AFTER = 14
 def ranker(workspace: Workspace, name: str, manifest: Manifest) -> Ranker:
     if query := workspace.reference(name).query:
         days = query.days != ALWAYS and covered(workspace, query)
-        return ranker_of(replace(query, days=days) if days else query)
-    return read_ranker(workspace, train(workspace, name, manifest))
+        return DefaultRanker(replace(query, days=days) if days else query)
+    kind = TRAINED[workspace.settings.ranking.method]
+    return ranker_from(workspace.objects.record(train(workspace, name, manifest), kind))
 
 
-def ranker_of(query: Query) -> Ranker:
-    """It learns from the news that it ranks, so there is nothing to train."""
-    return TimelineRanker(query) if query.is_timeline else FindRanker(query)
+def ranker_from(trained: object) -> Ranker:
+    return DefaultRanker(lessons=trained) if isinstance(trained, Lessons) else cast(PaperRanker, trained)
 
 
 def train(workspace: Workspace, name: str, manifest: Manifest) -> str:
@@ -55,25 +53,23 @@ def train(workspace: Workspace, name: str, manifest: Manifest) -> str:
     return str(workspace.database.head(head(name)))
 
 
-def fit(workspace: Workspace, reference: Reference, labels: Labels, manifest: Manifest) -> Trained:
+def fit(
+    workspace: Workspace, reference: Reference, labels: Labels, manifest: Manifest
+) -> Lessons | PaperRanker:
     settings, periods = workspace.settings, _periods(workspace, reference, labels)
     offers = [offer for each in periods if (offer := read_offer(workspace, manifest, each, reference.name))]
-    return RANKERS[settings.ranking.method].train(reference.examples, labels, offers, settings)
-
-
-def read_ranker(workspace: Workspace, version: str) -> Trained:
-    return workspace.objects.record(version, RANKERS[workspace.settings.ranking.method])
+    return TRAINED[settings.ranking.method].train(reference.examples, labels, offers, settings)
 
 
 def _periods(workspace: Workspace, reference: Reference, labels: Labels) -> list[Period]:
-    """Whole years where possible, so that chronicles share the work. The paper takes the reference's days."""
+    """The whole year that has most of it, which chronicles share. The paper takes the reference's days."""
     if workspace.settings.ranking.method == "paper":
         return [label.labelled_period(workspace, reference)]
     found = Counter(reference.examples[number].date.year for number in labels.best_keys(1))
     first, last = reference.period.first, requested(workspace.database)[-1].last
     # News after the last day asked for is there for some reference's sake. Only this one's may count.
     usable = Period(first if first > last else date.min, max(last, reference.period.last))
-    years = sorted(found, key=lambda year: (found[year], year), reverse=True)[:YEARS]
+    years = sorted(found, key=lambda year: (found[year], year), reverse=True)[:1]
     wide = [
         surroundings(workspace, Period(date(year, 1, 1), date(year, 12, 31)), DAYS_AFTER) for year in years
     ]

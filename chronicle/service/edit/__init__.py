@@ -23,8 +23,8 @@ from chronicle.method.editing.drafts import Item
 from chronicle.method.editing.removal import barred_by
 from chronicle.method.telling import headline
 from chronicle.method.telling.facts import facts
+from chronicle.pipeline.readings import StoredReader, reader_version
 from chronicle.pipeline.stages import lookup
-from chronicle.pipeline.stages.pools import StoredReader, reader_version
 from chronicle.pipeline.workspace import Workspace
 from chronicle.service.edit.review import SHOWN, Review
 from chronicle.service.edit.submission import Receipt, Submission

@@ -4,12 +4,6 @@ import csv
 from dataclasses import dataclass
 from pathlib import Path
 
-from chronicle.core.fingerprints import hash_text
-
-FOLDER = Path(__file__).parent / "labels"
-WORTH = {"off-topic": 0.0, "no-event": 0.0, "repeat": 0.1, "minor": 0.1, "listed": 0.75, "great": 1.0}
-"""What each grade teaches, as the chance that an editor wants the story."""
-
 
 @dataclass(frozen=True)
 class LineLabel:
@@ -27,16 +21,8 @@ class Label:
     lines: tuple[LineLabel, ...]
 
 
-def digest(line: str) -> str:
-    return f"{hash_text(line) % 16**5:05x}"
-
-
-def corpora() -> list[str]:
-    return sorted(path.stem for path in FOLDER.glob("*.tsv"))
-
-
-def read_labels(corpus: str, folder: Path | None = None) -> list[Label]:
-    with ((folder or FOLDER) / f"{corpus}.tsv").open(encoding="utf-8", newline="") as file:
+def read_labels(path: Path) -> list[Label]:
+    with path.open(encoding="utf-8", newline="") as file:
         return [
             Label(
                 row["chronicle"],
@@ -45,7 +31,7 @@ def read_labels(corpus: str, folder: Path | None = None) -> list[Label]:
                 tuple(
                     LineLabel(*line.rsplit(":", 1), column == "printable")
                     for column in ("printable", "unprintable")
-                    for line in row.get(column, "").split()
+                    for line in (row.get(column) or "").split()
                 ),
             )
             for row in csv.DictReader(file, delimiter="\t")

@@ -1,0 +1,162 @@
+"""Whether a text is of the kind that is asked for. The text and the intent decide, not the other news."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.special import expit
+
+from chronicle.core.arrays import Bags, Flags, Floats
+from chronicle.method.embeddings.words import Matrix, unit
+from chronicle.method.fitted import Linear, Weights
+from chronicle.method.ranking.intent import Intent, Phrase
+from chronicle.method.ranking.pool import Pool
+
+NEVER, SURE = -12.0, 6.0
+"""The log odds for a text that lacks a name that was asked for, and for one that needs nothing but it."""
+NEAREST = 3
+MOST_EXAMPLES = 600
+ENOUGH_EXAMPLES = 3
+"""Beside words, fewer are only an editor's marks."""
+BLUR = 0.08
+SAME_KIND, WIDTH = 0.55, 0.12
+"""The cosine of two kinds at which a mark counts for one neighbour, and how quickly that changes."""
+Features = dict[str, Floats]
+
+
+class Belonging:
+    """Texts are given by their `kinds`, from a skim or from the judge, and by their `words`."""
+
+    def __init__(self, intent: Intent, pool: Pool, weights: Weights) -> None:
+        self._intent, self._pool, self._weights = intent, pool, weights
+        examples = intent.examples[:: len(intent.examples) // MOST_EXAMPLES + 1]
+        self.examples = pool.reader.judge([each.written for each in examples]).kinds
+
+    def skimmed(self, kinds: Matrix, words: Bags) -> Floats:
+        """Log odds, for retrieval."""
+        return self._odds(self.evidence(kinds, words), self._weights.skimmed, words)
+
+    def judged(self, evidence: dict[str, Features], words: Bags) -> Floats:
+        return self._odds(evidence, self._weights.judged, words)
+
+    def evidence(self, kinds: Matrix, words: Bags, whole: Matrix | None = None) -> dict[str, Features]:
+        """The features of each way in which the intent asks. `whole` has the kinds of the lines' stories."""
+        found, intent = {}, self._intent
+        sides = {"": kinds} | ({} if whole is None else {"story's ": whole})
+        if intent.wanted:
+            asked = {whose: self._by_words(intent.wanted, own, words) for whose, own in sides.items()}
+            found["words"] = {whose + name: e for whose, own in asked.items() for name, e in own.items()}
+        if len(intent.examples) >= (ENOUGH_EXAMPLES if intent.wanted else 1):
+            shown = {whose: self._by_examples(own) for whose, own in sides.items()}
+            found["examples"] = {whose + name: e for whose, own in shown.items() for name, e in own.items()}
+            found["examples"] |= {
+                name: np.full(len(kinds), e) for name, e in self._of_examples(kinds).items()
+            }
+        return found
+
+    def is_unwanted(self, kinds: Matrix, words: Bags) -> Flags:
+        if not (unwanted := self._intent.unwanted):
+            return np.zeros(len(kinds), bool)
+        own = self._by_words(unwanted, kinds, words)
+        return (
+            self._weights.judged["words"].score(own | {f"story's {name}": e for name, e in own.items()}) > 0
+        )
+
+    def _odds(self, evidence: dict[str, Features], models: dict[str, Linear], words: Bags) -> Floats:
+        each = [models[way].score(own) for way, own in evidence.items()]
+        odds = np.mean(each, axis=0) if each else np.full(words.shape[0], SURE)
+        intent, is_possible = self._intent, np.ones(len(odds), bool)
+        if intent.wanted:
+            is_possible &= np.any([self._share(words, each.names) == 1 for each in intent.wanted], axis=0)
+        if intent.subjects:
+            is_possible &= self._share(words, intent.subjects) > 0
+        return np.where(is_possible, odds, NEVER)
+
+    def _by_words(self, phrases: Sequence[Phrase], kinds: Matrix, words: Bags) -> Features:
+        """Those of the phrase that fits each text best."""
+        found = []
+        for each in phrases:
+            odds, cosines = np.full(len(kinds), SURE), np.full(len(kinds), SAME_KIND)
+            if each.kind:
+                questions = self._questions[each]
+                towards = questions[:, : kinds.shape[1]]
+                odds = (kinds @ towards.T + questions[:, -1]).max(axis=1)
+                cosines = (unit(kinds) @ unit(towards).T).max(axis=1)
+            share, has_names = self._share(words, each.words), self._share(words, each.names) == 1
+            found.append([np.where(has_names, odds, NEVER), cosines * has_names, share, 1.0 * (share == 1)])
+        table = np.array(found)
+        best = table[table[:, 0].argmax(axis=0), :, np.arange(len(kinds))].T
+        return dict(zip(("odds", "cosine", "its words", "all its words"), best, strict=True))
+
+    @cached_property
+    def _questions(self) -> dict[Phrase, Matrix]:
+        """With its names and without: Ebola says what kind of event is meant, and Uber does not."""
+        phrases = (each for each in (*self._intent.wanted, *self._intent.unwanted) if each.kind)
+        return {e: self._pool.reader.questions([*dict.fromkeys((e.written, e.kind))]) for e in phrases}
+
+    def _share(self, words: Bags, lemmas: Sequence[str]) -> Floats:
+        """Of some lemmas, the share that each text has."""
+        if not lemmas:
+            return np.ones(words.shape[0])
+        columns = self._pool.vocabulary.columns
+        known = [columns[each] for each in lemmas if each in columns]
+        return np.asarray((words[:, known] > 0).sum(axis=1) / len(lemmas))
+
+    def _by_examples(self, kinds: Matrix) -> Features:
+        examples, kinds = unit(self.examples[:, : kinds.shape[1]]), unit(kinds)
+        parts = np.array_split(kinds, len(kinds) // 4096 + 1)
+        nearest = np.concatenate([_greatest(part @ examples.T) for part in parts])
+        grid = np.linspace(-1, 1, 101)
+        less_usual = expit((grid[:, None] - _among_themselves(examples).mean(axis=1)) / BLUR).mean(axis=1)
+        return {
+            "nearest example": nearest[:, -1],
+            "nearest examples": nearest.mean(axis=1),
+            "all the examples": kinds @ unit(examples.mean(axis=0, keepdims=True))[0],
+            "usual among the examples": np.log(np.interp(nearest.mean(axis=1), grid, less_usual) + 1e-3),
+        }
+
+    def _of_examples(self, kinds: Matrix) -> dict[str, float]:
+        """A broad set is lenient, and a narrow one strict."""
+        examples = unit(self.examples[:, : kinds.shape[1]])
+        middle = float(np.linalg.norm(examples.mean(axis=0)))
+        return {
+            "examples": np.log(len(examples)),
+            "examples' likeness": float(_among_themselves(examples).mean()),
+            "examples' unity": middle,
+            "a subject": float(bool(self._intent.subjects)),
+        }
+
+
+def marks_nearby(kinds: Matrix, chances: Floats, *marked: Matrix) -> list[Floats]:
+    """For each set of marked lines, their share among each story's neighbours: the chance of the same mark.
+
+    The other stories that belong are neighbours too. So hiding a wildfire from a list of floods counts
+    against wildfires, and not against floods, which have many nearer neighbours that were left alone.
+    """
+
+    def nearness(others: Matrix) -> Floats:
+        if not len(others):
+            return np.zeros((len(kinds), 0))
+        return np.asarray(np.exp((unit(kinds) @ unit(others).T - SAME_KIND) / WIDTH))
+
+    peers = nearness(kinds)
+    np.fill_diagonal(peers, 0)
+    sums = [nearness(each).sum(axis=1) for each in marked]
+    # Nobody has looked at most of the others, so only the nearest few count.
+    total = 1 + _greatest(peers * chances).sum(axis=1) + sum(sums)
+    return [each / total for each in sums]
+
+
+def _greatest(likeness: NDArray[np.floating]) -> Floats:
+    """Of each row, in rising order."""
+    most = min(NEAREST, likeness.shape[1])
+    return np.sort(np.partition(likeness, -most, axis=1)[:, -most:], axis=1).astype(float)
+
+
+def _among_themselves(examples: Matrix) -> Floats:
+    """How near each example is to the nearest others."""
+    if len(examples) < 2:
+        return np.full((1, 1), SAME_KIND)
+    others = (examples @ examples.T)[~np.eye(len(examples), dtype=bool)]
+    return _greatest(others.reshape(len(examples), -1))

@@ -1,0 +1,279 @@
+"""The ranker: retrieve, group, read, score and select. Only grouping and selection differ for a timeline."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from itertools import islice
+from math import ceil
+from typing import Self
+
+import numpy as np
+from scipy.special import expit, log_expit
+
+from chronicle.core.arrays import Floats
+from chronicle.core.records import Example, Period, Query
+from chronicle.core.settings import Settings
+from chronicle.core.text.tokens import Text, lemmatizer
+from chronicle.method.embeddings.index import unit
+from chronicle.method.fitted import Linear, Weights
+from chronicle.method.labels import Labels
+from chronicle.method.ranking import IN_REFERENCE, Candidate, Feedback, selection, shortlist, where, worth
+from chronicle.method.ranking.belonging import Belonging, Features, marks_nearby
+from chronicle.method.ranking.intent import Intent
+from chronicle.method.ranking.paper import PaperEvents, PaperRanker
+from chronicle.method.ranking.pool import FilteredPool, Pool
+from chronicle.method.ranking.shortlist import Retrieved, Shortlist
+from chronicle.method.ranking.thread import Thread
+from chronicle.method.ranking.turns import Turns
+from chronicle.method.reader import SKIM_AXES, Judgements, from_bytes
+from chronicle.method.reader.bundle import weights
+from chronicle.method.stories import RUN_UP_DAYS, within
+from chronicle.method.telling import Line, Told
+from chronicle.method.telling.options import BestLine
+
+BELONGS, MARKS = "belonging", "editors' pins and hides"
+REPORTS = 2
+"""So many of an example's s-labels are taken for its own reports."""
+SAME_DAYS = 3
+NEAREST = 3
+FULL_DAYS = 120
+"""A chronicle may reach its `top` once it has this many days of news."""
+AT_ONCE, MOST_GROUPS, EXHAUSTED = 200, 3000, 0.03
+"""For all events of a kind, stories are read until so small a share of the last ones belongs."""
+
+
+@dataclass(frozen=True)
+class Lessons:
+    """What a reference and its s-labels teach."""
+
+    examples: tuple[Example, ...]
+    texts: tuple[Text, ...]
+    reported: dict[int, Period]
+    """The keys of the articles that report its own entries, with those entries' dates."""
+    paper: PaperRanker
+
+    @classmethod
+    def train(
+        cls, examples: Sequence[Example], labels: Labels, offers: Sequence[FilteredPool], settings: Settings
+    ) -> Self:
+        lemmas_of, keys = lemmatizer(settings.text), labels.best_keys(REPORTS)
+        return cls(
+            tuple(examples),
+            tuple(Text(each.text, lemmas_of(each.text)) for each in examples),
+            {key: examples[number].period for number, own in keys.items() for key in own},
+            PaperRanker.train(examples, labels, offers, settings),
+        )
+
+
+@dataclass(frozen=True)
+class Read:
+    """Some candidates before they are scored. The fitting learns from these."""
+
+    found: list[Retrieved] = field(default_factory=list)
+    told: list[Told] = field(default_factory=list)
+    evidence: dict[str, Features] = field(default_factory=dict)
+    """For whether each belongs, by the way in which it was asked."""
+    odds: Floats = field(default_factory=lambda: np.zeros(0))
+    features: Features = field(default_factory=dict)
+    """For whether an editor wants it."""
+    likeness: Floats | None = None
+    """Of each two turns."""
+
+
+@dataclass(frozen=True)
+class DefaultRanker:
+    """It is asked a `query`, or has the `lessons` of a reference."""
+
+    query: Query = field(default_factory=Query)
+    lessons: Lessons | None = None
+    weights: Weights = field(default_factory=weights)
+
+    def intent(self, pool: Pool) -> Intent:
+        return (
+            Intent.of_examples(self.lessons.texts, pool)
+            if self.lessons
+            else Intent.of_query(self.query, pool)
+        )
+
+    def model(self) -> Linear:
+        """It scores a candidate's features. Editors' marks are log odds already."""
+        return (self.weights.turn if self.query.is_timeline else self.weights.story).plus(MARKS)
+
+    def room(self, top: int, days: int) -> int:
+        """A reference's short period has fewer: its best are not a year's best."""
+        return min(top, max(round(top * days / FULL_DAYS), ceil(days / 7))) if self.lessons else top
+
+    def candidates(
+        self, offer: FilteredPool, period: Period, top: int, feedback: Feedback, settings: Settings
+    ) -> list[Candidate]:
+        intent = self.intent(offer.pool)
+        if self.query.is_timeline:
+            read = self.turns(offer, intent, period, 3 * top + 40)
+            found = self._scored(read, intent, offer.pool, feedback)
+            return selection.of_turns(found, read.likeness, offer.pool, top, self.query.days)
+        read = self.stories(offer, intent, period, 100 + 2 * top, settings)
+        found = sorted(self._scored(read, intent, offer.pool, feedback), key=lambda each: -each.score)
+        return selection.of_stories(found, intent, offer, period, top)
+
+    def stories(
+        self, offer: FilteredPool, intent: Intent, period: Period, most: int, settings: Settings
+    ) -> Read:
+        pool, belonging = offer.pool, Belonging(intent, offer.pool, self.weights)
+        is_there = where.may_be_there(intent, pool) & within(
+            pool.table, period.widened(RUN_UP_DAYS, RUN_UP_DAYS)
+        )
+        listed = Shortlist(offer, belonging, is_there)
+        days = [each.date for each in self.lessons.examples] if self.lessons else []
+        slope = shortlist.slope_of(intent.examples, days, pool)
+        most, step, model = (
+            (MOST_GROUPS, AT_ONCE, None) if self.query.is_all else (most, most, self.weights.shortlist)
+        )
+        groups, teller = listed.best(most, slope, model), self.teller(pool, belonging)
+        found, told = list[Retrieved](), list[Told]()
+        while more := shortlist.read(offer, list(islice(groups, step))):
+            found += more
+            told += teller.tell([each.read for each in more])
+            evidence, odds = _judged(belonging, told, pool)
+            if np.mean(odds[-len(more) :] > 0) < EXHAUSTED:
+                break
+        if not found:
+            return Read()
+        told = [self._as_marked(*each) for each in zip(told, found, strict=True)]
+        features = worth.of_stories(pool, listed, found, told, expit(odds)) | self._by_paper(
+            pool, found, settings
+        )
+        features |= {"overlap": np.array([each.features["overlap"] for each in found])}
+        return Read(found, told, evidence, odds, features | worth.of_lines(told))
+
+    def turns(self, offer: FilteredPool, intent: Intent, period: Period, most: int) -> Read:
+        pool = offer.pool
+        if not period.overlaps(self.query.days) or not (thread := self._thread(offer, intent)):
+            return Read()
+        turns = Turns(thread, pool)
+        found, likeness = turns.read(
+            list(islice(turns.likeliest(period.within(self.query.days).widened(0, 1)), most))
+        )
+        if not found:
+            return Read()
+
+        def belongs(lines: Sequence[Line], _: Judgements) -> Floats:
+            return np.log(np.clip(thread.of_lines(lines), 0.1, 1)) * 3
+
+        told = BestLine(pool.vocabulary, pool.reader, belongs, self.weights).tell(
+            [each.read for each in found]
+        )
+        features = {name: np.array([each.features[name] for each in found]) for name in found[0].features}
+        features["line's relevance"] = np.minimum(thread.of_lines([each.line for each in told]), 1.2)
+        odds = self.weights.judged["story"].score(features)
+        return Read(found, told, {"story": features}, odds, features | worth.of_lines(told), likeness)
+
+    def teller(self, pool: Pool, belonging: Belonging) -> BestLine:
+        def belongs(lines: Sequence[Line], judged: Judgements) -> Floats:
+            words = pool.vocabulary.bags([each.lemmas for each in lines])
+            return np.asarray(
+                np.maximum(log_expit(belonging.skimmed(judged.kinds[:, :SKIM_AXES], words)), -5)
+            )
+
+        return BestLine(pool.vocabulary, pool.reader, belongs, self.weights)
+
+    def is_off_topic(self, story: int, offer: FilteredPool) -> bool:
+        """For one that was not even read."""
+        pool, intent = offer.pool, self.intent(offer.pool)
+        if self.query.is_timeline:
+            thread = self._thread(offer, intent)
+            return not thread or story not in pool.reports["story"][thread.rows]
+        kinds, words = from_bytes(pool.table["kind"][[story]]), (pool.words + pool.lead_words)[[story]]
+        return bool(Belonging(intent, pool, self.weights).skimmed(kinds, words)[0] < self._least_odds)
+
+    def nearest_examples(self, stories: Sequence[int], pool: Pool) -> list[tuple[Example, ...]]:
+        """For each story, the entries of the reference that are most like it."""
+        if not self.lessons:
+            return [()] * len(stories)
+        examples = pool.reader.judge([each.text for each in self.lessons.examples]).kinds[:, :SKIM_AXES]
+        likeness = from_bytes(pool.table["kind"][list(stories)]) @ unit(examples).T
+        best = np.argsort(-likeness, axis=1, kind="stable")[:, :NEAREST].tolist()
+        return [tuple(self.lessons.examples[number] for number in own) for own in best]
+
+    @property
+    def _least_odds(self) -> float:
+        return self.weights.least[
+            "story" if self.query.is_timeline else "reference" if self.lessons else "kind"
+        ]
+
+    def _thread(self, offer: FilteredPool, intent: Intent) -> Thread | None:
+        """A story that loses a name, or half its words, would be another."""
+        [phrase], lacking = intent.wanted, intent.unknown
+        if 2 * len(lacking) >= len(phrase.words) + len(lacking) or not all(map(str.islower, lacking)):
+            return None
+        thread = Thread(offer, offer.pool.vocabulary.bags([phrase.words]).indices, self.query.days)
+        return thread if len(thread.rows) else None
+
+    def _by_paper(self, pool: Pool, found: Sequence[Retrieved], settings: Settings) -> Features:
+        """What TaHBM and the s-labels say: the paper's own score, and its P(s=1|e)."""
+        if not self.lessons:
+            return {}
+        events, paper = PaperEvents(pool.reports), self.lessons.paper
+        five = events.features(paper.relevance, settings)[events.of_report[[each.rows[0] for each in found]]]
+        places = (np.argsort(np.argsort(each, kind="stable")) for each in (five @ paper.weights, five[:, 0]))
+        return {
+            name: own / len(found)
+            for name, own in zip(("the paper's score", "P(s=1|e)"), places, strict=True)
+        }
+
+    def _as_marked(self, told: Told, found: Retrieved) -> Told:
+        """A mark changes the query, and so the best line. The story keeps the line by which it was marked."""
+        quotes, marked = (
+            ((found.read[told.quoted].article, told.line), *told.others),
+            self.query.like + self.query.unlike,
+        )
+        article, line = chosen = next((each for each in quotes if each[1].written in marked), quotes[0])
+        quoted = next(at for at, each in enumerate(found.read) if each.article is article)
+        return replace(told, line=line, quoted=quoted, others=tuple(e for e in quotes if e is not chosen))
+
+    def _scored(self, read: Read, intent: Intent, pool: Pool, feedback: Feedback) -> list[Candidate]:
+        if not read.found:
+            return []
+        kinds, query = np.array([each.judged.kinds[0] for each in read.told]), self.query
+        liked = [*(each.text for each in feedback.pinned), *(query.like if intent.wanted else ())]
+        disliked = [*(each.text for each in feedback.hidden), *query.unlike]
+        is_marked = np.array([each.line.written in (*liked, *disliked) for each in read.told])
+        marked = (pool.reader.judge(each).kinds for each in (liked, disliked))
+        pinned, hidden = marks_nearby(kinds, expit(read.odds) * ~is_marked, *marked)
+        marks = np.log1p(-hidden) - np.log1p(-pinned)
+        odds = np.where([e.line.written in query.like for e in read.told], np.inf, read.odds)
+        features = read.features | {BELONGS: log_expit(odds), MARKS: marks}
+        words = pool.vocabulary.bags([each.line.lemmas for each in read.told])
+        is_off = (odds + marks < self._least_odds) | Belonging(intent, pool, self.weights).is_unwanted(
+            kinds, words
+        )
+        scores, found = self.model().score(features), []
+        for at, (each, told) in enumerate(zip(read.found, read.told, strict=True)):
+            reports = list(dict.fromkeys([int(each.read_rows[told.quoted]), *each.rows.tolist()]))
+            own = {name: float(values[at]) for name, values in features.items()}
+            candidate = Candidate(
+                told.line.written, told.date, float(scores[at]), each.stories, reports, own, told=told
+            )
+            found.append(replace(candidate, rejection=self._rejection(candidate, is_off[at], pool)))
+        return found
+
+    def _rejection(self, candidate: Candidate, is_off_topic: bool, pool: Pool) -> str | None:
+        least, keys = self.weights.least, pool.reports["key"][candidate.reports].tolist()
+        periods = map(self.lessons.reported.get, keys) if self.lessons else ()
+        if any(each and candidate.date in each.widened(SAME_DAYS, SAME_DAYS) for each in periods):
+            return IN_REFERENCE
+        if candidate.text in self.query.like:
+            return None
+        if is_off_topic or candidate.text in self.query.unlike:
+            return "off topic"
+        if candidate.features["line"] < log_expit(least["line"]):
+            return "no direct report"
+        # Importance orders the answer to a question. It shortens only a reference's chronicle.
+        return "too slight" if self.lessons and candidate.score < least["worth"] else None
+
+
+def _judged(belonging: Belonging, told: Sequence[Told], pool: Pool) -> tuple[dict[str, Features], Floats]:
+    words = pool.vocabulary.bags(
+        [[w for line in e.best_lines[: len(e.judged.kinds)] for w in line.lemmas] for e in told]
+    )
+    kinds = np.array([(each.judged.kinds[0], each.judged.kinds.mean(axis=0)) for each in told])
+    evidence = belonging.evidence(kinds[:, 0], words, kinds[:, 1])
+    return evidence, belonging.judged(evidence, words)

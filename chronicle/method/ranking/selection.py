@@ -1,0 +1,120 @@
+"""Of the scored candidates, reject those that repeat a better one or happened elsewhere."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from chronicle.core.arrays import Floats
+from chronicle.core.records import Period
+from chronicle.method.ranking import Candidate, where
+from chronicle.method.ranking.entries import follow
+from chronicle.method.ranking.intent import Intent
+from chronicle.method.ranking.pool import FilteredPool, Pool
+from chronicle.method.reader import Pair
+from chronicle.method.stories import AFTERMATH_DAYS
+
+REPEAT, ELSEWHERE = "a repeat", "elsewhere"
+SPARE = 30
+"""So many beyond `top` are looked at too, as they may move up."""
+RIVALS, SOME_WORDS = 2, 0.15
+"""The reader is asked whether a candidate repeats so many better ones, if they are at least this alike."""
+SAME_WORDS, FORGOTTEN_DAYS = 0.5, 30
+
+
+def of_stories(
+    found: Sequence[Candidate], intent: Intent, offer: FilteredPool, period: Period, top: int
+) -> list[Candidate]:
+    """The best come first."""
+    best: dict[int, Candidate] = {}
+    for each in found:  # A toll may tell two groups, which are then one story.
+        best.setdefault(each.reports[0], each)
+    found = list(best.values())
+    if intent.inside.countries or intent.outside.countries:
+        found = _placed(found, intent, offer, top)
+    vectors = offer.pool.vectors[[each.stories[0] for each in found]]
+    return _without_repeats(found, (vectors @ vectors.T).toarray(), offer.pool, top)
+
+
+def of_turns(
+    found: Sequence[Candidate], likeness: Floats | None, pool: Pool, top: int, span: Period
+) -> list[Candidate]:
+    """A turn shares its chance with the better ones of its day, and loses as much as it is like one."""
+    if likeness is None or not found:
+        return []
+    found = [_within(each, span, pool) for each in found]
+    days, alone = np.array([e.date.toordinal() for e in found]), np.array([each.score for each in found])
+    is_free, crowd, alike, order = np.ones(len(found), bool), np.ones(len(found)), np.zeros(len(found)), []
+    while is_free.any():
+        scores = alone - np.log(crowd) + np.log1p(-alike)
+        at = int(np.argmax(np.where(is_free, scores, -np.inf)))
+        is_free[at], gaps = False, np.abs(days - days[at])
+        rejection = found[at].rejection or (REPEAT if alike[at] > SAME_WORDS else None)
+        found[at] = replace(found[at], score=float(scores[at]), rejection=rejection)
+        order.append(at)
+        if not rejection:
+            crowd += 2 * (gaps == 0) + (gaps == 1)
+            alike = np.maximum(alike, np.minimum(likeness[at], 0.99) * np.exp(-gaps / FORGOTTEN_DAYS))
+    return _from_the_beginning(
+        _without_repeats([found[at] for at in order], likeness[np.ix_(order, order)], pool, top), top
+    )
+
+
+def _within(turn: Candidate, span: Period, pool: Pool) -> Candidate:
+    """The opening event must not be lost because another time zone had it on the eve of the first day."""
+    if (span.first - turn.date).days == 1 and pool.reports["day"][turn.reports[0]] >= span.first.toordinal():
+        return replace(turn, date=span.first)
+    return turn if turn.date in span else replace(turn, rejection="another year")
+
+
+def _from_the_beginning(turns: list[Candidate], top: int) -> list[Candidate]:
+    """A story is quiet when it begins. Its first sure turn takes the last place, if it has none."""
+    fit = [each for each in turns if not each.rejection]
+    if len(fit) <= top or top < 2:
+        return turns
+    first = min(fit[: 2 * top], key=lambda each: each.date)
+    if first.date >= min(each.date for each in fit[:top]):
+        return turns
+    last = next(at for at, each in enumerate(turns) if each is fit[top - 1])
+    rest = [each for each in turns[last:] if each is not first]
+    return [*turns[:last], replace(first, score=turns[last].score), *rest]
+
+
+def _placed(found: list[Candidate], intent: Intent, offer: FilteredPool, top: int) -> list[Candidate]:
+    """The scene that an entry will state decides. It is read for as many as there is room for."""
+    countries = {at: where.named_country(e.told.best_lines) for at, e in enumerate(found) if e.told}
+    unread = [
+        at for at, e in enumerate(found) if not e.rejection and not where.is_elsewhere(intent, countries[at])
+    ]
+    room = top + SPARE
+    while room > 0 and (some := unread[:room]):
+        for at, sequel in zip(some, follow([found[at] for at in some], offer), strict=True):
+            countries[at] = sequel.facts.places[0].country if sequel.facts.places else countries[at]
+        unread, room = unread[room:], room - sum(not where.is_elsewhere(intent, countries[at]) for at in some)
+    return [
+        replace(each, rejection=each.rejection or ELSEWHERE)
+        if where.is_elsewhere(intent, countries[at])
+        else each
+        for at, each in enumerate(found)
+    ]
+
+
+def _without_repeats(found: list[Candidate], likeness: Floats, pool: Pool, top: int) -> list[Candidate]:
+    fit = np.flatnonzero([not each.rejection for each in found])[: top + SPARE]
+    days, pairs = np.array([each.date.toordinal() for each in found]), []
+    for number, at in enumerate(fit.tolist()):
+        better = fit[:number][np.abs(days[fit[:number]] - days[at]) <= AFTERMATH_DAYS]
+        nearest = better[np.argsort(-likeness[at, better], kind="stable")[:RIVALS]]
+        pairs += [(other, at) for other in nearest.tolist() if likeness[at, other] >= SOME_WORDS]
+    asked = [Pair(found[a].text, found[b].text, int(days[b] - days[a])) for a, b in pairs]
+    repeats = set[int]()
+    for (better, at), relation in zip(pairs, pool.reader.relate(asked), strict=True):
+        if relation.same > 1 - relation.same and better not in repeats:
+            repeats.add(at)
+    lines = {(each.date, each.text): at for at, each in reversed([*enumerate(found)]) if not each.rejection}
+    return [
+        replace(each, rejection=REPEAT)
+        if not each.rejection and (at in repeats or lines[each.date, each.text] != at)
+        else each
+        for at, each in enumerate(found)
+    ]

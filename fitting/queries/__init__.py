@@ -1,1 +1,0 @@
-"""The weights of `chronicle find` and `chronicle timeline`."""

@@ -1,0 +1,67 @@
+"""Fit the ranker's weights: python -m fitting.ranking WORKSPACE... Leave a corpus out to measure on it."""
+
+import argparse
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+import numpy as np
+from pydantic import TypeAdapter
+from sklearn.metrics import precision_recall_curve
+
+from chronicle.method.fitted import Weights
+from chronicle.method.reader.bundle import RANKING, SHIPPED, weights
+from fitting.ranking.cases import FOLDER, Corpus
+from fitting.regression import Row, linear
+
+C = 0.05
+LOST = 0.02
+"""The share of a reference's wanted stories that each of its thresholds may cost."""
+RECALL_WEIGHT = {"kind": 0.7, "story": 1.0}
+"""Beta of the F-measure. A question's answer should rather be short than padded."""
+
+
+def fit(named: Iterable[tuple[str, Row]]) -> Weights:
+    rows = defaultdict(list)
+    for model, row in named:
+        rows[model].append(row)
+    least = {each: _best_cut(rows[f"least {each}"], beta) for each, beta in RECALL_WEIGHT.items()}
+    for each in ("reference", "line", "worth"):
+        least[each] = np.quantile(
+            [row.features[""] for row in rows[f"least {each}"] if row.target == 1], LOST
+        )
+    return Weights(
+        {way: linear(rows[f"skimmed {way}"], C) for way in ("words", "examples")},
+        {way: linear(rows[f"judged {way}"], C) for way in ("words", "examples", "story")},
+        *(linear(rows[model], C) for model in ("shortlist", "story", "turn", "line", "judged line")),
+        {name: round(float(each), 2) for name, each in least.items()},
+    )
+
+
+def _best_cut(rows: Sequence[Row], beta: float) -> float:
+    precision, recall, cuts = precision_recall_curve(
+        [e.target > 0.5 for e in rows], [e.features[""] for e in rows]
+    )
+    return cuts[(precision * recall / (beta**2 * precision + recall + 1e-9))[:-1].argmax()]
+
+
+def main(arguments: list[str] | None = None) -> None:
+    corpora = sorted({path.stem for path in FOLDER.glob("*/*.tsv")})
+    parser = argparse.ArgumentParser("python -m fitting.ranking", description=__doc__)
+    parser.add_argument(
+        "workspaces", nargs="+", type=Path, help=f"each named as its labels: {', '.join(corpora)}"
+    )
+    parser.add_argument("--out", type=Path, default=SHIPPED)
+    parser.add_argument("--rounds", type=int, default=2, help="the weights decide which stories are read")
+    options = parser.parse_args(arguments)
+    if unknown := {folder.name for folder in options.workspaces} - set(corpora):
+        parser.error(f"There are no labels for {', '.join(sorted(unknown))}.")
+    found = weights()
+    for _ in range(options.rounds):
+        found = fit(row for folder in options.workspaces for row in Corpus(folder).rows(found))
+    options.out.mkdir(parents=True, exist_ok=True)
+    (options.out / RANKING).write_bytes(TypeAdapter(Weights).dump_json(found, indent=1) + b"\n")
+
+
+if __name__ == "__main__":
+    main()
