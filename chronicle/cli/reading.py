@@ -121,14 +121,26 @@ def find(
     first: Annotated[date | None, FROM] = None,
     last: Annotated[date | None, TO] = None,
     top: Top = 50,
+    every: Annotated[
+        bool,
+        typer.Option("--all", help="List every event of the kind, however small, and not the best --top."),
+    ] = False,
+    country: Annotated[
+        list[str] | None,
+        typer.Option(metavar="CODE", help="Only events in this country. Repeat it for more."),
+    ] = None,
+    region: Annotated[
+        list[str] | None,
+        typer.Option(metavar="NAME", help='The same for a region of the world, such as "Latin America".'),
+    ] = None,
     as_json: AsJson = False,
     save: Save = None,
 ) -> None:
     """List the events of a kind. Without dates, those of the latest year.
 
-    In WORDS, commas, "and" and "or" separate alternatives. A name narrows the list to stories that have it,
-    but a continent does not stand for its countries. Words that the news never uses are named in a note. If
-    no story has all the words, you get the nearest ones.
+    In WORDS, commas, "and" and "or" separate alternatives. "in Africa" or "in Peru" keeps the events that
+    happened there, and any other name those that mention it. "but not" rules out a kind, a place or a name.
+    A note says how the words were understood, and names those that the news never uses.
 
     Examples may also be plain text, one to a line, without dates. They teach the kind of event and not
     their names, unless four in five share a name. The limits are 300 characters of words and 2,000
@@ -145,6 +157,9 @@ def find(
             first=first,
             last=last,
             top=top,
+            all=every,
+            country=country or (),
+            region=region or (),
             save=save,
             track=track,
         )

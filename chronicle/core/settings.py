@@ -242,9 +242,7 @@ class Settings(Table):
     """The zone in which a news day begins and ends."""
     top: Count = 100
     """The maximum number of entries in one year of a chronicle."""
-    encoder: str = "none"
-    """A sentence model for `find`: `minilm`, the name of another ONNX model on Hugging Face, or a folder
-    with `tokenizer.json` and `onnx/model.onnx`. The shipped weights were fitted with `minilm`."""
+
     news: NewsSettings = NewsSettings()
     input: InputSettings = InputSettings()
     text: TextSettings = TextSettings()
@@ -277,7 +275,9 @@ class Settings(Table):
 
 def parse_settings(text: str, origin: object) -> Settings:
     try:
-        return Settings.model_validate(tomllib.loads(text))
+        values = tomllib.loads(text)
+        values.pop("encoder", None)  # The reader took its place, and a file that still has it must open.
+        return Settings.model_validate(values)
     except tomllib.TOMLDecodeError as error:
         raise WorkspaceError(f"{origin} is not valid TOML: {error}. Correct that line.") from error
     except ValidationError as error:

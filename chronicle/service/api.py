@@ -130,6 +130,9 @@ def find(
     first: date | None = None,
     last: date | None = None,
     top: int = 50,
+    all: bool = False,
+    country: str | Iterable[str] = (),
+    region: str | Iterable[str] = (),
     save: str | None = None,
     track: Tracker = untracked,
 ) -> Edition:
@@ -139,7 +142,12 @@ def find(
             read_examples(Path(each), workspace.settings.input) if isinstance(each, Path | str) else each
             for each in (like, unlike)
         )
-        return ask(workspace, checked_query(words, next(examples), next(examples), first, last, top), save)
+        codes, regions = ([each] if isinstance(each, str) else each for each in (country, region))
+        like, unlike = examples
+        query = checked_query(
+            words, like, unlike, first, last, top, countries=codes, regions=regions, is_all=all
+        )
+        return ask(workspace, query, save)
 
 
 def timeline(

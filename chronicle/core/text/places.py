@@ -302,6 +302,8 @@ def country_code(text: str) -> str:
     for code, country in countries().items():
         if wanted in (code.casefold(), country.name.casefold()):
             return code
+    if (found := countries_of(text.strip())) and len(found[1]) == 1:
+        return min(found[1])
     raise InputError(f"{text!r} is no country. Give its two-letter code of ISO 3166, such as HT or GB.")
 
 
@@ -333,15 +335,12 @@ def _middles() -> dict[str, Position]:
     return found
 
 
-def area(name: str) -> tuple[str, frozenset[str]]:
-    """The name and the countries of what a user gives as a country or a region."""
-    code = name.strip().upper()
-    if found := (countries()[code].name, frozenset([code])) if code in countries() else countries_of(name):
-        return found
-    raise InputError(
-        f"{name!r} is no country or region. Give a country's name or its two-letter code of ISO 3166, "
-        f"such as HT or GB, or one of: {', '.join(sorted({own for own, _ in _areas().values()}))}."
-    )
+def region_name(text: str) -> str:
+    """Of a region of the world that a user names."""
+    if found := _areas().get(_key(text.strip())):
+        return found[0]
+    known = ", ".join(sorted({name for name, _ in _areas().values()}))
+    raise InputError(f"{text!r} is no region. Give one of: {known}.")
 
 
 def countries_of(name: str) -> tuple[str, frozenset[str]] | None:

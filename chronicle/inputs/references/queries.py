@@ -13,6 +13,7 @@ from pydantic import Field, NonNegativeInt, ValidationError
 from chronicle.core.errors import InputError
 from chronicle.core.method_settings import Count, Table
 from chronicle.core.records import Period, Query
+from chronicle.core.text.places import country_code, region_name
 from chronicle.inputs.formats.files import unreadable
 
 SUFFIX = ".toml"
@@ -28,9 +29,16 @@ def checked_query(
     top: int | None = None,
     *,
     is_timeline: bool = False,
+    countries: Iterable[str] = (),
+    regions: Iterable[str] = (),
+    is_all: bool = False,
 ) -> Query:
     days = Period(first or date.min, last or date.max)
     query = Query(_plain(about), _examples(like), _examples(unlike), is_timeline, days, top)
+    codes, areas = (
+        tuple(dict.fromkeys(own)) for own in (map(country_code, countries), map(region_name, regions))
+    )
+    query = replace(query, top=None if is_all else top, countries=codes, regions=areas, is_all=is_all)
     if not query.about and not query.like:
         raise InputError(
             "Say what to look for: a few words" + ("." if is_timeline else ", some examples, or both.")
@@ -50,11 +58,22 @@ def checked_query(
 def read_query(path: Path) -> Query:
     try:
         saved = _Saved.model_validate(tomllib.loads(path.read_text("utf-8-sig")))
-        if saved.timeline and (saved.about or saved.like or saved.unlike):
-            raise InputError("A timeline takes no about, like or unlike.")
+        if saved.timeline and any(
+            (saved.about, saved.like, saved.unlike, saved.countries, saved.regions, saved.is_all)
+        ):
+            raise InputError("A timeline takes no about, like, unlike, countries, regions or all.")
         words, is_timeline = saved.timeline or saved.about, bool(saved.timeline)
         query = checked_query(
-            words, saved.like, saved.unlike, saved.first, saved.last, saved.top, is_timeline=is_timeline
+            words,
+            saved.like,
+            saved.unlike,
+            saved.first,
+            saved.last,
+            saved.top,
+            is_timeline=is_timeline,
+            countries=saved.countries,
+            regions=saved.regions,
+            is_all=saved.is_all,
         )
         return replace(query, shares=tuple(sorted(saved.shares.items())))
     except OSError as error:
@@ -75,6 +94,9 @@ def as_file(query: Query) -> bytes:
         "from": query.days.first > date.min and query.days.first,
         "to": query.days.last < date.max and query.days.last,
         "top": query.top,
+        "countries": list(query.countries),
+        "regions": list(query.regions),
+        "all": query.is_all,
     }
     document.update({key: value for key, value in values.items() if value})
     for key, texts in (("like", query.like), ("unlike", query.unlike)):
@@ -94,6 +116,9 @@ class _Saved(Table):
     first: date | None = Field(None, alias="from")
     last: date | None = Field(None, alias="to")
     top: Count | None = None
+    countries: tuple[str, ...] = ()
+    regions: tuple[str, ...] = ()
+    is_all: bool = Field(False, alias="all")
     shares: dict[date, NonNegativeInt] = Field(default={})
 
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from chronicle.core.records import Query
 from chronicle.core.text import counted
-from chronicle.core.text.places import area, countries_of, meanings
+from chronicle.core.text.places import countries, countries_of, meanings
 from chronicle.core.text.tokens import Text
 from chronicle.method.ranking.pool import Pool
 
@@ -73,8 +73,10 @@ class Intent:
         if query.is_timeline:
             return cls((_phrase(query.about, pool),), unknown=_unknown(query.about, pool))
         inside, outside, unwanted = Where(), Where(), list[str]()
-        for name in (*query.countries, *query.regions):
-            inside = inside.plus(*area(name))
+        for code in query.countries:
+            inside = inside.plus(countries()[code].name, frozenset([code]))
+        for found in filter(None, map(countries_of, query.regions)):
+            inside = inside.plus(*found)
         wanted, *excepted = _BUT_NOT.split(query.about)
         wanted, inside, outside = _without_places(wanted, inside, outside)
         for each in excepted:

@@ -44,7 +44,7 @@ def upgrade() -> None:
     _note_the_articles_behind_each_draft()
     # These name caches, which are made again in another form.
     op.execute("DELETE FROM progress WHERE stage IN ('accounts', 'prepared', 'index events')")
-    op.execute("DELETE FROM heads WHERE name = 'event index'")
+    op.execute("DELETE FROM heads WHERE name IN ('event index', 'story vectors')")
 
 
 def convert(connection: Connection, root: Path, objects: Objects) -> None:
