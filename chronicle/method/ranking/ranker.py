@@ -13,7 +13,7 @@ from chronicle.core.arrays import Floats
 from chronicle.core.records import Example, Period, Query
 from chronicle.core.settings import Settings
 from chronicle.core.text.tokens import Text, lemmatizer
-from chronicle.method.embeddings.index import unit
+from chronicle.method.embeddings.words import unit
 from chronicle.method.fitted import Linear, Weights
 from chronicle.method.labels import Labels
 from chronicle.method.ranking import IN_REFERENCE, Candidate, Feedback, selection, shortlist, where, worth

@@ -10,7 +10,7 @@ from chronicle.core.arrays import Bags, Floats, Indices, positions
 from chronicle.core.records import Period
 from chronicle.core.text.bags import inverse_frequency, unit_rows
 from chronicle.core.text.tokens import Text
-from chronicle.method.embeddings.index import unit
+from chronicle.method.embeddings.words import unit
 from chronicle.method.ranking.pool import FilteredPool
 from chronicle.method.stories import RUN_UP_DAYS, within
 from chronicle.method.stories.vocabulary import Vocabulary

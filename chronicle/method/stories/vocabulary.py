@@ -19,8 +19,7 @@ from chronicle.core.text.bags import inverse_frequency, presence, unit_rows
 from chronicle.core.text.dates import WEEKDAYS
 from chronicle.core.text.sentences import rubric
 from chronicle.core.text.tokens import name_votes
-from chronicle.method.embeddings.index import unit
-from chronicle.method.embeddings.words import MIN_COUNT, Matrix, WordVectors
+from chronicle.method.embeddings.words import MIN_COUNT, Matrix, WordVectors, unit
 
 # How some news uses its words. Each month has a tally, so that a year's is a sum and needs no articles.
 

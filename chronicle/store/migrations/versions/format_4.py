@@ -4,6 +4,7 @@ It also converts what format 3 still read in the form that format 1 had stored i
 """
 
 import logging
+import os
 import re
 from dataclasses import replace
 from datetime import date
@@ -55,6 +56,15 @@ def convert(connection: Connection, root: Path, objects: Objects) -> None:
     _hide_secrets(connection)
     _list_what_files_may_hold(connection)
     _free_the_names_of_the_sites_files(connection, root, objects)
+    _delete_models_from_the_users_cache()
+
+
+def _delete_models_from_the_users_cache() -> None:
+    """Those of workspaces, which have a seed in their names. `forget` would never find them there."""
+    folder = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "chronicle")
+    for path in folder.glob("*.npz"):
+        if re.match(r"\w+-\w+-\d+-", path.name):
+            path.unlink(missing_ok=True)
 
 
 def _give_each_chronicle_its_periods() -> None:
