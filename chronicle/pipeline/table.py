@@ -70,6 +70,7 @@ STAGES = (
         "analyse",
         "Find each article's words and duplicates",
         "run:tokenise",
+        label="Finding words and duplicates",
         after=("ingest",),
         unit="part",
         version=2,  # The sampler keeps the words that it has, so a change to the lemmas raises `sample` too.
@@ -88,6 +89,7 @@ STAGES = (
         "tally",
         "Count how each month's news uses its words",
         "stages.stories:tally",
+        label="Counting words",
         after=("check_articles",),
         unit="month",
         version=1,
@@ -123,6 +125,7 @@ STAGES = (
         "sample",
         "Resample the event model around the days that have changed",
         "stages.sample:sample",
+        label="Sampling events",
         after=("bursts", "index", "label"),
         version=1,
         settings=lambda settings, of: (
@@ -155,6 +158,7 @@ STAGES = (
         "stories",
         "Join the events of the days that have changed into stories",
         "stages.stories:update_stories",
+        label="Joining events into stories",
         after=("embed", "tally"),
         version=4,
         settings=lambda settings, of: (of["bursts"], of["sample"], of["skimmer"]),
