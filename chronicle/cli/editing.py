@@ -13,8 +13,7 @@ from chronicle.core.records import Entry
 
 if TYPE_CHECKING:
     from chronicle.service.edit import Editor
-    from chronicle.service.edit.review import EntryDetails
-    from chronicle.service.edit.submission import Receipt
+    from chronicle.service.edit.review import EntryDetails, Receipt
 
 app = typer.Typer(
     no_args_is_help=True,

@@ -12,15 +12,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from chronicle.cli.options import (
-    HERE,
-    About,
-    AsJson,
-    WorkspaceFolder,
-    open_workspace,
-    parse_about,
-    parse_day,
-)
+from chronicle.cli.options import HERE, About, AsJson, WorkspaceFolder, open_workspace, parse_about, parse_day
 from chronicle.cli.terminal import progress, say, say_json, say_rows, tell
 from chronicle.core.errors import InputError
 from chronicle.core.locations import in_bucket, locate
@@ -28,8 +20,7 @@ from chronicle.core.records import SetAside
 from chronicle.core.text import counted
 
 if TYPE_CHECKING:
-    from chronicle.service.inputs import ReferenceFile
-    from chronicle.service.inspection import Alone, Row
+    from chronicle.service.inspection import Alone, ReferenceFile, Row
 
 
 RECORDS_SHOWN = 20
@@ -61,7 +52,7 @@ def init(
     References are copied into it, and one on the web is fetched once. News stays where it is, and every run
     reads it.
     """
-    from chronicle.service import inputs
+    from chronicle.service import inspection
     from chronicle.service.create import create
 
     folder = locate(folder)
@@ -69,7 +60,7 @@ def init(
     say(f"Made the workspace {folder.resolve()}. Its settings are in chronicle.toml.")
     where = f"-w {shlex.quote(str(folder))}"
     with open_workspace(folder) as workspace:
-        files, feeds = list(inputs.read_references(workspace)), len(inputs.source_status(workspace))
+        files, feeds = list(inspection.read_references(workspace)), len(inspection.source_status(workspace))
     for each in files:
         _describe_reference(each)
     if not files:
@@ -145,7 +136,7 @@ def collect(
 
     It fails only if no source answers.
     """
-    from chronicle.service.inputs import poll
+    from chronicle.service.inspection import poll
 
     with progress() as track, open_workspace(workspace, track) as opened:
         done = poll(opened, first, last)
@@ -161,7 +152,7 @@ def sources(workspace: WorkspaceFolder = HERE, as_json: AsJson = False) -> None:
     --json prints a list of `name`, `last_poll`, `last_success`, `error`, `failing_since`, `added` (in the
     last 90 days) and `gaps`.
     """
-    from chronicle.service.inputs import source_status
+    from chronicle.service.inspection import source_status
 
     with open_workspace(workspace) as opened:
         found = source_status(opened)
@@ -194,7 +185,7 @@ def matches(
 
     --json prints a list of `date`, `text`, `found`, `has_news` and up to three `articles`.
     """
-    from chronicle.service.inputs import entry_matches
+    from chronicle.service.inspection import entry_matches
 
     with open_workspace(workspace) as opened:
         entries = entry_matches(opened, name)

@@ -27,7 +27,7 @@ from chronicle.core.errors import WorkspaceError
 from chronicle.core.locations import in_bucket
 from chronicle.method.reader import bundle
 from chronicle.orchestration import NIGHTLY, WATCH_POOL, dags_folder
-from chronicle.service import Workspace
+from chronicle.pipeline.workspace import Workspace
 
 GRACE_SECONDS = 15
 

@@ -7,15 +7,13 @@ from pathlib import Path
 from chronicle.core.codecs import decode, encode
 from chronicle.core.errors import InputError
 from chronicle.core.records import Period
-from chronicle.inputs.formats.files import unreadable
-from chronicle.inputs.formats.lines import json_encoding, read_lines
+from chronicle.inputs.formats.files import json_encoding, read_lines, unreadable
 from chronicle.method.editing.removal import IsForgotten
 from chronicle.method.subediting import Answer, Exchange, Question
 from chronicle.method.subediting.prompts import BatchResult
 from chronicle.store import questions, takedowns
 from chronicle.store.database import Database
 from chronicle.store.questions import QuestionRow
-from chronicle.store.questions import version as version
 
 
 def exchanges(database: Database, brief: str, period: Period) -> list[Exchange]:

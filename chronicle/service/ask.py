@@ -7,7 +7,6 @@ from datetime import date
 from chronicle.core.errors import InputError, WorkspaceError
 from chronicle.core.fingerprints import fingerprint
 from chronicle.core.records import Edition, Entry, Period, Query
-from chronicle.inputs.references.queries import checked_query as checked_query
 from chronicle.method.editing.drafts import Draft, with_entries
 from chronicle.method.editing.revision import revise
 from chronicle.method.ranking import Feedback
@@ -23,7 +22,7 @@ from chronicle.pipeline.stages.pools import (
     by_year,
     covered,
     read_for_query,
-    read_offer,
+    read_pool,
     story_days,
 )
 from chronicle.pipeline.stages.stories import Manifest, update_stories
@@ -68,15 +67,15 @@ def answer(workspace: Workspace, query: Query) -> Edition:
     entries, intents = list[Entry](), list[Intent]()
     takedowns, withdrawn = edits.takedowns(workspace.database, but=""), site.withdrawn(workspace, "")
     for part in by_year(workspace, days).values():
-        if offer := read_offer(workspace, manifest, read_for_query(workspace, part), ""):
-            found = ranker.candidates(offer, part, top, Feedback(), workspace.settings)
+        if filtered := read_pool(workspace, manifest, read_for_query(workspace, part), ""):
+            found = ranker.candidates(filtered, part, top, Feedback(), workspace.settings)
             fit = rank.qualified(found, part)[: top + rank.RUNNERS_UP * bool(takedowns)]
-            items = tuple(to_items(fit, offer, part, ()))
+            items = tuple(to_items(fit, filtered, part, ()))
             draft = Draft(Edition("", part, part.last, ()), top, items[:top], items[top:])
             shown = withdrawn.applied(revise(draft, [], takedowns).edition)
             entries += sorted(shown.entries, key=lambda entry: entry.rank)
-            intents.append(ranker.intent(offer.pool))
-            notes += rank.left_out(offer, part)
+            intents.append(ranker.intent(filtered.pool))
+            notes += rank.left_out(filtered, part)
     unknown = [each.unknown for each in intents]
     never_said = [word for word in next(iter(unknown), ()) if all(word in own for own in unknown)]
     if never_said and not entries:

@@ -18,8 +18,8 @@ from chronicle.core.text import one_line, paragraphs
 from chronicle.core.text.tokens import lemmatizer
 from chronicle.inputs.formats import DATE_COLUMNS, Columns, Note, Record, UnusableRecordError
 from chronicle.inputs.formats.dates import FileDates, parse_day
+from chronicle.inputs.formats.files import read_lines, text_encoding
 from chronicle.inputs.formats.json_files import parse_json_lines
-from chronicle.inputs.formats.lines import read_lines, text_encoding
 from chronicle.inputs.news import ARTICLE_COLUMNS
 from chronicle.method.embeddings import EventMethod, EventQuestion, Similarity, TimeMethod, similar
 from chronicle.method.embeddings.focus import Focus, focus_time

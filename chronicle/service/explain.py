@@ -22,7 +22,7 @@ from chronicle.method.labels import Labels
 from chronicle.method.ranking import Feedback, Opinion
 from chronicle.pipeline.stages import label, snapshots, train
 from chronicle.pipeline.stages.lookup import Ranking, cited, matching, words_of
-from chronicle.pipeline.stages.pools import read_offer, surroundings
+from chronicle.pipeline.stages.pools import read_pool, surroundings
 from chronicle.pipeline.stages.rank import choose
 from chronicle.pipeline.stages.stories import Manifest, update_stories
 from chronicle.pipeline.workspace import Workspace
@@ -146,17 +146,17 @@ def evaluate(
     expected = [example for example in expected if example.date.year == expected[-1].date.year]
     period = Period(expected[0].date, expected[-1].date)
     year = Period(date(period.last.year, 1, 1), date(period.last.year, 12, 31))
-    offer = read_offer(workspace, manifest, read := surroundings(workspace, year), name)
-    if offer is None or not offer.pool.days_in(period):
+    filtered = read_pool(workspace, manifest, read := surroundings(workspace, year), name)
+    if filtered is None or not filtered.pool.days_in(period):
         raise WorkspaceError(
             f"The workspace has no news from {period} to test on. Add it and backfill that period, "
             "or give --gold a list of entries from a period that has news."
         )
     ranker = train.ranker_from(train.fit(workspace, *_without(period, reference, labels), manifest))
-    chosen = choose(workspace, name, ranker, offer, period, Feedback()).chosen
+    chosen = choose(workspace, name, ranker, filtered, period, Feedback()).chosen
     leads = {each.key: each.lead for each in articles.read_leads(workspace.database, read)}
-    lemmas = [leads.get(key, "").split() for key in offer.pool.reports["key"].tolist()]
-    return period, compare(chosen, expected, offer.pool, lemmas)
+    lemmas = [leads.get(key, "").split() for key in filtered.pool.reports["key"].tolist()]
+    return period, compare(chosen, expected, filtered.pool, lemmas)
 
 
 def read_gold(workspace: Workspace, path: Path) -> Sequence[Example]:
@@ -182,14 +182,14 @@ def _edition(workspace: Workspace, name: str, year: int | None) -> Edition:
 
 def _of_an_outsider(ranking: Ranking, keys: list[int], cut: float | None) -> Explanation:
     """For articles that are in no candidate."""
-    pool, allowed = ranking.offer.pool, ranking.offer.allowed
+    pool, allowed = ranking.filtered.pool, ranking.filtered.allowed
     rows = positions(np.array(keys, np.int64), pool.reports["key"])
     if not len(rows := rows[rows >= 0]):
         return Explanation("filtered")
     key, story = pool.reports[["key", "story"]][rows[allowed[rows].argmax()]].tolist()
     if not allowed[rows].any():
         return Explanation("excluded", cited(ranking.workspace, key))
-    fate = "off topic" if ranking.ranker.is_off_topic(story, ranking.offer) else "below the cut"
+    fate = "off topic" if ranking.ranker.is_off_topic(story, ranking.filtered) else "below the cut"
     [nearest] = ranking.ranker.nearest_examples([story], pool)
     return Explanation(fate, cited(ranking.workspace, key), cut=cut, nearest=nearest)
 

@@ -1,5 +1,6 @@
-"""Read a file or an address as a run would, and store nothing."""
+"""What Chronicle makes of its inputs: files, feeds and references."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
@@ -16,27 +17,30 @@ from chronicle.core.errors import InputError, WorkspaceError
 from chronicle.core.fingerprints import article_digest, article_key
 from chronicle.core.links import web_address
 from chronicle.core.locations import SETTINGS_FILE
-from chronicle.core.records import Article, Facts, SetAside
+from chronicle.core.records import Article, Citation, Facts, Period, Reference, SetAside
 from chronicle.core.settings import Settings, read_settings
 from chronicle.core.text.sentences import OPENING_CHARACTERS, opening
 from chronicle.inputs import news, references
-from chronicle.inputs.formats import Note as Note
-from chronicle.inputs.formats import Record
+from chronicle.inputs.formats import Note, Record
 from chronicle.inputs.formats.files import find_files, inner_suffix, read_document, read_start
 from chronicle.inputs.formats.registry import Kind, format_of, parser_of, suffixes
-from chronicle.inputs.news import ARTICLE_COLUMNS
-from chronicle.inputs.news import Read as Read
-from chronicle.inputs.news.feed_formats import listed_feeds
-from chronicle.inputs.references import DatedEntry as DatedEntry
-from chronicle.inputs.references import download_reference
+from chronicle.inputs.news import ARTICLE_COLUMNS, Read
+from chronicle.inputs.news.feeds import listed_feeds
+from chronicle.inputs.references import DatedEntry, download_reference, read_entries
 from chronicle.inputs.references.entries import ENTRY_COLUMNS
 from chronicle.method.reader import Reader
 from chronicle.method.reader.network import network
 from chronicle.method.telling import SENTENCES, headline
 from chronicle.method.telling.facts import facts
 from chronicle.method.telling.witnesses import Said, Witness, witnesses
+from chronicle.pipeline.scope import analysed_days
 from chronicle.pipeline.site.charts import stated
+from chronicle.pipeline.stages import label
+from chronicle.pipeline.stages.collect import collect, require_an_answer
 from chronicle.pipeline.stages.delivery import as_twin
+from chronicle.pipeline.workspace import Workspace
+from chronicle.store import articles
+from chronicle.store.deliveries import Polled
 
 SURE_OF_LANGUAGE = 0.9
 
@@ -196,3 +200,72 @@ def _told_apart(rows: Iterator[Read | SetAside | Note]) -> Iterator[Read | SetAs
             if first.setdefault(article_key(row.article), digest) != digest:
                 row = row._replace(article=as_twin(row.article, digest))
         yield row
+
+
+ARTICLES_SHOWN = 3
+
+
+@dataclass(frozen=True)
+class ReferenceFile:
+    path: Path
+    content: Reference | InputError
+    notes: Sequence[str] = ()
+    """The choices that were made in reading it."""
+
+
+@dataclass(frozen=True)
+class EntryMatches:
+    date: date
+    text: str
+    found: int
+    has_news: bool
+    """Whether there is any news of the days around it."""
+    articles: list[Citation]
+    """The closest of those found."""
+
+
+def poll(workspace: Workspace, first: date | None = None, last: date | None = None) -> list[Polled]:
+    """Poll every source once, and fail only if none answers. The days are asked of an archive."""
+    period = Period(first, last or workspace.today()) if first else None
+    if (last and not first) or (period and period.first > period.last):
+        raise WorkspaceError("Give --from a day on or before --to, which is today unless given.")
+    if not (done := collect(workspace, period)):
+        raise WorkspaceError("There is nothing to poll. List feeds under [news] in chronicle.toml.")
+    require_an_answer(done)
+    return done
+
+
+def read_references(workspace: Workspace) -> Iterator[ReferenceFile]:
+    for name in workspace.chronicles():
+        path = workspace.reference_file(name)
+        try:
+            if workspace.is_query(name):
+                yield ReferenceFile(path, workspace.reference(name))
+            else:
+                rows = read_entries(path, workspace.settings.input)
+                yield ReferenceFile(path, rows.reference(), rows.notes)
+        except InputError as error:
+            yield ReferenceFile(path, error)
+
+
+def entry_matches(workspace: Workspace, name: str) -> list[EntryMatches]:
+    reference, settings = workspace.dated_reference(name), workspace.settings.labels
+    if not label.is_current(workspace, name):
+        raise WorkspaceError(
+            f"The news has not been labelled for {name} as it is now. "
+            "Run `chronicle update` or `chronicle backfill` first."
+        )
+    labels = label.read_labels(workspace, name)
+    counts, keys = Counter(match.example for match in labels.matches), labels.best_keys(ARTICLES_SHOWN)
+    shown = {key for each in keys.values() for key in each}
+    cited = articles.read_citations(workspace.database, label.labelled_period(workspace, reference), shown)
+    days, rows = analysed_days(workspace), []
+    for number, example in enumerate(reference.examples):
+        near = Period(example.date, example.date).widened(settings.days_before, settings.days_after)
+        closest = [cited[key] for key in keys.get(number, ()) if key in cited]
+        rows.append(
+            EntryMatches(
+                example.date, example.text, counts[number], any(day in days for day in near), closest
+            )
+        )
+    return rows

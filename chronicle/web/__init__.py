@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Protocol
 
-from chronicle.service.runs import Run
+from chronicle.service.status import Run
 
 Workspaces = Mapping[str, Path | str | None]
 """Each folder, by the prefix that names it in addresses. None stands for CHRONICLE_WORKSPACE."""

@@ -18,12 +18,11 @@ from starlette.exceptions import HTTPException as StarletteHTTPException
 
 from chronicle.core.errors import ChronicleError, InputError
 from chronicle.method.editing import ChangedError, UnconfirmedError
-from chronicle.service import Workspace
+from chronicle.pipeline.workspace import Workspace
 from chronicle.service.edit import Editor
 from chronicle.service.published import site_file
 from chronicle.web import Host, User, Workspaces
-from chronicle.web.forms import AskForm, EditForm
-from chronicle.web.pages import PAGES, NotFoundError, View, render
+from chronicle.web.pages import PAGES, AskForm, EditForm, NotFoundError, View, render
 
 STATIC = Path(__file__).with_name("static")
 # These pages share an origin with the host's login and they quote the news, so no inline script may run.

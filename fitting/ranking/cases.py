@@ -54,7 +54,7 @@ class Corpus:
         self.name, self.workspace = folder.name, (workspace := Workspace(folder))
         self.period = [*progress.periods(workspace.database).values()][-1]
         self.manifest = workspace.objects.record(update_stories(workspace), Manifest)
-        self.offer = pools.read_offer(
+        self.filtered = pools.read_pool(
             workspace, self.manifest, pools.surroundings(workspace, self.period), ""
         )
         stored = articles.read(workspace.database, Period(date.min, date.max))
@@ -90,14 +90,14 @@ class Corpus:
 
 class Case:
     def __init__(self, corpus: Corpus, name: str, ranker: DefaultRanker) -> None:
-        self.offer, self.ranker, self.pool = corpus.offer, ranker, corpus.offer.pool
+        self.filtered, self.ranker, self.pool = corpus.filtered, ranker, corpus.filtered.pool
         self.name, self.intent = f"{corpus.name} {name}", ranker.intent(self.pool)
         most = OF_A_REFERENCE if ranker.lessons else OF_A_QUESTION
         if ranker.query.is_timeline:
-            self.read = ranker.turns(self.offer, self.intent, corpus.period, most)
+            self.read = ranker.turns(self.filtered, self.intent, corpus.period, most)
         else:
             self.read = ranker.stories(
-                self.offer, self.intent, corpus.period, most, corpus.workspace.settings
+                self.filtered, self.intent, corpus.period, most, corpus.workspace.settings
             )
         keys = (self.pool.reports["key"][each.rows].tolist() for each in self.read.found)
         found = ([each for key in own for each in corpus.labels[name].get(key, ())] for own in keys)
@@ -141,7 +141,7 @@ class Case:
         )
         for way, features in evidence.items():
             yield from ((f"skimmed {way}", Row(_row(features, at), e, "")) for at, e in enumerate(chances))
-        records = Shortlist(self.offer, belonging, np.ones(len(pool), bool)).features
+        records = Shortlist(self.filtered, belonging, np.ones(len(pool), bool)).features
         worths = dict.fromkeys(others, 0.0) | {rows[at]: _worth(own) for at, own in self.labels.items()}
         yield from (("shortlist", Row(_row(records, story), e, self.name)) for story, e in worths.items())
 

@@ -9,7 +9,7 @@ from chronicle.core.errors import InputError
 from chronicle.core.records import SetAside
 from chronicle.core.settings import InputSettings
 from chronicle.inputs.formats import MAX_RECORD_CHARS, TOO_LARGE, Columns, Note
-from chronicle.inputs.formats.lines import UNDECODABLE
+from chronicle.inputs.formats.files import UNDECODABLE
 from chronicle.inputs.formats.tables import SEPARATORS, parse_delimited
 
 COLUMNS = Columns({"date": ("date",), "text": ("text",)}, content=("text",))

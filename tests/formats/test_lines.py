@@ -3,8 +3,8 @@ import gzip
 import pytest
 
 from chronicle.core.errors import InputError
-from chronicle.inputs.formats import MAX_RECORD_CHARS, lines
-from chronicle.inputs.formats.lines import read_lines
+from chronicle.inputs.formats import MAX_RECORD_CHARS, files
+from chronicle.inputs.formats.files import read_lines
 
 PACKED = gzip.compress(b"one\ntwo\n" * 100)
 
@@ -34,7 +34,7 @@ def test_a_long_line_is_not_held_whole(tmp_path, length):
 
 
 def test_an_endless_line_is_given_up(tmp_path, monkeypatch):
-    monkeypatch.setattr(lines, "MAX_SKIPPED_CHARS", MAX_RECORD_CHARS * 2)
+    monkeypatch.setattr(files, "MAX_SKIPPED_CHARS", MAX_RECORD_CHARS * 2)
     with pytest.raises(InputError, match="line 1 runs past"):
         read(tmp_path / "a", b"x" * MAX_RECORD_CHARS * 3)
 

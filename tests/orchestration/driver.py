@@ -65,7 +65,7 @@ def parse(environment, folder=None):
 
 
 def post_alert(url):
-    from chronicle.orchestration.alerting import Alerter
+    from chronicle.orchestration.operators import Alerter
 
     with patch.dict(os.environ, CHRONICLE_ALERT_URL=url):
         Alerter("news", None).send({}, {"kind": "late", "title": "Late", "message": "Very."})

@@ -7,7 +7,7 @@ import pytest
 import chronicle
 from chronicle.core.errors import CheckFailedError, TransientError
 from chronicle.pipeline.workspace import Workspace
-from chronicle.service.runs import latest_runs, run_details
+from chronicle.service.status import latest_runs, run_details
 from tests import small_workspace
 from tests.orchestration.driver import Fault
 from tests.small_workspace import NAMES, as_of, site_but_feeds, site_files

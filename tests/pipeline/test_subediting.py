@@ -10,7 +10,7 @@ from chronicle.core.records import Article
 from chronicle.service import backup, forget
 from chronicle.service.edit import Editor
 from chronicle.service.explain import explain
-from chronicle.service.runs import latest_runs, run_details
+from chronicle.service.status import latest_runs, run_details
 from tests import servers
 from tests.pipeline.test_forget import FALSE, WORD, take_down, traces
 from tests.pipeline.world import BUILT, MONDAY, TUESDAY, World

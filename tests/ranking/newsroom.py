@@ -12,7 +12,7 @@ from chronicle.core.records import Period
 from chronicle.method.labels import Labels
 from chronicle.method.ranking import Feedback
 from chronicle.pipeline.stages import rank, stories, train
-from chronicle.pipeline.stages.pools import read_offer, surroundings
+from chronicle.pipeline.stages.pools import read_pool, surroundings
 from chronicle.pipeline.workspace import Workspace
 
 PAST = Period(date(2015, 5, 1), date(2015, 12, 31))
@@ -46,20 +46,20 @@ class Newsroom:
         self.workspace = workspace = Workspace(root)
         self.settings, heads = workspace.settings, workspace.database.heads()
         self.manifest = workspace.objects.record(heads[stories.HEAD], stories.Manifest)
-        self.pool = self.offer().pool
+        self.pool = self.filtered().pool
         self.rankers = {t: train.read_ranker(workspace, heads[train.head(t)]) for t in fiction.TOPICS}
 
-    def offer(self, **rules):
+    def filtered(self, **rules):
         chronicles = {NAME: ChronicleSettings(**rules)}
         self.workspace.settings = self.settings.model_copy(update={"chronicles": chronicles})
-        return read_offer(self.workspace, self.manifest, surroundings(self.workspace, NOW), NAME)
+        return read_pool(self.workspace, self.manifest, surroundings(self.workspace, NOW), NAME)
 
     def untrained(self, examples):
         return DefaultRanker.train(examples, NO_LABELS, [], self.settings)
 
     def chosen(self, ranker, period=NOW, top=TOP, feedback=None, **rules):
-        offer = self.offer(top=top, **rules)
-        return rank.choose(self.workspace, NAME, ranker, offer, period, feedback or Feedback()).chosen
+        filtered = self.filtered(top=top, **rules)
+        return rank.choose(self.workspace, NAME, ranker, filtered, period, feedback or Feedback()).chosen
 
     def cited(self, candidate):
         keys = self.pool.reports["key"][candidate.reports].tolist()

@@ -35,7 +35,7 @@ def test_an_entry_is_explained_by_its_id_and_by_its_words(room, workspace):
 def test_the_last_runs_accounts_answer_without_the_stories_and_as_they_would(room, workspace, monkeypatch):
     text = chronicle.edition(room.root, "disasters").entries[0].text.lower()
     with monkeypatch.context() as patch:
-        patch.setattr("chronicle.pipeline.stages.lookup.read_offer", None)
+        patch.setattr("chronicle.pipeline.stages.lookup.read_pool", None)
         quick = explain(workspace, "disasters", text)
     shutil.rmtree(room.root / "state/objects/accounts")
     assert explain(workspace, "disasters", text) == quick

@@ -99,13 +99,15 @@ def test_days_with_hardly_any_news_set_no_standard():
 
 
 def test_the_shortlist_has_each_story_in_one_group_and_none_that_the_rules_forbid(room):
-    offer = room.offer(exclude=("flood",))
+    filtered = room.filtered(exclude=("flood",))
     profile = Profile(room.pool, room.rankers["disasters"].lessons)
-    groups = list(Shortlist(offer, profile, fitted.weights().shortlist).groups())
+    groups = list(Shortlist(filtered, profile, fitted.weights().shortlist).groups())
     stories = [story for group in groups for story in group.stories.tolist()]
     assert len(stories) == len(set(stories)) > len(groups)
     assert (
-        set(stories) <= set(room.pool.reports["story"][offer.allowed].tolist()) != set(range(len(room.pool)))
+        set(stories)
+        <= set(room.pool.reports["story"][filtered.allowed].tolist())
+        != set(range(len(room.pool)))
     )
 
 
@@ -132,13 +134,13 @@ def test_a_score_is_the_weighted_sum_of_all_features_and_is_explained_against_th
 def test_entries_that_draw_on_one_story_have_ids_and_events_of_their_own_and_keep_them(room):
     first, *others = room.chosen(room.rankers["disasters"])
     parts = [replace(first, reports=first.reports[start::3]) for start in range(3)]
-    items = to_items([*parts, *others], room.offer(), NOW, ())
+    items = to_items([*parts, *others], room.filtered(), NOW, ())
     events = [event for item in items for event in item.entry.events]
     assert len(events) == len(set(events))
     assert all(item.entry.id in item.entry.events for item in items)
 
     turned = [replace(each, reports=each.reports[::-1]) for each in [*parts, *others]]
-    again = to_items(turned[::-1], room.offer(), NOW, items)
+    again = to_items(turned[::-1], room.filtered(), NOW, items)
     assert [item.entry.id for item in again[::-1]] == [item.entry.id for item in items]
 
 

@@ -49,7 +49,7 @@ def described(thing, path):
 
 def airflow():
     from chronicle.orchestration import ui
-    from chronicle.orchestration.deployment import Options
+    from chronicle.orchestration.factories import Options
 
     yield from (f"option of the DAG factories {name}" for name in Options.__annotations__)
     for job in ("nightly", "backfill", "maintenance", "collect", "watch"):

@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from chronicle.core.errors import InputError
-from chronicle.inputs.news.feed_formats import feed_items, listed_feeds
+from chronicle.inputs.news.feeds import feed_items, listed_feeds
 from tests.sources.press import atom, json_feed, opml, read_file, rss, story
 
 STORIES = [replace(story(1), title="AT&T says 1 < 2 in “Varn”", text="One.\nTwo & three."), story(2)]

@@ -11,7 +11,7 @@ from chronicle.core.records import Article, Period
 from chronicle.pipeline import run
 from chronicle.pipeline.stages.analyse import analyse
 from chronicle.service.create import create
-from chronicle.service.inputs import entry_matches
+from chronicle.service.inspection import entry_matches
 from chronicle.store.articles import read_analyses
 from chronicle.store.census import take_census
 from tests.sources.press import NOTICE, PARAGRAPHS, atom, in_turn, json_feed, rss, story

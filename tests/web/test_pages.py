@@ -11,7 +11,7 @@ import pytest
 from fastapi import Header, HTTPException
 from fastapi.testclient import TestClient
 
-from chronicle.service.runs import Run
+from chronicle.service.status import Run
 from chronicle.web import User
 from chronicle.web.app import create_app
 from tests import small_workspace

@@ -23,7 +23,7 @@ from chronicle.inputs.formats import (
     Record,
     UnusableRecordError,
 )
-from chronicle.inputs.formats.lines import UNDECODABLE, is_undecodable, json_encoding, open_text, read_lines
+from chronicle.inputs.formats.files import UNDECODABLE, is_undecodable, json_encoding, open_text, read_lines
 
 # Scrapers leave raw tabs and other control characters inside strings.
 DECODER = json.JSONDecoder(strict=False)

@@ -31,7 +31,7 @@ _PRESS = (
 )
 _WIKITEXT = rb"(?m)^\{\||\[\[[^\[\]\n]{1,200}\]\]|\{\{[Dd]ts\|"
 _DELIMITED, _WORKBOOK = "formats.tables:parse_delimited", "formats.office:parse_workbook"
-_JSON, _FEED = "formats.json_files:parse_json", "news.feed_formats:parse_feed"
+_JSON, _FEED = "formats.json_files:parse_json", "news.feeds:parse_feed"
 
 # The first that fits is taken.
 FORMATS = (

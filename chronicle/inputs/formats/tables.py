@@ -20,9 +20,16 @@ from chronicle.inputs.formats import (
     Record,
     UnusableRecordError,
 )
-from chronicle.inputs.formats.files import check_expansion, open_seekable
+from chronicle.inputs.formats.files import (
+    UNDECODABLE,
+    Line,
+    check_expansion,
+    is_undecodable,
+    open_seekable,
+    read_lines,
+    text_encoding,
+)
 from chronicle.inputs.formats.json_files import flattened, revived
-from chronicle.inputs.formats.lines import UNDECODABLE, Line, is_undecodable, read_lines, text_encoding
 
 MAX_ROWS_TO_HEADER = 50
 

@@ -14,14 +14,7 @@ from zoneinfo import ZoneInfo
 
 from chronicle.core.errors import InputError
 from chronicle.core.fingerprints import id_of_text
-from chronicle.core.links import (
-    clean_url,
-    outlet_of,
-    page_of,
-    public,
-    url_identity,
-    without_secrets,
-)
+from chronicle.core.links import clean_url, outlet_of, page_of, public, url_identity, without_secrets
 from chronicle.core.records import Article, SetAside
 from chronicle.core.settings import InputSettings
 from chronicle.core.text import one_line, paragraphs

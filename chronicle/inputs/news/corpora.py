@@ -12,8 +12,7 @@ from chronicle.core.records import SetAside
 from chronicle.core.settings import InputSettings
 from chronicle.core.text import excerpt
 from chronicle.inputs.formats import MAX_RECORD_CHARS, NOT_NEWS, TOO_LARGE, Columns, Item, Record
-from chronicle.inputs.formats.files import open_bytes
-from chronicle.inputs.formats.lines import read_lines
+from chronicle.inputs.formats.files import open_bytes, read_lines
 from chronicle.inputs.news.pages import MAX_PAGE_BYTES, page_record
 
 MAX_HEADER_BYTES = 1_000_000

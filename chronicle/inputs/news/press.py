@@ -10,8 +10,7 @@ from chronicle.core.settings import InputSettings
 from chronicle.core.text import one_line
 from chronicle.inputs.formats import TOO_DEEP, Columns, Item, Note, Record, UnusableRecordError
 from chronicle.inputs.formats.dates import month_number
-from chronicle.inputs.formats.files import MAX_DOCUMENT_BYTES, inner_suffix, read_document
-from chronicle.inputs.formats.lines import read_text
+from chronicle.inputs.formats.files import MAX_DOCUMENT_BYTES, inner_suffix, read_document, read_text
 from chronicle.inputs.formats.markup import decode_page, element_text, parse_html
 from chronicle.inputs.formats.office import word_html
 

@@ -12,7 +12,7 @@ from chronicle.core.settings import InputSettings
 from chronicle.core.text import excerpt
 from chronicle.inputs.formats import Columns, Item, Note, Record
 from chronicle.inputs.formats.dates import month_number
-from chronicle.inputs.formats.lines import read_text
+from chronicle.inputs.formats.files import read_text
 from chronicle.inputs.formats.tables import NoHeaderError, parse_delimited
 from chronicle.inputs.references.outline import (
     UNMARKED,

@@ -13,9 +13,8 @@ from chronicle.core.records import SetAside
 from chronicle.core.settings import InputSettings
 from chronicle.inputs.formats import MAX_RECORD_CHARS, Columns, Item, Record
 from chronicle.inputs.formats.dates import date_text
-from chronicle.inputs.formats.files import inner_suffix
+from chronicle.inputs.formats.files import inner_suffix, read_text
 from chronicle.inputs.formats.json_files import WRAPPERS, flattened, json_values, parse_json, parse_json_lines
-from chronicle.inputs.formats.lines import read_text
 from chronicle.inputs.references.entries import MAX_ENTRIES
 from chronicle.inputs.references.spans import as_date
 

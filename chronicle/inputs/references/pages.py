@@ -13,8 +13,7 @@ from chronicle.core.errors import InputError
 from chronicle.core.settings import InputSettings
 from chronicle.inputs.formats import DATE_COLUMNS, Columns, Item, UnusableRecordError
 from chronicle.inputs.formats.dates import date_text
-from chronicle.inputs.formats.files import read_document
-from chronicle.inputs.formats.lines import read_text
+from chronicle.inputs.formats.files import read_document, read_text
 from chronicle.inputs.formats.markup import decode_page, element_text, parse_html
 from chronicle.inputs.formats.office import word_html
 from chronicle.inputs.formats.tables import header_position

@@ -75,7 +75,7 @@ class Candidate:
 
 class Ranker(Protocol):
     def candidates(
-        self, offer: FilteredPool, period: Period, top: int, feedback: Feedback, settings: Settings
+        self, filtered: FilteredPool, period: Period, top: int, feedback: Feedback, settings: Settings
     ) -> list[Candidate]:
         """Enough to fill `top` and leave some near misses, the best first."""
 

@@ -66,30 +66,30 @@ def name_candidates(
 READ_A_DAY, MOST_READ = 20, 400
 
 
-def follow(candidates: Sequence[Candidate], offer: FilteredPool) -> Iterator[Sequel]:
+def follow(candidates: Sequence[Candidate], filtered: FilteredPool) -> Iterator[Sequel]:
     """The paper's ranker tells nothing but its line, and cites the closest articles."""
     if lines := [each.told.line.written for each in candidates if each.told]:
-        yield from follow_lines(lines, candidates, offer)
+        yield from follow_lines(lines, candidates, filtered)
         return
     for each in candidates:
-        closest = offer.pool.read(offer.pool.reports["key"][each.reports[:CITATIONS]].tolist())
+        closest = filtered.pool.read(filtered.pool.reports["key"][each.reports[:CITATIONS]].tolist())
         yield Sequel(each.date, Facts(), (), tuple(report.article for report in closest.values()))
 
 
 def follow_lines(
-    lines: Sequence[str], candidates: Sequence[Candidate], offer: FilteredPool
+    lines: Sequence[str], candidates: Sequence[Candidate], filtered: FilteredPool
 ) -> Iterator[Sequel]:
     """Each line is of its candidate's first report."""
-    pool, stories = offer.pool, list(_reports(candidates, offer))
+    pool, stories = filtered.pool, list(_reports(candidates, filtered))
     options = LineOptions(stories, pool.vocabulary, pool.reader)
     return follow_up(
         [(e, each.date) for e, each in zip(lines, candidates, strict=True)], stories, options, pool.reader
     )
 
 
-def _reports(candidates: Sequence[Candidate], offer: FilteredPool) -> Iterator[list[Report]]:
+def _reports(candidates: Sequence[Candidate], filtered: FilteredPool) -> Iterator[list[Report]]:
     """Each one's own, the quoted one first, and those of its storyline."""
-    pool = offer.pool
+    pool = filtered.pool
     around = Storylines(pool, np.array([each.stories[0] for each in candidates])).similarities(
         -FIRST_DAYS, ECHO_DAYS
     )
@@ -98,7 +98,7 @@ def _reports(candidates: Sequence[Candidate], offer: FilteredPool) -> Iterator[l
         own = slice(*around.indptr[number : number + 2])
         stories, likeness = around.indices[own], around.data[own]
         rows: Indices = np.union1d(pool.reports_of(stories.tolist()), each.reports)
-        rows = rows[offer.allowed[rows]]
+        rows = rows[filtered.allowed[rows]]
         reports = pool.reports[rows]
         closeness = reports["closeness"] * np.append(likeness, 0)[positions(reports["story"], stories)]
         order = np.argsort(-closeness - 2 * (rows == each.reports[0]), kind="stable")
@@ -119,11 +119,11 @@ _WORD = re.compile(r"\w+(?:[.-]\w+)*")
 
 
 def to_items(
-    candidates: Sequence[Candidate], offer: FilteredPool, period: Period, before: Sequence[Item]
+    candidates: Sequence[Candidate], filtered: FilteredPool, period: Period, before: Sequence[Item]
 ) -> list[Item]:
     """`before` are the items of the draft that these replace."""
-    pool, items, uses = offer.pool, [], Counter(each.text for each in candidates)
-    names, sequels = name_candidates(candidates, pool, before), follow(candidates, offer)
+    pool, items, uses = filtered.pool, [], Counter(each.text for each in candidates)
+    names, sequels = name_candidates(candidates, pool, before), follow(candidates, filtered)
     for rank, (each, sequel, events) in enumerate(zip(candidates, sequels, names, strict=True), 1):
         day, facts, developments, cited = sequel
         # A language model's day stands. No entry leaves its year, or meets another of the same line.
@@ -134,7 +134,7 @@ def to_items(
         item = Item(replace(entry, written_by="model" if each.rests_on else None), {}, other_lines(each))
         members = pool.with_copies(each.reports)[["key", "day", "source"]].tolist()
         own = {
-            k: (date.fromordinal(day), pool.sources[at]) for k, day, at in members if k not in offer.barred
+            k: (date.fromordinal(day), pool.sources[at]) for k, day, at in members if k not in filtered.barred
         }
         items.append(item.counted(own))
     return items

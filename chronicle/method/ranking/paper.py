@@ -75,9 +75,9 @@ class PaperEvents:
         )
 
 
-def topic_relevance(offers: Sequence[FilteredPool], labels: Labels, settings: Settings) -> tuple[float, ...]:
-    """P(s=1|z) in the first offer, from the labelled articles or, where s was sampled, from all."""
-    reports, model = offers[0].pool.reports if offers else np.zeros(0, MEMBER), settings.model
+def topic_relevance(pools: Sequence[FilteredPool], labels: Labels, settings: Settings) -> tuple[float, ...]:
+    """P(s=1|z) in the first pool, from the labelled articles or, where s was sampled, from all."""
+    reports, model = pools[0].pool.reports if pools else np.zeros(0, MEMBER), settings.model
     s = reports["relevant"] if reports["relevant"].any() else labels.of(reports["key"], reports["day"])
     positive = np.bincount(reports["topic"][s == POSITIVE], minlength=model.topics)
     labelled = np.bincount(reports["topic"][s != UNLABELLED], minlength=model.topics)
@@ -92,12 +92,12 @@ class PaperRanker:
 
     @classmethod
     def train(
-        cls, examples: Sequence[Example], labels: Labels, offers: Sequence[FilteredPool], settings: Settings
+        cls, examples: Sequence[Example], labels: Labels, pools: Sequence[FilteredPool], settings: Settings
     ) -> Self:
-        relevance = topic_relevance(offers, labels, settings)
-        if not offers:
+        relevance = topic_relevance(pools, labels, settings)
+        if not pools:
             return cls(relevance, tuple(PRIOR))
-        events = PaperEvents(reports := offers[0].pool.reports)
+        events = PaperEvents(reports := pools[0].pool.reports)
         rows = events.features(relevance, settings)
         scale = rows.std(axis=0) + 1e-9
         is_high = events.means(labels.of(reports["key"], reports["day"]) == POSITIVE) > 0
@@ -109,15 +109,15 @@ class PaperRanker:
         return cls(relevance, tuple(weights / scale))
 
     def candidates(
-        self, offer: FilteredPool, period: Period, top: int, feedback: Feedback, settings: Settings
+        self, filtered: FilteredPool, period: Period, top: int, feedback: Feedback, settings: Settings
     ) -> list[Candidate]:
-        reports, events = offer.pool.reports, PaperEvents(offer.pool.reports)
+        reports, events = filtered.pool.reports, PaperEvents(filtered.pool.reports)
         scores = events.features(self.relevance, settings) @ self.weights
-        allowed = np.flatnonzero(offer.allowed)
+        allowed = np.flatnonzero(filtered.allowed)
         numbers, at = np.unique(events.of_report[allowed], return_index=True)
         firsts = allowed[at][np.argsort(-scores[numbers], kind="stable")].tolist()
         firsts = [row for row in firsts if date.fromordinal(reports["day"][row]) in period]
-        read = offer.pool.read(reports["key"][firsts[: top + NEAR_MISSES]].tolist())
+        read = filtered.pool.read(reports["key"][firsts[: top + NEAR_MISSES]].tolist())
         firsts = [row for row in firsts if reports["key"][row] in read]
         found = []
         for row, told in zip(

@@ -16,7 +16,7 @@ from chronicle.core.text.tokens import Text, lemmatizer
 from chronicle.method.embeddings.words import unit
 from chronicle.method.fitted import Linear, Weights
 from chronicle.method.labels import Labels
-from chronicle.method.ranking import IN_REFERENCE, Candidate, Feedback, selection, shortlist, where, worth
+from chronicle.method.ranking import IN_REFERENCE, Candidate, Feedback, selection, shortlist, worth
 from chronicle.method.ranking.belonging import Belonging, Features, marks_nearby
 from chronicle.method.ranking.intent import Intent
 from chronicle.method.ranking.paper import PaperEvents, PaperRanker
@@ -53,14 +53,14 @@ class Lessons:
 
     @classmethod
     def train(
-        cls, examples: Sequence[Example], labels: Labels, offers: Sequence[FilteredPool], settings: Settings
+        cls, examples: Sequence[Example], labels: Labels, pools: Sequence[FilteredPool], settings: Settings
     ) -> Self:
         lemmas_of, keys = lemmatizer(settings.text), labels.best_keys(REPORTS)
         return cls(
             tuple(examples),
             tuple(Text(each.text, lemmas_of(each.text)) for each in examples),
             {key: examples[number].period for number, own in keys.items() for key in own},
-            PaperRanker.train(examples, labels, offers, settings),
+            PaperRanker.train(examples, labels, pools, settings),
         )
 
 
@@ -103,25 +103,25 @@ class DefaultRanker:
         return min(top, max(round(top * days / FULL_DAYS), ceil(days / 7))) if self.lessons else top
 
     def candidates(
-        self, offer: FilteredPool, period: Period, top: int, feedback: Feedback, settings: Settings
+        self, filtered: FilteredPool, period: Period, top: int, feedback: Feedback, settings: Settings
     ) -> list[Candidate]:
-        intent = self.intent(offer.pool)
+        intent = self.intent(filtered.pool)
         if self.query.is_timeline:
-            read = self.turns(offer, intent, period, 3 * top + 40)
-            found = self._scored(read, intent, offer.pool, feedback)
-            return selection.of_turns(found, read.likeness, offer.pool, top, self.query.days)
-        read = self.stories(offer, intent, period, 100 + 2 * top, settings)
-        found = sorted(self._scored(read, intent, offer.pool, feedback), key=lambda each: -each.score)
-        return selection.of_stories(found, intent, offer, period, top)
+            read = self.turns(filtered, intent, period, 3 * top + 40)
+            found = self._scored(read, intent, filtered.pool, feedback)
+            return selection.of_turns(found, read.likeness, filtered.pool, top, self.query.days)
+        read = self.stories(filtered, intent, period, 100 + 2 * top, settings)
+        found = sorted(self._scored(read, intent, filtered.pool, feedback), key=lambda each: -each.score)
+        return selection.of_stories(found, intent, filtered, period, top)
 
     def stories(
-        self, offer: FilteredPool, intent: Intent, period: Period, most: int, settings: Settings
+        self, filtered: FilteredPool, intent: Intent, period: Period, most: int, settings: Settings
     ) -> Read:
-        pool, belonging = offer.pool, Belonging(intent, offer.pool, self.weights)
-        is_there = where.may_be_there(intent, pool) & within(
+        pool, belonging = filtered.pool, Belonging(intent, filtered.pool, self.weights)
+        is_there = selection.may_be_there(intent, pool) & within(
             pool.table, period.widened(RUN_UP_DAYS, RUN_UP_DAYS)
         )
-        listed = Shortlist(offer, belonging, is_there)
+        listed = Shortlist(filtered, belonging, is_there)
         days = [each.date for each in self.lessons.examples] if self.lessons else []
         slope = shortlist.slope_of(intent.examples, days, pool)
         most, step, model = (
@@ -129,7 +129,7 @@ class DefaultRanker:
         )
         groups, teller = listed.best(most, slope, model), self.teller(pool, belonging)
         found, told = list[Retrieved](), list[Told]()
-        while more := shortlist.read(offer, list(islice(groups, step))):
+        while more := shortlist.read(filtered, list(islice(groups, step))):
             found += more
             told += teller.tell([each.read for each in more])
             evidence, odds = _judged(belonging, told, pool)
@@ -144,9 +144,9 @@ class DefaultRanker:
         features |= {"overlap": np.array([each.features["overlap"] for each in found])}
         return Read(found, told, evidence, odds, features | worth.of_lines(told))
 
-    def turns(self, offer: FilteredPool, intent: Intent, period: Period, most: int) -> Read:
-        pool = offer.pool
-        if not period.overlaps(self.query.days) or not (thread := self._thread(offer, intent)):
+    def turns(self, filtered: FilteredPool, intent: Intent, period: Period, most: int) -> Read:
+        pool = filtered.pool
+        if not period.overlaps(self.query.days) or not (thread := self._thread(filtered, intent)):
             return Read()
         turns = Turns(thread, pool)
         found, likeness = turns.read(
@@ -175,11 +175,11 @@ class DefaultRanker:
 
         return BestLine(pool.vocabulary, pool.reader, belongs, self.weights)
 
-    def is_off_topic(self, story: int, offer: FilteredPool) -> bool:
+    def is_off_topic(self, story: int, filtered: FilteredPool) -> bool:
         """For one that was not even read."""
-        pool, intent = offer.pool, self.intent(offer.pool)
+        pool, intent = filtered.pool, self.intent(filtered.pool)
         if self.query.is_timeline:
-            thread = self._thread(offer, intent)
+            thread = self._thread(filtered, intent)
             return not thread or story not in pool.reports["story"][thread.rows]
         kinds, words = from_bytes(pool.table["kind"][[story]]), (pool.words + pool.lead_words)[[story]]
         return bool(Belonging(intent, pool, self.weights).skimmed(kinds, words)[0] < self._least_odds)
@@ -199,12 +199,12 @@ class DefaultRanker:
             "story" if self.query.is_timeline else "reference" if self.lessons else "kind"
         ]
 
-    def _thread(self, offer: FilteredPool, intent: Intent) -> Thread | None:
+    def _thread(self, filtered: FilteredPool, intent: Intent) -> Thread | None:
         """A story that loses a name, or half its words, would be another."""
         [phrase], lacking = intent.wanted, intent.unknown
         if 2 * len(lacking) >= len(phrase.words) + len(lacking) or not all(map(str.islower, lacking)):
             return None
-        thread = Thread(offer, offer.pool.vocabulary.bags([phrase.words]).indices, self.query.days)
+        thread = Thread(filtered, filtered.pool.vocabulary.bags([phrase.words]).indices, self.query.days)
         return thread if len(thread.rows) else None
 
     def _by_paper(self, pool: Pool, found: Sequence[Retrieved], settings: Settings) -> Features:

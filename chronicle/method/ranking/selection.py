@@ -1,18 +1,50 @@
-"""Of the scored candidates, reject those that repeat a better one or happened elsewhere."""
+"""Of the scored candidates, reject those that repeat a better one or happened elsewhere.
 
+A story that names no place is not guessed to be in one.
+"""
+
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 
-from chronicle.core.arrays import Floats
+from chronicle.core.arrays import Flags, Floats
 from chronicle.core.records import Period
-from chronicle.method.ranking import Candidate, where
+from chronicle.core.text.places import gazetteer
+from chronicle.method.ranking import Candidate
 from chronicle.method.ranking.entries import follow
 from chronicle.method.ranking.intent import Intent
 from chronicle.method.ranking.pool import FilteredPool, Pool
 from chronicle.method.reader import Pair
 from chronicle.method.stories import AFTERMATH_DAYS
+from chronicle.method.telling import Line
+
+
+def may_be_there(intent: Intent, pool: Pool) -> Flags:
+    """For retrieval: the stories with any word of any name of those places."""
+    if not (wanted := intent.inside.countries):
+        return np.ones(len(pool), bool)
+    names = (name for name, own in gazetteer().items() if any(each.place.country in wanted for each in own))
+    words = pool.vocabulary.bags([[word for name in names for word in name.lower().split()]]).indices
+    return np.asarray(
+        (pool.words + pool.lead_words)[:, words[pool.vocabulary.is_name[words]]].sum(axis=1) > 0
+    )
+
+
+def named_country(lines: Sequence[Line]) -> str | None:
+    """A first guess, for the stories whose scene the reader has not read or is unsure of."""
+    votes: Counter[str] = Counter()
+    for at, line in enumerate(lines):
+        for each in line.places:
+            votes[gazetteer()[each.name][0].place.country] += (1 + 2 * each.says_where) * (1 + (not at))
+    return next((country for country, _ in votes.most_common(1)), None)
+
+
+def is_elsewhere(intent: Intent, country: str | None) -> bool:
+    wanted = intent.inside.countries
+    return country in intent.outside.countries or (bool(wanted) and country not in wanted)
+
 
 REPEAT, ELSEWHERE = "a repeat", "elsewhere"
 SPARE = 30
@@ -23,7 +55,7 @@ SAME_WORDS, FORGOTTEN_DAYS = 0.5, 30
 
 
 def of_stories(
-    found: Sequence[Candidate], intent: Intent, offer: FilteredPool, period: Period, top: int
+    found: Sequence[Candidate], intent: Intent, filtered: FilteredPool, period: Period, top: int
 ) -> list[Candidate]:
     """The best come first."""
     best: dict[int, Candidate] = {}
@@ -31,9 +63,9 @@ def of_stories(
         best.setdefault(each.reports[0], each)
     found = list(best.values())
     if intent.inside.countries or intent.outside.countries:
-        found = _placed(found, intent, offer, top)
-    vectors = offer.pool.vectors[[each.stories[0] for each in found]]
-    return _without_repeats(found, (vectors @ vectors.T).toarray(), offer.pool, top)
+        found = _placed(found, intent, filtered, top)
+    vectors = filtered.pool.vectors[[each.stories[0] for each in found]]
+    return _without_repeats(found, (vectors @ vectors.T).toarray(), filtered.pool, top)
 
 
 def of_turns(
@@ -80,21 +112,17 @@ def _from_the_beginning(turns: list[Candidate], top: int) -> list[Candidate]:
     return [*turns[:last], replace(first, score=turns[last].score), *rest]
 
 
-def _placed(found: list[Candidate], intent: Intent, offer: FilteredPool, top: int) -> list[Candidate]:
+def _placed(found: list[Candidate], intent: Intent, filtered: FilteredPool, top: int) -> list[Candidate]:
     """The scene that an entry will state decides. It is read for as many as there is room for."""
-    countries = {at: where.named_country(e.told.best_lines) for at, e in enumerate(found) if e.told}
-    unread = [
-        at for at, e in enumerate(found) if not e.rejection and not where.is_elsewhere(intent, countries[at])
-    ]
+    countries = {at: named_country(e.told.best_lines) for at, e in enumerate(found) if e.told}
+    unread = [at for at, e in enumerate(found) if not e.rejection and not is_elsewhere(intent, countries[at])]
     room = top + SPARE
     while room > 0 and (some := unread[:room]):
-        for at, sequel in zip(some, follow([found[at] for at in some], offer), strict=True):
+        for at, sequel in zip(some, follow([found[at] for at in some], filtered), strict=True):
             countries[at] = sequel.facts.places[0].country if sequel.facts.places else countries[at]
-        unread, room = unread[room:], room - sum(not where.is_elsewhere(intent, countries[at]) for at in some)
+        unread, room = unread[room:], room - sum(not is_elsewhere(intent, countries[at]) for at in some)
     return [
-        replace(each, rejection=each.rejection or ELSEWHERE)
-        if where.is_elsewhere(intent, countries[at])
-        else each
+        replace(each, rejection=each.rejection or ELSEWHERE) if is_elsewhere(intent, countries[at]) else each
         for at, each in enumerate(found)
     ]
 

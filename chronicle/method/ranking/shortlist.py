@@ -53,13 +53,13 @@ class Retrieved:
 class Shortlist:
     """`features` and `capacity` have an item for each story of the pool."""
 
-    def __init__(self, offer: FilteredPool, belonging: Belonging, is_there: Flags) -> None:
-        self._offer, table = offer, offer.pool.table
-        odds = belonging.skimmed(from_bytes(table["kind"]), offer.pool.words + offer.pool.lead_words)
-        self._is_possible = is_there & (offer.sizes > 0) & (odds > NEVER)
-        self.capacity = capacity(offer.pool, odds > 0)
+    def __init__(self, filtered: FilteredPool, belonging: Belonging, is_there: Flags) -> None:
+        self._filtered, table = filtered, filtered.pool.table
+        odds = belonging.skimmed(from_bytes(table["kind"]), filtered.pool.words + filtered.pool.lead_words)
+        self._is_possible = is_there & (filtered.sizes > 0) & (odds > NEVER)
+        self.capacity = capacity(filtered.pool, odds > 0)
         self.features = dict(zip(ATTENTION, np.log1p(table["attention"].T / self.capacity), strict=True)) | {
-            "reports": np.log(np.maximum(offer.sizes, 1) / self.capacity),
+            "reports": np.log(np.maximum(filtered.sizes, 1) / self.capacity),
             "direct lead": log_expit(table["direct"]),
             "lead matters": table["matters"],
             "skimmed belonging": log_expit(odds),
@@ -70,7 +70,7 @@ class Shortlist:
         scores = model.score(self.features) if model else self.features["skimmed belonging"]
         rows = np.flatnonzero(self._is_possible)
         rows = rows[np.argsort(-scores[rows], kind="stable")[: ROWS_A_GROUP * most]]
-        return islice(grouped(self._offer.pool, rows, scores[rows], slope), most)
+        return islice(grouped(self._filtered.pool, rows, scores[rows], slope), most)
 
 
 def slope_of(examples: Sequence[Text], days: Sequence[date], pool: Pool) -> float:
@@ -107,12 +107,12 @@ def grouped(pool: Pool, rows: Indices, scores: Floats, slope: float) -> Iterator
         overlap = np.maximum(overlap, similarity)
 
 
-def read(offer: FilteredPool, groups: Sequence[Group]) -> list[Retrieved]:
+def read(filtered: FilteredPool, groups: Sequence[Group]) -> list[Retrieved]:
     """Only the closest few reports of each of a group's first days are fetched."""
-    pool, chosen = offer.pool, []
-    for group, (updates, likeness) in zip(groups, _toll_updates(offer, groups), strict=True):
+    pool, chosen = filtered.pool, []
+    for group, (updates, likeness) in zip(groups, _toll_updates(filtered, groups), strict=True):
         rows = pool.reports_of(group.stories.tolist())
-        reports = pool.reports[rows := rows[offer.allowed[rows]]]
+        reports = pool.reports[rows := rows[filtered.allowed[rows]]]
         closeness = reports["closeness"] * group.likeness[positions(reports["story"], group.stories)]
         gaps = reports["day"] - pool.days[group.stories[0]]
         is_lead = reports["key"] == pool.table["lead"][group.stories[0]]
@@ -143,9 +143,9 @@ def read(offer: FilteredPool, groups: Sequence[Group]) -> list[Retrieved]:
     return readings
 
 
-def _toll_updates(offer: FilteredPool, groups: Sequence[Group]) -> Iterator[tuple[Indices, Floats]]:
+def _toll_updates(filtered: FilteredPool, groups: Sequence[Group]) -> Iterator[tuple[Indices, Floats]]:
     """Each group's, with their closeness. "The toll rises" is often a story of its own."""
-    pool = offer.pool
+    pool = filtered.pool
     if not groups:
         return
     is_update = pool.lead_words[:, pool.vocabulary.bags([["toll"]]).indices].sum(axis=1) > 0
@@ -156,5 +156,5 @@ def _toll_updates(offer: FilteredPool, groups: Sequence[Group]) -> Iterator[tupl
         closeness = (
             pool.reports["closeness"][rows] * likeness[positions(pool.reports["story"][rows], stories)]
         )
-        is_close = offer.allowed[rows] & (closeness > LEAST_CLOSENESS)
+        is_close = filtered.allowed[rows] & (closeness > LEAST_CLOSENESS)
         yield rows[is_close][:READ_A_DAY], closeness[is_close][:READ_A_DAY]

@@ -29,8 +29,8 @@ UNRELATED = 0.3
 class Thread:
     """`rows` are reports of the pool, in time order. The other arrays have an item for each."""
 
-    def __init__(self, offer: FilteredPool, asked: Indices, days: Period) -> None:
-        pool = offer.pool
+    def __init__(self, filtered: FilteredPool, asked: Indices, days: Period) -> None:
+        pool = filtered.pool
         self._vocabulary = vocabulary = pool.vocabulary
         self._has = _likeness_to(asked, vocabulary)
         weights = vocabulary.rarity[asked] * np.where(vocabulary.is_name[asked], 1, COMMON_WORD)
@@ -38,7 +38,7 @@ class Thread:
         of_names = self._weights @ vocabulary.is_name[asked]
         self._least = min(0.99 * of_names, LEAST_BEST) or LEAST_BEST
         words = (pool.words + pool.lead_words).minimum(1)
-        sizes = np.sqrt(offer.sizes) * within(pool.table, _around(days, RUN_UP_DAYS, RUN_UP_DAYS))
+        sizes = np.sqrt(filtered.sizes) * within(pool.table, _around(days, RUN_UP_DAYS, RUN_UP_DAYS))
         anchors = self._learn(asked, words, sizes)
 
         columns = {*anchors.tolist(), *asked.tolist()}
@@ -50,7 +50,7 @@ class Thread:
         of_story = self._relevance(words[reports["story"]])
         relevance = (1 - STORY_SHARE) * self._relevance(bags) + STORY_SHARE * of_story
         is_its = (
-            offer.allowed[rows]
+            filtered.allowed[rows]
             & (relevance > LEAST_RELEVANCE)
             & within(reports, _around(days, BEFORE, AFTER))
         )

@@ -1,4 +1,7 @@
-"""From events to stories: the records that every chronicle is ranked from."""
+"""From events to stories: the records that every chronicle is ranked from.
+
+They belong to the workspace, and hold nothing of any chronicle.
+"""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -13,9 +16,6 @@ from scipy import sparse
 from chronicle.core.arrays import Bags, Flags, Indices, Table, packed, unpacked
 from chronicle.core.records import Period
 from chronicle.method.reader import SKIM_AXES
-
-# Stories as they are stored. They belong to the workspace, and hold nothing of any chronicle.
-
 
 RUN_UP_DAYS, AFTERMATH_DAYS = 3, 45
 """How far a story reaches before and after its lead."""

@@ -1,4 +1,7 @@
-"""Join events into stories: the most prominent report left takes all that is too like it to stand alone."""
+"""Join events into stories: the most prominent report left takes all that is too like it to stand alone.
+
+Bringing them up to date with some days touches only those that the days' news can reach.
+"""
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
@@ -82,9 +85,6 @@ def _without_strangers(leads: Leads, batch: Indices, pairs: sparse.coo_array) ->
     pairs.data[pairs.data < STRAY] = 0
     pairs.eliminate_zeros()
     return pairs.tocsr()
-
-
-# Bring stories up to date with some days. Only those that the days' news can reach are touched.
 
 
 DIRECTNESS = 1.0

@@ -1,4 +1,7 @@
-"""The words of some months' news: which are rare, which are names, and what they mean."""
+"""The words of some months' news: which are rare, which are names, and what they mean.
+
+Each month has a tally of its words, so that a year's is a sum and needs no articles.
+"""
 
 import re
 from collections import Counter
@@ -20,9 +23,6 @@ from chronicle.core.text.dates import WEEKDAYS
 from chronicle.core.text.sentences import rubric
 from chronicle.core.text.tokens import name_votes
 from chronicle.method.embeddings.words import MIN_COUNT, Matrix, WordVectors, unit
-
-# How some news uses its words. Each month has a tally, so that a year's is a sum and needs no articles.
-
 
 OPENING_CHARACTERS = 300
 LEAST_RUBRIC_USES = 5

@@ -59,11 +59,11 @@ def shortlisted(
 
 
 def questions(
-    candidates: Sequence[Candidate], offer: FilteredPool, brief: Brief, feedback: Feedback, writes: bool
+    candidates: Sequence[Candidate], filtered: FilteredPool, brief: Brief, feedback: Feedback, writes: bool
 ) -> Iterator[Question]:
-    pool, brief_id = offer.pool, brief.id
+    pool, brief_id = filtered.pool, brief.id
     pinned, hidden = (_nearest(candidates, lines, pool) for lines in (feedback.pinned, feedback.hidden))
-    for each, (_, facts, developments, _) in zip(candidates, follow(candidates, offer), strict=True):
+    for each, (_, facts, developments, _) in zip(candidates, follow(candidates, filtered), strict=True):
         lines = {said(line): line for line in (*_own_lines(each, pool), *_toll(facts), *developments)}
         members = pool.with_copies(each.reports)
         yield Question(
@@ -79,15 +79,15 @@ def questions(
         )
 
 
-def is_intact(exchange: Exchange, offer: FilteredPool) -> bool:
+def is_intact(exchange: Exchange, filtered: FilteredPool) -> bool:
     """Whether the lines that it chose are still in the news that the chronicle may quote."""
-    return all(_find(each, offer) for each in (exchange.line, *exchange.sources) if each)
+    return all(_find(each, filtered) for each in (exchange.line, *exchange.sources) if each)
 
 
 def revised(
     candidates: Sequence[Candidate],
     answered: Mapping[int, Exchange],
-    offer: FilteredPool,
+    filtered: FilteredPool,
     cut: float,
     grounding: Grounding | None,
 ) -> list[Candidate]:
@@ -96,10 +96,10 @@ def revised(
     `cut` is the score of the ranker's last entry. Written lines are used only with `grounding`.
     """
     found = [
-        _revised(each, answered[at], offer, cut, grounding) if at in answered else each
+        _revised(each, answered[at], filtered, cut, grounding) if at in answered else each
         for at, each in enumerate(candidates)
     ]
-    return without_repeats(sorted(found, key=lambda each: -each.score), offer.pool) if answered else found
+    return without_repeats(sorted(found, key=lambda each: -each.score), filtered.pool) if answered else found
 
 
 def without_repeats(candidates: Sequence[Candidate], pool: Pool) -> list[Candidate]:
@@ -150,7 +150,7 @@ def _label(event: str, pool: Pool) -> _Label:
 
 
 def _revised(
-    candidate: Candidate, exchange: Exchange, offer: FilteredPool, cut: float, grounding: Grounding | None
+    candidate: Candidate, exchange: Exchange, filtered: FilteredPool, cut: float, grounding: Grounding | None
 ) -> Candidate:
     answer, sources, fault = exchange.answer, exchange.sources, None
     is_written = bool(
@@ -158,7 +158,7 @@ def _revised(
     )
     lines = sorted(sources, key=lambda each: each != exchange.line) if is_written else [exchange.line]
     if lines[0]:
-        candidate = _quoting(candidate, [each for each in lines if each], offer)
+        candidate = _quoting(candidate, [each for each in lines if each], filtered)
     score = cut + (answer.importance - AT_THE_CUT) / POINTS + RANKERS_SHARE * (candidate.score - cut)
     rejection = "too slight" if answer.importance < LEAST_IMPORTANCE else None
     return replace(
@@ -172,10 +172,10 @@ def _revised(
     )
 
 
-def _quoting(candidate: Candidate, quotes: Sequence[Quote], offer: FilteredPool) -> Candidate:
+def _quoting(candidate: Candidate, quotes: Sequence[Quote], filtered: FilteredPool) -> Candidate:
     """It quotes the first, and cites them all."""
-    pool, told = offer.pool, candidate.told
-    found = [each for quote in quotes if (each := _find(quote, offer))]
+    pool, told = filtered.pool, candidate.told
+    found = [each for quote in quotes if (each := _find(quote, filtered))]
     assert told
     line, [was] = found[0][1], pool.read([int(pool.reports["key"][candidate.reports[0]])]).values()
     others = [each for each in ((was.article, told.line), *told.others) if each[1] != line]
@@ -189,10 +189,10 @@ def _quoting(candidate: Candidate, quotes: Sequence[Quote], offer: FilteredPool)
     )
 
 
-def _find(quote: Quote, offer: FilteredPool) -> tuple[int, Line] | None:
+def _find(quote: Quote, filtered: FilteredPool) -> tuple[int, Line] | None:
     """Its report's row in the pool, and the line."""
-    pool, key = offer.pool, article_key(quote.article)
-    rows = np.flatnonzero((pool.reports["key"] == key) & offer.allowed)
+    pool, key = filtered.pool, article_key(quote.article)
+    rows = np.flatnonzero((pool.reports["key"] == key) & filtered.allowed)
     lines = (line for each in pool.read([key]).values() for line in each.lines if line.written == quote.text)
     return next(((int(rows[0]), line) for line in lines), None) if len(rows) else None
 

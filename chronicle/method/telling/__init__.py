@@ -113,16 +113,16 @@ class Told:
         return [self.line, *(line for _, line in self.runners_up)]
 
 
-# How alike a story's lines are. Headlines may share a country and nothing else, so names count apart.
-
-
 TOLL_WORDS = "dead death die kill toll rise reach injure wound people official"
 """Lemmas that every deadly event's reports have, and that so tell none from another."""
 Aspect = Literal["whole", "who", "what", "kind"]
 
 
 class Likeness:
-    """`stories` has each line's story. A line is only ever compared with those of its own."""
+    """How alike a story's lines are. Headlines may share a country and nothing else, so names count apart.
+
+    `stories` has each line's story. A line is only ever compared with those of its own.
+    """
 
     def __init__(self, words: Bags, stories: Indices, vocabulary: Vocabulary) -> None:
         whole, is_common = vocabulary.happenings(words), ~vocabulary.is_name & ~vocabulary.is_number

@@ -1,4 +1,7 @@
-"""A happening's scene, figures, day and developments, from the lines that tell of it."""
+"""A happening's scene, figures, day and developments, from the lines that tell of it.
+
+What is in doubt is left out.
+"""
 
 from collections import Counter, defaultdict
 from collections.abc import Container, Iterator, Sequence
@@ -16,8 +19,6 @@ from chronicle.method.telling import Line, Report
 from chronicle.method.telling.figures import figures
 from chronicle.method.telling.options import LineOptions
 from chronicle.method.telling.witnesses import FAINT, POSSIBLE, Said, Witness, filed_in, scene, witnesses
-
-# A happening's scene, figures and day, from the lines that tell of it. What is in doubt is left out.
 
 
 def facts(witnesses: Sequence[Witness]) -> Facts:

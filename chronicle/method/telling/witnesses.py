@@ -11,7 +11,7 @@ from chronicle.core.text.places import Named, countries, gazetteer, mentioned
 from chronicle.core.text.sentences import dateline, is_sidebar
 from chronicle.method import fitted
 from chronicle.method.reader import Pair, Reader, Reading, Relation, Role
-from chronicle.method.reader.scenes import lies_in, scenes
+from chronicle.method.reader.values import lies_in, scenes
 from chronicle.method.telling import headline, in_context
 
 OWN, UNASKED = Relation(1.0, 0.0, 0.0, 0.0), Relation(0.0, 0.0, 0.0, 1.0)

@@ -56,7 +56,7 @@ def match(
     workspace: Workspace,
     name: str,
     candidates: Sequence[Candidate],
-    offer: FilteredPool,
+    filtered: FilteredPool,
     period: Period,
     room: int,
     edited: Feedback,
@@ -66,13 +66,13 @@ def match(
     earlier = questions.exchanges(workspace.database, asked.id, surroundings(workspace, period))
     subjects = np.array([each.question.subject for each in earlier], np.int64)
     known = {*subjects.tolist(), *(each.subject for each in exported)}
-    places = revising.shortlisted(candidates, offer.pool, period, room, known)
+    places = revising.shortlisted(candidates, filtered.pool, period, room, known)
     writes = workspace.settings.subeditor.mode == "write"
-    drawn = revising.questions([candidates[at] for at in places], offer, asked, edited, writes)
+    drawn = revising.questions([candidates[at] for at in places], filtered, asked, edited, writes)
     found = Matching(dict(zip(places, drawn, strict=True)))
     for at, now in found.questions.items():
-        own = compress(earlier, np.isin(subjects, offer.pool.reports["key"][candidates[at].reports]))
-        if holding := [e for e in own if e.question.holds_for(now) and revising.is_intact(e, offer)]:
+        own = compress(earlier, np.isin(subjects, filtered.pool.reports["key"][candidates[at].reports]))
+        if holding := [e for e in own if e.question.holds_for(now) and revising.is_intact(e, filtered)]:
             found.answers[at] = holding
     return found
 

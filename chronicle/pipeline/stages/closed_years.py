@@ -1,4 +1,7 @@
-"""An upgrade rewrites no finished chronicle. A closed year keeps its old draft until someone asks."""
+"""An upgrade rewrites no finished chronicle. A closed year keeps its old draft until someone asks.
+
+A new reader reads its facts again. Its entries keep their ids, lines and ranks.
+"""
 
 from collections import Counter
 from collections.abc import Container, Iterable, Iterator
@@ -95,19 +98,18 @@ def _obeys(workspace: Workspace, draft: Draft, rules: ChronicleSettings) -> bool
     )
 
 
-# Read the facts of a closed year again, with a new reader. Its entries keep their ids, lines and ranks.
-
-
-def reread(draft: Draft, offer: FilteredPool | None) -> Draft:
+def reread(draft: Draft, filtered: FilteredPool | None) -> Draft:
     """An entry whose article is no longer among the stories states nothing."""
-    if offer:  # Its own articles were allowed then, whatever the rules say now.
+    if filtered:  # Its own articles were allowed then, whatever the rules say now.
         own = np.array([key for item in draft.items for key in item.articles], np.int64)
-        offer = FilteredPool(offer.pool, offer.allowed | np.isin(offer.pool.reports["key"], own))
+        filtered = FilteredPool(filtered.pool, filtered.allowed | np.isin(filtered.pool.reports["key"], own))
     uses, made = Counter(item.entry.text for item in draft.items), draft.frame.provenance
     is_subedited = bool(made and "subeditor.mode" in made.settings)
-    known = {item.entry.id: each for item in draft.items if offer and (each := _candidate(item, offer))}
+    known = {item.entry.id: each for item in draft.items if filtered and (each := _candidate(item, filtered))}
     sequels = (
-        follow_lines([e.text for e in known.values()], [*known.values()], offer) if offer and known else ()
+        follow_lines([e.text for e in known.values()], [*known.values()], filtered)
+        if filtered and known
+        else ()
     )
     found = dict(zip(known, sequels, strict=True))
 
@@ -122,8 +124,8 @@ def reread(draft: Draft, offer: FilteredPool | None) -> Draft:
     return draft.mapped(anew)
 
 
-def _candidate(item: Item, offer: FilteredPool) -> Candidate | None:
-    pool, entry = offer.pool, item.entry
+def _candidate(item: Item, filtered: FilteredPool) -> Candidate | None:
+    pool, entry = filtered.pool, item.entry
     rows = positions(np.array([item.quoted or 0, *item.articles], np.int64), pool.reports["key"])
     if rows[0] < 0 or not pool.read([item.quoted or 0]):
         return None

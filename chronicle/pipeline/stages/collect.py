@@ -14,8 +14,7 @@ from chronicle.core.links import masked
 from chronicle.core.records import Period, SetAside
 from chronicle.inputs.formats.files import find_files, read_document
 from chronicle.inputs.news import is_feed_list
-from chronicle.inputs.news.feed_formats import listed_feeds
-from chronicle.inputs.news.feeds import Feed
+from chronicle.inputs.news.feeds import Feed, listed_feeds
 from chronicle.inputs.news.guardian import Guardian
 from chronicle.inputs.web import FetchError, Pace, Visitor, Web
 from chronicle.pipeline.stages.delivery import Delivery, receiving

@@ -18,7 +18,7 @@ from chronicle.method.ranking.pool import FilteredPool
 from chronicle.method.ranking.ranker import DefaultRanker
 from chronicle.pipeline.stages import rank, train
 from chronicle.pipeline.stages.index import search_leads
-from chronicle.pipeline.stages.pools import periods_of, read_for, read_offer
+from chronicle.pipeline.stages.pools import periods_of, read_for, read_pool
 from chronicle.pipeline.stages.stories import Manifest, update_stories
 from chronicle.pipeline.workspace import Workspace
 from chronicle.store import articles, census, editions
@@ -43,36 +43,38 @@ class Ranking:
             return cast(DefaultRanker, train.ranker(self.workspace, self.name, self.manifest))
 
     @cached_property
-    def offer(self) -> FilteredPool:
-        if offer := self._offer:
-            return offer
+    def filtered(self) -> FilteredPool:
+        if filtered := self._filtered:
+            return filtered
         raise WorkspaceError(f"There is no news of {self.year}. Add some, and run `chronicle update`.")
 
     def accounts(self) -> Accounts:
         workspace, name = self.workspace, self.name
         inputs = rank.draft_inputs(workspace, name, self.manifest, self.period)
         kept = rank.kept_accounts(workspace, editions.draft_head(name, self.year), inputs)
-        return kept or accounts(self._considered, self.offer.pool, self.ranker)
+        return kept or accounts(self._considered, self.filtered.pool, self.ranker)
 
     def story_with(self, keys: Sequence[int]) -> Item | None:
         """The best of the year's stories that has one of these articles."""
-        for each in self._considered if self._offer else ():
+        for each in self._considered if self._filtered else ():
             if (
                 each.date in self.period
-                and np.isin(self.offer.pool.with_copies(each.reports)["key"], keys).any()
+                and np.isin(self.filtered.pool.with_copies(each.reports)["key"], keys).any()
             ):
-                return to_items([each], self.offer, self.period, ())[0]
+                return to_items([each], self.filtered, self.period, ())[0]
         return None
 
     @cached_property
-    def _offer(self) -> FilteredPool | None:
+    def _filtered(self) -> FilteredPool | None:
         read = read_for(self.workspace, self.name, self.period)
-        return read_offer(self.workspace, self.manifest, read, self.name)
+        return read_pool(self.workspace, self.manifest, read, self.name)
 
     @cached_property
     def _considered(self) -> list[Candidate]:
         edited = rank.feedback(self.workspace, self.name)
-        return rank.choose(self.workspace, self.name, self.ranker, self.offer, self.period, edited).considered
+        return rank.choose(
+            self.workspace, self.name, self.ranker, self.filtered, self.period, edited
+        ).considered
 
 
 def words_of(workspace: Workspace, text: str) -> list[str]:

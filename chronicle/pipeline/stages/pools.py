@@ -59,9 +59,9 @@ def pool_inputs(workspace: Workspace, manifest: Manifest, period: Period) -> str
     return fingerprint(period, files, workspace.database.head(embed.HEAD))
 
 
-def read_offer(workspace: Workspace, manifest: Manifest, period: Period, name: str) -> FilteredPool | None:
+def read_pool(workspace: Workspace, manifest: Manifest, period: Period, name: str) -> FilteredPool | None:
     """None if the period has no news. The latest few pools are kept for the next chronicle."""
-    make = partial(_read_pool, workspace, manifest, period)
+    make = partial(_load_pool, workspace, manifest, period)
     pool = workspace.memo.get("pool", pool_inputs(workspace, manifest, period), make, POOLS_KEPT)
     rules = workspace.settings.chronicle(name)
     origins = census.origins(workspace.database, period) if rules.sources or rules.exclude_sources else []
@@ -81,7 +81,7 @@ def _blocks(manifest: Manifest, period: Period) -> list[str]:
     return manifest.blocks_of(period.widened(AFTERMATH_DAYS, RUN_UP_DAYS))
 
 
-def _read_pool(workspace: Workspace, manifest: Manifest, period: Period) -> Pool:
+def _load_pool(workspace: Workspace, manifest: Manifest, period: Period) -> Pool:
     tally = stories.read_tally(workspace.objects, manifest.tallies_of(period))
     vocabulary = Vocabulary(tally.commonest(MOST_WORDS), embed.read_vectors(workspace))
     most = workspace.settings.ranking.stories_per_month

@@ -35,7 +35,7 @@ from chronicle.pipeline.scope import contents_of
 from chronicle.pipeline.stages import answers, closed_years, label, train
 from chronicle.pipeline.stages.answers import Matching
 from chronicle.pipeline.stages.closed_years import reread
-from chronicle.pipeline.stages.pools import periods_of, pool_inputs, read_for, read_offer, read_relatives
+from chronicle.pipeline.stages.pools import periods_of, pool_inputs, read_for, read_pool, read_relatives
 from chronicle.pipeline.stages.publish import read_draft
 from chronicle.pipeline.stages.stories import Manifest
 from chronicle.pipeline.workspace import Workspace
@@ -43,13 +43,11 @@ from chronicle.store import articles, editions, progress
 from chronicle.store.database import advance, drop_heads
 from chronicle.store.progress import lease, requested
 
-# A cache of why each draft is as it is. No head names its files, so pruning and takedowns delete them.
-
-
 ACCOUNTS = "explanations"
 
 
 def keep_accounts(workspace: Workspace, draft: str, inputs: str, accounts: Accounts) -> None:
+    """A cache of why a draft is as it is. No head names its file, so pruning and takedowns delete it."""
     file = workspace.objects.put_record("accounts", accounts)
     with workspace.database.transaction() as connection:
         progress.record(connection, ACCOUNTS, {draft: f"{inputs} {file}"})
@@ -62,13 +60,11 @@ def kept_accounts(workspace: Workspace, draft: str, inputs: str) -> Accounts | N
     return None
 
 
-# What an edition says of how it was made. It is published, so it holds no path, address or clock time.
-
-
 METHOD = ("text", "bursts", "labels", "model", "ranking")
 
 
 def provenance(workspace: Workspace, name: str, period: Period, articles: int) -> Provenance:
+    """What an edition says of how it was made. It is public, so it holds no path, address or clock time."""
     reference, read = workspace.reference(name), read_for(workspace, name, period)
     days = contents_of(read, progress.days_done(workspace.database, "analyse"))
     query = reference.query
@@ -176,8 +172,8 @@ def _read_again(workspace: Workspace, name: str, manifest: Manifest, period: Per
     head, reader = editions.draft_head(name, period.first.year), reader_version(workspace, name)
     parent = workspace.database.head(head)
     if reader and parent and (draft := read_draft(workspace, parent)).reader != reader:
-        offer = read_offer(workspace, manifest, read_for(workspace, name, period), name)
-        version = workspace.objects.put_record("drafts", replace(reread(draft, offer), reader=reader))
+        filtered = read_pool(workspace, manifest, read_for(workspace, name, period), name)
+        version = workspace.objects.put_record("drafts", replace(reread(draft, filtered), reader=reader))
         with workspace.database.transaction() as connection:
             advance(connection, head, parent, version)
 
@@ -220,15 +216,17 @@ def top_of(workspace: Workspace, name: str) -> int:
 
 
 def choose(
-    workspace: Workspace, name: str, ranker: Ranker, offer: FilteredPool, period: Period, edited: Feedback
+    workspace: Workspace, name: str, ranker: Ranker, filtered: FilteredPool, period: Period, edited: Feedback
 ) -> Choice:
     top = top_of(workspace, name)
-    considered = ranker.candidates(offer, period, top, edited, workspace.settings)
-    room, matching = ranker.room(top, offer.pool.days_in(period)), Matching()
+    considered = ranker.candidates(filtered, period, top, edited, workspace.settings)
+    room, matching = ranker.room(top, filtered.pool.days_in(period)), Matching()
     if answers.inputs(workspace, name, period):
-        matching = answers.match(workspace, name, considered, offer, period, room, edited)
+        matching = answers.match(workspace, name, considered, filtered, period, room, edited)
         cut = min((each.score for each in qualified(considered, period)[:room]), default=0.0)
-        considered = revised(considered, matching.best, offer, cut, answers.grounding(workspace, offer.pool))
+        considered = revised(
+            considered, matching.best, filtered, cut, answers.grounding(workspace, filtered.pool)
+        )
     fit = qualified(considered, period)
     rejected = [each for each in considered if each.date in period and each.rejection]
     if (calendar := workspace.settings.chronicle(name).calendar) == Calendar():
@@ -254,18 +252,18 @@ def _draft(
         top_of(workspace, name),
         read_for(workspace, name, period),
     )
-    offer = read_offer(workspace, manifest, read, name)
-    made = provenance(workspace, name, period, len(offer.pool.members) if offer else 0)
-    if offer is None:
+    filtered = read_pool(workspace, manifest, read, name)
+    made = provenance(workspace, name, period, len(filtered.pool.members) if filtered else 0)
+    if filtered is None:
         return Draft(Edition(name, period, as_of, (), True, ("There is no news of this period.",), made), top)
-    pool, days = offer.pool, offer.pool.days_in(period)
+    pool, days = filtered.pool, filtered.pool.days_in(period)
     chosen, others, rejected, considered, matching = choose(
-        workspace, name, ranker, offer, period, feedback(workspace, name)
+        workspace, name, ranker, filtered, period, feedback(workspace, name)
     )
     notes = _notes(
         label.read_labels(workspace, name), len(workspace.reference(name).examples), days, matching
     )
-    notes += left_out(offer, period)
+    notes += left_out(filtered, period)
     if known := sum(each.rejection == IN_REFERENCE for each in rejected):
         events = "One event is" if known == 1 else f"{known} events are"
         notes += (f"{events} left out, since the reference has {'it' if known == 1 else 'them'} already.",)
@@ -279,9 +277,9 @@ def _draft(
     cut = RUNNERS_UP + sum(is_anchor[each.reports].any() for each in [*chosen, *others])
     outsiders = [each for each in [*others[cut:], *rejected] if is_anchor[each.reports].any()]
     candidates = [*chosen, *others[:cut], *outsiders]
-    items = to_items(candidates, offer, period, _items_before(workspace, name, period))
+    items = to_items(candidates, filtered, period, _items_before(workspace, name, period))
     related = iter(
-        read_relatives(workspace, manifest, read, pool).added(items, candidates, period, offer.may_cite)
+        read_relatives(workspace, manifest, read, pool).added(items, candidates, period, filtered.may_cite)
     )
     a, b, c = (tuple(islice(related, len(tier))) for tier in (chosen, others[:cut], outsiders))
     return Draft(
@@ -296,13 +294,13 @@ def _items_before(workspace: Workspace, name: str, period: Period) -> Sequence[I
     return ()
 
 
-def left_out(offer: FilteredPool, period: Period) -> tuple[str, ...]:
+def left_out(filtered: FilteredPool, period: Period) -> tuple[str, ...]:
     """Notes on the news that was not ranked."""
-    notes, is_its = [], within(offer.pool.reports, period)
-    if count := int(within(offer.pool.left_out, period).sum()):
+    notes, is_its = [], within(filtered.pool.reports, period)
+    if count := int(within(filtered.pool.left_out, period).sum()):
         stories = counted(count, "smaller story", "smaller stories")
         notes.append(f"It leaves out {stories} of {period.first.year}, beyond `stories_per_month`.")
-    if is_its.any() and not offer.allowed[is_its].any():
+    if is_its.any() and not filtered.allowed[is_its].any():
         notes.append(f"Its rules on words and sources leave out all {counted(int(is_its.sum()), 'report')}.")
     return tuple(notes)
 

@@ -78,16 +78,16 @@ def read_tally(objects: Objects, files: Iterable[str]) -> Tally:
     return Tally.sum([Tally.from_arrays(objects.arrays(file)) for file in files])
 
 
-# Work out each report as a story of one. That is most of the stories' cost, and needs no other part.
-
-
 VOCABULARY_DAYS = 365
 OPENING = 200
 """The characters of a text that are skimmed."""
 
 
 class Singles:
-    """Of the reports that lose their story when `days` are reopened."""
+    """The reports that lose their story when `days` are reopened, each worked out as a story of one.
+
+    That is most of the stories' cost, and needs no other part.
+    """
 
     def __init__(self, workspace: Workspace, snapshot: Snapshot, manifest: Manifest, days: Period) -> None:
         self._workspace, self._snapshot, self._subject = workspace, snapshot, f"singles of {days}"

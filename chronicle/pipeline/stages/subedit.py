@@ -12,7 +12,7 @@ from chronicle.method.subediting.grounding import Grounding
 from chronicle.pipeline import questions
 from chronicle.pipeline.checks.gates import check_answers
 from chronicle.pipeline.stages import answers, closed_years, label, rank, train
-from chronicle.pipeline.stages.pools import periods_of, read_for, read_offer
+from chronicle.pipeline.stages.pools import periods_of, read_for, read_pool
 from chronicle.pipeline.stages.stories import Manifest, update_stories
 from chronicle.pipeline.workspace import Workspace
 from chronicle.store import editions, progress
@@ -34,7 +34,10 @@ def subedit(workspace: Workspace, name: str) -> None:
     """No lease is held while the model is waited for."""
     if not (endpoint := workspace.endpoint):
         return
-    from chronicle.pipeline.language_model import Asker, Service  # Slow to import.
+    from chronicle.pipeline.language_model import (
+        Asker,
+        Service,  # Slow to import.
+    )
 
     settings, brief, usage = workspace.settings.subeditor, answers.brief(workspace, name), Usage(name)
     with closing(Service(endpoint, settings.timeout_seconds)) as service:
@@ -83,12 +86,12 @@ def _unanswered(
     inputs = fingerprint(rank.draft_inputs(workspace, name, manifest, period), model)
     if progress.done(database, STAGE).get(head) == inputs:
         return None
-    if not (offer := read_offer(workspace, manifest, read_for(workspace, name, period), name)):
+    if not (filtered := read_pool(workspace, manifest, read_for(workspace, name, period), name)):
         return None
     top, edited = rank.top_of(workspace, name), rank.feedback(workspace, name)
-    candidates = ranker.candidates(offer, period, top, edited, workspace.settings)
-    room = ranker.room(top, offer.pool.days_in(period))
-    matching = answers.match(workspace, name, candidates, offer, period, room, edited, exported)
+    candidates = ranker.candidates(filtered, period, top, edited, workspace.settings)
+    room = ranker.room(top, filtered.pool.days_in(period))
+    matching = answers.match(workspace, name, candidates, filtered, period, room, edited, exported)
     places = {at: place for place, at in enumerate(matching.questions) if matching.is_open(at, model)}
     if not places:
         with database.transaction() as connection:
@@ -96,4 +99,4 @@ def _unanswered(
         return None
     # A fault shows most at the top, and an answer changes most at the cut.
     order = sorted(places, key=lambda at: min(places[at], 2 * abs(places[at] - room)))
-    return Unanswered([matching.questions[at] for at in order], answers.grounding(workspace, offer.pool))
+    return Unanswered([matching.questions[at] for at in order], answers.grounding(workspace, filtered.pool))

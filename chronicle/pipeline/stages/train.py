@@ -14,7 +14,7 @@ from chronicle.pipeline import runner
 from chronicle.pipeline.runner import Output
 from chronicle.pipeline.scope import ALWAYS
 from chronicle.pipeline.stages import label
-from chronicle.pipeline.stages.pools import covered, pool_inputs, read_offer, surroundings
+from chronicle.pipeline.stages.pools import covered, pool_inputs, read_pool, surroundings
 from chronicle.pipeline.stages.stories import Manifest
 from chronicle.pipeline.workspace import Workspace
 from chronicle.store.progress import requested
@@ -57,8 +57,10 @@ def fit(
     workspace: Workspace, reference: Reference, labels: Labels, manifest: Manifest
 ) -> Lessons | PaperRanker:
     settings, periods = workspace.settings, _periods(workspace, reference, labels)
-    offers = [offer for each in periods if (offer := read_offer(workspace, manifest, each, reference.name))]
-    return TRAINED[settings.ranking.method].train(reference.examples, labels, offers, settings)
+    pools = [
+        filtered for each in periods if (filtered := read_pool(workspace, manifest, each, reference.name))
+    ]
+    return TRAINED[settings.ranking.method].train(reference.examples, labels, pools, settings)
 
 
 def _periods(workspace: Workspace, reference: Reference, labels: Labels) -> list[Period]:

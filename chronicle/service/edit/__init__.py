@@ -10,15 +10,7 @@ from typing import Any, Concatenate, ParamSpec
 from chronicle.core.errors import InputError
 from chronicle.core.fingerprints import article_handle, article_key, fingerprint, hash_text, id_from
 from chronicle.core.records import Citation, Entry, Facts, Period
-from chronicle.method.editing import (
-    Action,
-    Edit,
-    Form,
-    UnconfirmedError,
-    corrections,
-    in_force,
-    subjects,
-)
+from chronicle.method.editing import Action, Edit, Form, UnconfirmedError, corrections, in_force, subjects
 from chronicle.method.editing.drafts import Item
 from chronicle.method.editing.removal import barred_by
 from chronicle.method.telling import headline
@@ -26,8 +18,7 @@ from chronicle.method.telling.facts import facts
 from chronicle.pipeline.readings import StoredReader, reader_version
 from chronicle.pipeline.stages import lookup
 from chronicle.pipeline.workspace import Workspace
-from chronicle.service.edit.review import SHOWN, Review
-from chronicle.service.edit.submission import Receipt, Submission
+from chronicle.service.edit.review import SHOWN, Receipt, Review, Submission
 from chronicle.service.inspection import hear
 from chronicle.store import articles
 
