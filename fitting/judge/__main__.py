@@ -52,20 +52,27 @@ def main() -> None:
     if args.checkpoint:
         torch.save(dict(judge.named_parameters()), args.checkpoint)
     others = sorted(unlabelled_lines(args.data) - {each.text for each in lines})
-    finish(judge, tokenizer, taught, random.Random(0).sample(others, args.unlabelled), args.out)
+    questions = [each.words[0] for each in catalogue().values()]
+    finish(judge, tokenizer, taught, random.Random(0).sample(others, args.unlabelled), questions, args.out)
     network = Network(read_bundle(args.out), files)
     for name, read in (("judge", network.judge), ("skimmer", network.skim)):
         print(name, _figures(read([each.text for each in held]), held, network))
 
 
 def finish(
-    judge: Judge, tokenizer: Tokenizer, lines: Sequence[GradedLine], others: Sequence[str], folder: Path
+    judge: Judge,
+    tokenizer: Tokenizer,
+    lines: Sequence[GradedLine],
+    others: Sequence[str],
+    questions: Sequence[str],
+    folder: Path,
 ) -> None:
     """Train the skimmer, and write both networks."""
     ids = tokens_of(tokenizer, [*(each.text for each in lines), *others])
     set_axes(judge, meanings := meanings_of(judge, ids))
+    asked = meanings_of(judge, tokens_of(tokenizer, questions), gate=0.0)
     words = {"words": torch.zeros(2, 5, judge.width)}
-    export(train_skimmer(judge, ids, meanings, lines), folder / SKIMMER, words, ["kinds", "scores"])
+    export(train_skimmer(judge, ids, meanings, lines, asked), folder / SKIMMER, words, ["kinds", "scores"])
     export(judge, folder / JUDGE, words | {"gate": torch.ones(1)}, ["kinds", "scores", "questions"])
 
 

@@ -24,13 +24,14 @@ class Judge(Encoder):
         super().__init__(weights, FROZEN)
         width = self.width
         self.kind, self.scores = nn.Linear(width, width), nn.Linear(width, len(FORMS) + 1)
-        self.asked = nn.Sequential(nn.Linear(width, width // 2), nn.GELU(), nn.Linear(width // 2, width))
+        self.asked = nn.Sequential(nn.Linear(width, 2 * width), nn.GELU(), nn.Linear(2 * width, width))
         for each in (self.kind, self.asked[2]):
             nn.init.zeros_(each.weight)
             nn.init.zeros_(each.bias)
         self.scale, self.level = nn.Parameter(torch.tensor(3.0)), nn.Parameter(torch.tensor(-0.5))
         self.usual, self.axes = nn.Parameter(torch.zeros(width)), nn.Parameter(torch.eye(width))
-        """The mean and the principal axes of the lines' kinds. They are set after the training."""
+        self.spread = nn.Parameter(torch.ones(width))
+        """The mean of events' kinds, their principal axes and what each is divided by, from `set_axes`."""
 
     def lower(self, words: Tensor, mask: Tensor | None) -> Tensor:
         return self.through(range(self.frozen), self.embedded(words), mask)
@@ -47,14 +48,17 @@ class Judge(Encoder):
     def odds(self, cosines: Tensor) -> Tensor:
         return self.scale.exp() * (cosines + self.level)
 
+    def on_axes(self, meanings: Tensor) -> Tensor:
+        return (self.kind_of(meanings) - self.usual) @ self.axes / self.spread
+
     def forward(self, words: Tensor, gate: Tensor) -> tuple[Tensor, ...]:
         """A question's last number is its level: with a line's kind, the rest adds up to their log odds."""
         meanings = self.upper(self.lower(words, None), None, gate)
         asked = self.question_of(meanings)
         questions = torch.cat(
-            [self.scale.exp() * asked @ self.axes, self.odds(asked @ self.usual[:, None])], 1
+            [self.scale.exp() * asked @ self.axes * self.spread, self.odds(asked @ self.usual[:, None])], 1
         )
-        return (self.kind_of(meanings) - self.usual) @ self.axes, self.scores(meanings), questions
+        return self.on_axes(meanings), self.scores(meanings), questions
 
 
 class Skimmer(nn.Module):

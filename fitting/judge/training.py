@@ -15,12 +15,14 @@ from fitting.encoder import batches, descend
 from fitting.judge.labels import FORMS, EventKind, GradedLine
 from fitting.judge.model import Judge, Skimmer
 
-RATE, SKIM_RATE, SKIM_PASSES = 1.5e-3, 2e-3, 8
-OTHER_PHRASES = 1000
+RATE, SKIM_RATE, SKIM_PASSES = 1.5e-3, 3e-3, 12
+OTHER_PHRASES = 500
 """Each batch is asked about every kind, about its own lines' phrases, and about so many others."""
 SAME_PHRASE = 0.85
 POSITIVE_WEIGHT = 4.0
-GRADE_WEIGHT = 0.35
+KINDS_WEIGHT, EXACT_WEIGHT, GRADE_WEIGHT = 0.16, 0.3, 0.35
+NOTABLE = 0.6
+"""How much more a line counts with each grade, in what is taken for the usual event."""
 Ids = Sequence[Tensor]
 
 
@@ -90,7 +92,7 @@ def train_judge(
         exact = cross_entropy(rivals, torch.arange(len(rows)), reduction="none") * has_phrase[rows]
         of_kinds = _yes_or_no(by_kind, of_kind[rows]) + _yes_or_no(by_phrase[is_known], is_own[is_known]) / 2
         forms, grades = _answers([lines[at] for at in rows])
-        return (of_kinds / 16 + exact.sum() / 6) / len(rows) + _of_scores(
+        return (KINDS_WEIGHT * of_kinds + EXACT_WEIGHT * exact.sum()) / len(rows) + _of_scores(
             judge.scores(meanings), forms, grades
         )
 
@@ -99,16 +101,32 @@ def train_judge(
 
 @torch.no_grad()
 def set_axes(judge: Judge, meanings: Tensor) -> None:
-    """So that a kind's first numbers say the most, and the skimmer needs no others."""
-    kinds = judge.kind_of(meanings)
-    judge.usual.copy_(kinds.mean(0))
-    judge.axes.copy_(torch.linalg.eigh(kinds.T.cov())[1].flip(1))
+    """So that a kind's first numbers say the most, and the skimmer needs no others.
+
+    The origin is the usual notable event. Or all great events would seem alike, just for being great.
+    """
+    kinds, weights = judge.kind_of(meanings), (NOTABLE * judge.scores(meanings)[:, -1]).softmax(0)
+    variances, axes = (each.flip(-1) for each in torch.linalg.eigh(kinds.T.cov(aweights=weights)))
+    judge.usual.copy_(weights @ kinds)
+    judge.axes.copy_(axes)
+    # Partly whitened: the broadest differences must not drown those between neighbouring kinds.
+    spread = variances.clamp(min=0).sqrt() + variances.mean().sqrt()
+    judge.spread.copy_(spread * (variances / spread**2).sum().sqrt())
 
 
-def train_skimmer(judge: Judge, ids: Ids, meanings: Tensor, graded: Sequence[GradedLine]) -> Skimmer:
-    """`meanings` are the judge's. The first lines are those of `graded`, whose labels count for half."""
+def train_skimmer(
+    judge: Judge, ids: Ids, meanings: Tensor, graded: Sequence[GradedLine], asked: Tensor
+) -> Skimmer:
+    """`meanings` are the judge's. The first lines are those of `graded`, whose labels count for half.
+
+    It must agree most on the kinds that are `asked`, as few lines are of each.
+    """
     with torch.no_grad():
-        kinds = ((judge.kind_of(meanings) - judge.usual) @ judge.axes)[:, :SKIM_AXES]
+        kinds = judge.on_axes(meanings)[:, :SKIM_AXES]
+        towards = judge.question_of(asked) * judge.scale.exp()
+        levels = judge.odds(judge.question_of(asked) @ judge.usual)
+        towards = (towards @ judge.axes * judge.spread)[:, :SKIM_AXES]
+        chances = judge.odds(judge.kind_of(meanings) @ judge.question_of(asked).T).sigmoid()
         forms, grades = judge.scores(meanings)[:, :-1].softmax(1), judge.scores(meanings)[:, -1].clone()
         for own, labelled in zip((forms, grades), _answers(graded), strict=True):
             own[: len(graded)] = (own[: len(graded)] + labelled) / 2
@@ -117,7 +135,11 @@ def train_skimmer(judge: Judge, ids: Ids, meanings: Tensor, graded: Sequence[Gra
     def loss(rows: list[int]) -> Tensor:
         own, mask = _padded([ids[at] for at in rows])
         found, scores = skimmer(judge.table[own], mask)
-        return 6 * (found - kinds[rows]).square().sum(1).mean() + _of_scores(
+        of_kinds = binary_cross_entropy_with_logits(
+            found @ towards.T + levels, chances[rows], reduction="sum"
+        )
+        distance = (found - kinds[rows]).square().sum()
+        return (3 * distance + KINDS_WEIGHT * of_kinds) / len(rows) + _of_scores(
             scores, forms[rows], grades[rows]
         )
 
