@@ -9,7 +9,6 @@ x-environment: &environment
   # These come from your shell, or from .env.
   CHRONICLE_ALERT_URL:
   CHRONICLE_DIGEST_URLS:
-  CHRONICLE_ENCODER:
   CHRONICLE_GUARDIAN_KEY:
   CHRONICLE_MODEL_CONN_ID:
   CHRONICLE_MODEL_KEY:

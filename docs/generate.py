@@ -30,10 +30,9 @@ change, `chronicle status` says what is stale, and the next run redoes that. Def
 # Each variable is read where it is used, so no model describes them.
 ENVIRONMENT = {
     "WORKSPACE": "The workspace, if `-w` does not name one.",
-    "THREADS": "How many processes share a backfill, and how many threads the reader and the encoder use. "
+    "THREADS": "How many processes share a backfill, and how many threads the reader uses. "
     "By default one for each core, up to four. It changes no result, but each process takes memory.",
     "READER": "A folder with [the reader's base model](reader.md#the-download), which is then not fetched.",
-    "ENCODER": "Overrides `encoder`.",
     "GUARDIAN_KEY": "The key to [the Guardian's archive](collecting.md#fetch-the-guardians-archive).",
     "MODEL_URL": "Overrides `url` under `[subeditor]`.",
     "MODEL_NAME": "Overrides `name` under `[subeditor]`.",

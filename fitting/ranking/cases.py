@@ -30,7 +30,7 @@ FOLDER = Path(__file__).parent
 NARROW = FOLDER.parents[1] / "benchmarks" / "chronicles" / "narrow"
 WORTH = {"off-topic": 0.0, "no-event": 0.0, "repeat": 0.1, "minor": 0.1, "listed": 0.75, "great": 1.0}
 """What each grade teaches, as the chance that an editor wants the story."""
-OF_A_REFERENCE, OF_A_QUESTION = 400, 150
+OF_A_REFERENCE, OF_A_QUESTION = 300, 100
 UNLABELLED = 150
 """So many stories at random stand for the bulk of the news, which nobody labels."""
 OF_STORY = (
