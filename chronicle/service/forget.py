@@ -14,7 +14,7 @@ from chronicle.core.text.bags import find_originals
 from chronicle.core.text.tokens import lemmatizer, split_lead
 from chronicle.inputs.news import id_of_link
 from chronicle.pipeline import edits, journal, run, runner, table
-from chronicle.pipeline.stages import closed_years, rank, sample
+from chronicle.pipeline.stages import closed_years, embed, rank, sample
 from chronicle.pipeline.workspace import Workspace
 from chronicle.service.backup import days_backup, files_in_use, own_backups, rotate
 from chronicle.store import articles, caches, corrections, editions, progress, takedowns
@@ -110,9 +110,12 @@ def purge(workspace: Workspace) -> list[str]:
     runner.forget(workspace, publishing)  # What readers see must not wait for the model, or fail with it.
     rewritten = len(before - set(editions.versions(database)))
     journal.wait_for_nights(workspace)
-    notes = _run_again(workspace)
-    for stage in earlier:
-        runner.forget(workspace, stage)
+    try:
+        notes = _run_again(workspace)
+    finally:  # A model that fails its check must not keep the text in the indexes.
+        for stage in earlier:
+            runner.forget(workspace, stage)
+        workspace.loading = ()
     _delete_unused_files(workspace, datetime.now().astimezone())
     caches.clear_lines(database)
     database.compact()
@@ -214,6 +217,7 @@ def _run_again(workspace: Workspace) -> list[str]:
     kept = {editions.draft_head(name, year) for name in names for year in closed_years.kept(workspace, name)}
     with database.transaction() as connection:  # Any later year's draft may cite one as a precedent.
         progress.forget(connection, rank.STAGE, progress.done(database, rank.STAGE).keys() - kept)
+        progress.forget(connection, embed.STAGE)  # Or a name that only they had would keep its vector.
     notes = []
     if asked := requested(database):
         run.update_model(workspace, Period(asked[-1].last, asked[-1].last))

@@ -84,6 +84,7 @@ class Belonging:
                 odds = (kinds @ towards.T + questions[:, -1]).max(axis=1)
                 cosines = (unit(kinds) @ unit(towards).T).max(axis=1)
             share, has_names = self._share(words, each.words), self._share(words, each.names) == 1
+            share *= bool(each.words)
             found.append([np.where(has_names, odds, NEVER), cosines * has_names, share, 1.0 * (share == 1)])
         table = np.array(found)
         best = table[table[:, 0].argmax(axis=0), :, np.arange(len(kinds))].T

@@ -110,7 +110,7 @@ class DefaultRanker:
             read = self.turns(filtered, intent, period, 3 * top + 40)
             found = self._scored(read, intent, filtered.pool, feedback)
             return selection.of_turns(found, read.likeness, filtered.pool, top, self.query.days)
-        read = self.stories(filtered, intent, period, 100 + 2 * top, settings)
+        read = self.stories(filtered, intent, period, 150 + 2 * top, settings)
         found = sorted(self._scored(read, intent, filtered.pool, feedback), key=lambda each: -each.score)
         return selection.of_stories(found, intent, filtered, period, top)
 

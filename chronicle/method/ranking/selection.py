@@ -128,7 +128,7 @@ def _placed(found: list[Candidate], intent: Intent, filtered: FilteredPool, top:
 
 
 def _without_repeats(found: list[Candidate], likeness: Floats, pool: Pool, top: int) -> list[Candidate]:
-    fit = np.flatnonzero([not each.rejection for each in found])[: top + SPARE]
+    fit = np.flatnonzero([not each.rejection for each in found])[: top + SPARE + top // 4]
     days, pairs = np.array([each.date.toordinal() for each in found]), []
     for number, at in enumerate(fit.tolist()):
         better = fit[:number][np.abs(days[fit[:number]] - days[at]) <= AFTERMATH_DAYS]

@@ -94,13 +94,13 @@ def grouped(pool: Pool, rows: Indices, scores: Floats, slope: float) -> Iterator
     Each day between two stories adds `slope` to the threshold for joining them.
     """
     vectors, names, days = pool.vectors[rows], pool.names[rows], pool.days[rows]
-    similarities = (vectors @ vectors.T).toarray()
-    similarities[(names @ names.T).toarray() == 0] *= STRANGER_SHARE
+    by_word, by_name = vectors.T.tocsr(), names.T.tocsr()
     is_free, overlap = np.ones(len(days), bool), np.zeros(len(days))
     while is_free.any():
         lead = int(np.argmax(np.where(is_free, scores - overlap, -np.inf)))
         gaps, is_free[lead] = np.abs(days - days[lead]), False
-        similarity = similarities[lead] * (gaps <= AFTERMATH_DAYS)
+        similarity = (vectors[[lead]] @ by_word).toarray()[0] * (gaps <= AFTERMATH_DAYS)
+        similarity[(names[[lead]] @ by_name).toarray()[0] == 0] *= STRANGER_SHARE
         joined = np.flatnonzero(is_free & (similarity > SAME_STORY + slope * gaps))
         yield Group(rows[[lead, *joined]], np.append(1, similarity[joined]), float(overlap[lead]))
         is_free[joined] = False
