@@ -14,6 +14,7 @@ from chronicle.method.subediting.prompts import BatchResult
 from chronicle.store import questions, takedowns
 from chronicle.store.database import Database
 from chronicle.store.questions import QuestionRow
+from chronicle.store.questions import version as version
 
 
 def exchanges(database: Database, brief: str, period: Period) -> list[Exchange]:

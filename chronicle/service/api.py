@@ -11,6 +11,7 @@ from chronicle.core.records import Article, Edition, Period
 from chronicle.core.settings import Settings
 from chronicle.core.text.places import country_code
 from chronicle.inputs.references import read_examples
+from chronicle.inputs.references.queries import checked_query
 from chronicle.method.reader.bundle import SHIPPED, fetch, read_bundle
 from chronicle.pipeline import digests, run
 from chronicle.pipeline.backfill import Plan
@@ -18,7 +19,7 @@ from chronicle.pipeline.backfill import backfill as run_backfill
 from chronicle.pipeline.site.digest import Digest
 from chronicle.pipeline.workspace import Tracker, Workspace, untracked
 from chronicle.service import batch, names, published
-from chronicle.service.ask import ask, checked_query
+from chronicle.service.ask import ask
 from chronicle.service.batch import Estimate, Imported
 from chronicle.service.create import FOLDERS, Location, create
 from chronicle.service.edit import Editor

@@ -21,12 +21,15 @@ from chronicle.core.records import Article, Citation, Facts, Period, Reference, 
 from chronicle.core.settings import Settings, read_settings
 from chronicle.core.text.sentences import OPENING_CHARACTERS, opening
 from chronicle.inputs import news, references
-from chronicle.inputs.formats import Note, Record
+from chronicle.inputs.formats import Note as Note
+from chronicle.inputs.formats import Record
 from chronicle.inputs.formats.files import find_files, inner_suffix, read_document, read_start
 from chronicle.inputs.formats.registry import Kind, format_of, parser_of, suffixes
-from chronicle.inputs.news import ARTICLE_COLUMNS, Read
+from chronicle.inputs.news import ARTICLE_COLUMNS
+from chronicle.inputs.news import Read as Read
 from chronicle.inputs.news.feeds import listed_feeds
-from chronicle.inputs.references import DatedEntry, download_reference, read_entries
+from chronicle.inputs.references import DatedEntry as DatedEntry
+from chronicle.inputs.references import download_reference, read_entries
 from chronicle.inputs.references.entries import ENTRY_COLUMNS
 from chronicle.method.reader import Reader
 from chronicle.method.reader.network import network
@@ -37,6 +40,7 @@ from chronicle.pipeline.scope import analysed_days
 from chronicle.pipeline.site.charts import stated
 from chronicle.pipeline.stages import label
 from chronicle.pipeline.stages.collect import collect, require_an_answer
+from chronicle.pipeline.stages.collect import source_status as source_status
 from chronicle.pipeline.stages.delivery import as_twin
 from chronicle.pipeline.workspace import Workspace
 from chronicle.store import articles

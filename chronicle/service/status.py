@@ -31,7 +31,8 @@ from chronicle.store.checks import Outcome
 from chronicle.store.editions import read_edition
 from chronicle.store.opening import way_back
 from chronicle.store.progress import requested
-from chronicle.store.runs import Run, Step
+from chronicle.store.runs import Run as Run
+from chronicle.store.runs import Step
 
 TREND_DAYS = 90
 
