@@ -19,7 +19,7 @@ settings.load_profile("repeatable")
 def pytest_configure():
     collect_garbage_rarely()  # As the commands do.
     # Before collection, so that no import or fixture can reach a developer's own workspace or server.
-    for name in ("WORKSPACE", "OPENSEARCH_URL", "OPENSEARCH_CONN_ID", "ALERT_URL", "ENCODER", "DIGEST_URLS"):
+    for name in ("WORKSPACE", "OPENSEARCH_URL", "OPENSEARCH_CONN_ID", "ALERT_URL", "DIGEST_URLS"):
         os.environ.pop(f"CHRONICLE_{name}", None)
     for part in ("URL", "NAME", "KEY", "CONN_ID"):
         os.environ.pop(f"CHRONICLE_MODEL_{part}", None)

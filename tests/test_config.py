@@ -13,6 +13,10 @@ def test_an_empty_file_gives_the_defaults():
     assert parse("") == Settings()
 
 
+def test_a_file_that_has_the_former_encoder_setting_still_opens():
+    assert parse('encoder = "minilm"\ntop = 7') == parse("top = 7")
+
+
 def test_a_setting_changes_nothing_else():
     expected = Settings().model_dump()
     expected["model"]["topics"] = 7

@@ -3,32 +3,33 @@
 from dataclasses import replace
 from unittest.mock import patch
 
-from chronicle.method.ranking import default, shortlist
-from chronicle.method.telling.options import FirstParagraph
+from chronicle.method.ranking import shortlist
 
 GROUPS = {
-    "relevance": ["belonging", "line's belonging", "storyline's belonging"],
-    "wording": ["foreign wording", "kind", "lines' kind"],
+    "belonging": ["belonging"],
     "attention": ["same day", "next day", "next days", "reports", "outlets", "days as an outlet's top story"],
     "novelty": ["days before", "weeks before", "burst", "onset", "name onset"],
     "storylines": ["storyline", "background", "echoes", "days in the news", "overlap"],
-    "figures": ["figure", "dead", "ten dead"],
-    "directness": ["line", "printable lead"],
-    "decisiveness": ["momentous lead", "momentous line", "momentous reports", "outdone by a later step"],
-    "the paper's five": ["P(s=1|e)", "P(e|z)", "sigma", "|D|", "|D|/sigma"],
+    "tolls": ["dead", "dead, where that is usual", "ten dead"],
+    "directness": ["line", "a direct line"],
+    "the judge's grades": [
+        "line matters",
+        "its greatest line matters",
+        "its lines matter",
+        "outdone by a later step",
+        "outdone by an earlier step",
+    ],
+    "the paper's score": ["the paper's score", "P(s=1|e)"],
 }
 
 
-def variants(ranker, pool):
-    """Each name with its ranker. The patches hold until the next one is asked for."""
-    yield "without learning", replace(ranker, learned={})
-    prior = ranker.prior(pool).weights
+def variants(ranker):
+    """Each name with its ranker. The patch holds until the next one is asked for."""
+    model = ranker.weights.story
     for group, names in GROUPS.items():
-        yield (
-            f"without {group}",
-            replace(ranker, learned=ranker.learned | {name: -prior[name] for name in names}),
+        story = replace(
+            model, weights={name: each for name, each in model.weights.items() if name not in names}
         )
+        yield f"without {group}", replace(ranker, weights=replace(ranker.weights, story=story))
     with patch.object(shortlist, "SAME_STORY", 2.0):
         yield "without joining stories", ranker
-    with patch.object(default, "BestLine", lambda *_: FirstParagraph()):
-        yield "without choosing the sentence", ranker

@@ -58,7 +58,7 @@ def chronicles(arguments, period):
     news = built(arguments.out / "workspace", arguments, period)
     for name in names:
         yield "Default", name, news.chosen(name, period), news
-        for method, variant in ablation.variants(news.ranker(name), news.pool) if arguments.ablation else ():
+        for method, variant in ablation.variants(news.ranker(name)) if arguments.ablation else ():
             yield method, name, news.chosen(name, period, variant), news
 
     if arguments.ablation:

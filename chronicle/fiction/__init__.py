@@ -39,6 +39,7 @@ class Story:
 
     date: date
     topic: str
+    kind: str
     major: bool
     summary: str
     article_ids: frozenset[str]
@@ -214,7 +215,9 @@ class Newsroom:
 
         coverage = reports + (list(self._surround(kind, day, facts)) if prominent else [])
         summary = facts.sentence(kind.summary)
-        self.stories.append(Story(day, kind.topic, major, summary, frozenset(coverage), frozenset(reports)))
+        self.stories.append(
+            Story(day, kind.topic, kind.name, major, summary, frozenset(coverage), frozenset(reports))
+        )
 
     def _surround(self, kind: StoryKind, day: date, facts: StoryFacts) -> Iterator[str]:
         """Print the articles that concern a story without reporting it."""

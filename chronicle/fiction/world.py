@@ -19,6 +19,7 @@ Angle = Sequence[str]  # A headline and the first sentence that goes with it.
 class StoryKind:
     """A kind of story, such as a flood or a cup final, and the ways to write about it."""
 
+    name: str
     topic: str
     headlines: Sequence[str]
     leads: Sequence[str]  # Any lead suits any headline.
@@ -47,7 +48,8 @@ def kinds(section: str) -> list[StoryKind]:
     """The kinds in one data file. Each inherits from `[common]`: tables merge, other values replace."""
     common = _read(section)["common"]
     inherited = {"facts": _read("world")["facts"] | common.get("facts", {})}
-    return [StoryKind(**_merge(common | inherited, own)) for own in _read(section)["kinds"].values()]
+    own = _read(section)["kinds"]
+    return [StoryKind(name, **_merge(common | inherited, own[name])) for name in own]
 
 
 def _merge(base: dict[str, Any], own: dict[str, Any]) -> dict[str, Any]:

@@ -56,7 +56,7 @@ def test_the_table_with_its_ablation(run):
         "Random",
         "The paper's approach",
         "Default",
-        "without choosing the sentence",
+        "without joining stories",
         "with the burst filter",
     ]
     assert all(f"| {row} |" in printed for row in [*rows, *(f"without {group}" for group in ablation.GROUPS)])

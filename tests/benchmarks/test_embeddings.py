@@ -6,10 +6,9 @@ import runpy
 import sys
 from datetime import date
 
-import numpy as np
 import pytest
 
-from benchmarks.embeddings import biases, dating, encoder, fit, walks
+from benchmarks.embeddings import biases, dating, fit, walks
 from chronicle import fiction
 from chronicle.core.records import Period
 from tests import small_workspace
@@ -55,14 +54,11 @@ def test_the_fit_and_the_days(data, tmp_path_factory, capsys):
     assert "| Suggested |" in printed
 
 
-def test_the_encoder_and_the_walks_with_stand_ins_for_the_model_and_the_peer(data, monkeypatch, capsys):
-    monkeypatch.setattr(encoder, "encoder", lambda: lambda texts: np.ones((len(texts), 1)))
+def test_the_walks_with_a_stand_in_for_the_peer(data, capsys):
     (peer := data / "peer").write_text("#!/bin/sh\necho 1\n")
     peer.chmod(0o755)
-    encoder.main(data, "held-out")
     walks.main(data, peer)
     biases.main(data, "held-out")
     printed = capsys.readouterr().out
-    assert "MiniLM" in printed
     assert "| By type alone |" in printed
     assert "| 0.5, 2 | 1.00 |" in printed

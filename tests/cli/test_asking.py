@@ -75,3 +75,15 @@ def test_init_takes_descriptions(cli, tmp_path):
     for given in (["floods"], ["a=x", "--about", "a=y"], ["a=x", "--about", "A=y"], ["a="], ["../a=x"]):
         assert cli("init", tmp_path / "b", "--about", *given).code
         assert not (tmp_path / "b").exists()
+
+
+def test_find_takes_all_and_places_and_names_a_bad_one(cli, workspace):
+    def found(*options):
+        return json.loads(cli("find", "disasters", "-w", workspace, "--top", 2, "--json", *options).out)
+
+    assert len(found()["entries"]) == 2 < len(found("--all")["entries"])
+    note = found("--country", "pe", "--country", "Chile", "--region", "east africa")["notes"][0]
+    assert note == "Understood as: “disasters”; in Peru or Chile or East Africa."
+    for option in ("country", "region"):
+        refused = cli("find", "floods", "-w", workspace, f"--{option}", "Narnia")
+        assert (bool(refused.code), f"'Narnia' is no {option}" in refused.err) == (True, True)

@@ -1,68 +1,71 @@
-import json
-import random
 import shutil
-import sys
 
 import pytest
 from pydantic import TypeAdapter
 
+from chronicle import fiction
 from chronicle.core.text.sentences import clean_title
-from chronicle.method import fitted
-from chronicle.method.fitted import Phrasing
-from fitting import labels
-from fitting.__main__ import main
-from fitting.corpus import Corpus
-from fitting.regression import Row, prior
+from chronicle.method.fitted import Linear, Weights
+from chronicle.method.reader.bundle import RANKING, SHIPPED
+from fitting import digest
+from fitting.ranking import __main__ as script
+from fitting.ranking import cases
+from fitting.ranking.labels import read_labels
 from tests import small_workspace
 
 
+def models(folder):
+    weights = vars(TypeAdapter(Weights).validate_json((folder / RANKING).read_bytes()))
+    nested = {f"{name} {way}": each for name in ("skimmed", "judged") for way, each in weights[name].items()}
+    return nested | {name: each for name, each in weights.items() if isinstance(each, Linear)}
+
+
+def label_rows(news):
+    """Of an editor who wants major stories, and prints no title but one that says "kill"."""
+    articles = {each.id: each for each in news.articles}
+    yield "chronicle\tarticle\tgrade\tprintable\tunprintable"
+    for story in news.stories:
+        for article in map(articles.get, sorted(story.article_ids)):
+            line, is_fit = f"{article.id}:{digest(clean_title(article.title))}", "kill" in article.title
+            for name, belongs in {
+                "disasters": story.topic == "disasters",
+                "floods": story.kind == "flood",
+                "timeline deadly": story.kind in ("flood", "earthquake"),
+            }.items():
+                grade = "off-topic" if not belongs else "great" if story.major else "minor"
+                yield f"{name}\t{article.id}\t{grade}\t{line * is_fit}\t{line * (not is_fit)}"
+
+
 def test_the_labels_hold_ids_and_digests_and_no_text():
-    found = [each for corpus in labels.corpora() for each in labels.read_labels(corpus)]
+    found = [each for path in cases.FOLDER.glob("*/*.tsv") for each in read_labels(path)]
     assert len({each.article for each in found}) >= 5000
-    assert {each.grade for each in found} == set(labels.WORTH)
+    assert {each.grade for each in found} == set(cases.WORTH)
     assert all(int(line.digest, 16) >= 0 for each in found for line in each.lines)
 
 
-def test_a_weight_may_depend_on_the_references_share_of_figures():
-    draw = random.Random(0).gauss
-    rows = [
-        Row({"toll": (x := draw(0, 1))}, x > 0 if share else 0.5, str(share), share) for share in (0, 1) * 300
-    ]
-    found = prior(rows, 1)
-    assert abs(found.blended(0).weights["toll"]) < 0.2 < 2 < found.blended(1).weights["toll"]
-
-
-@pytest.mark.skipif(sys.version_info >= (3, 14), reason="Fitting needs gensim, which has no build for it.")
 def test_the_script_learns_what_the_labels_say_and_fits_every_shipped_feature(
     tmp_path_factory, tmp_path, monkeypatch
 ):
-    monkeypatch.setattr(labels, "FOLDER", tmp_path)
-    folders = [shutil.move(small_workspace.copy(tmp_path_factory), tmp_path / name) for name in "abc"]
-    (tmp_path / "a.tsv").touch()
-    rows = ["chronicle\tarticle\tgrade\tprintable\tunprintable"]
-    for article in [each for each in Corpus(folders[0]).articles.values() if each.date.year == 2024][::2]:
-        line, is_deadly = f"{article.id}:{labels.digest(clean_title(article.title))}", "kill" in article.title
-        grade = "great" if "quake" in article.title else "minor"
-        rows += [
-            f"{name}\t{article.id}\t{grade}\t{line * is_deadly}\t{line * (not is_deadly)}"
-            for name in ("disasters", "sports")
-        ]
-    for name in "abc":
-        (tmp_path / f"{name}.tsv").write_text("\n".join(rows))
+    folder = shutil.move(small_workspace.copy(tmp_path_factory), tmp_path / "small")
+    (tmp_path / "labels").mkdir()
+    (tmp_path / "labels/small.tsv").write_text("\n".join(label_rows(fiction.generate(small_workspace.NEWS))))
+    (tmp_path / "kinds.toml").write_text('[floods]\nabout = "floods"\nlike = ["Floods kill nine."]')
+    (tmp_path / "timelines.toml").write_text('[small]\ndeadly = "people killed"')
+    for module in (cases, script):
+        monkeypatch.setattr(module, "FOLDER", tmp_path)
 
-    main([*map(str, folders), "--out", str(tmp_path / "out")])
+    script.main([str(folder), "--rounds", "1", "--out", str(tmp_path / "out")])
 
-    phrases, weights = (
-        json.loads((tmp_path / f"out/{name}.json").read_text("utf-8")) for name in ("phrases", "weights")
-    )
-    kills, wins = Phrasing(fitted.Phrases(**phrases)).of(["Fire kills nine", "Team wins final"])["printable"]
-    assert kills > 0 > wins
-    new, shipped = TypeAdapter(fitted.Weights).validate_python(weights), fitted.weights()
-    assert new.line.weights.keys() == shipped.line.weights.keys()
-    assert new.story.with_figures.weights.keys() == shipped.story.with_figures.weights.keys()
+    new, shipped = models(tmp_path / "out"), models(SHIPPED)
+    assert {name: set(e.weights) for name, e in new.items()} == {
+        n: set(e.weights) for n, e in shipped.items()
+    }
+    assert new["line"].weights["a toll"] > 0
+    assert new["judged words"].weights["odds"] > 0
+    assert new["story"].weights["reports"] > 0
 
 
 def test_a_workspace_without_labels_is_named(capsys):
     with pytest.raises(SystemExit):
-        main(["elsewhere"])
+        script.main(["elsewhere"])
     assert "no labels for elsewhere" in capsys.readouterr().err

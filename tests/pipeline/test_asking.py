@@ -1,12 +1,10 @@
 """Lists and timelines that are asked for, and saved."""
 
 import re
-import shutil
 from dataclasses import replace
 from datetime import date, timedelta
 
 import pytest
-from chronicle.method.embeddings.sentences import SentenceModel, chosen_model
 
 import chronicle
 from chronicle.core.errors import ChronicleError, InputError, WorkspaceError
@@ -16,7 +14,7 @@ from chronicle.service.edit import Editor
 from chronicle.service.explain import explain
 from chronicle.service.names import check_new_name, save_query
 from tests.pipeline.test_forget import FALSE, WORD, take_down, traces
-from tests.pipeline.world import BUILT, LATER, MONDAY, PAST, World, news
+from tests.pipeline.world import BUILT, LATER, MONDAY, PAST, World
 
 QUAKES = [
     "A strong earthquake strikes near Tavora, killing 300 people.",
@@ -110,6 +108,20 @@ def test_a_timeline_finds_its_span_follows_its_words_and_leaves_out_a_namesake(b
     assert len({each.id for each in found.entries}) == len(TURNS)
 
 
+def test_a_short_timeline_has_its_quiet_beginning_and_no_turn_twice(world):
+    first, *later = TURNS
+    louder = [
+        Article(f"{day}-{n}", day + timedelta(n % 2), f"{TURNS[day]}, {words} say", "", f"Wire {n}")
+        for day in later
+        for n, words in enumerate(["reporters in court", "two sources", "local media", "his aides"])
+    ]
+    world.deliver("louder", louder)
+    world.build()
+    assert [each.date for each in chronicle.timeline(world.root, "Varga fraud").entries] == list(TURNS)
+    days = [each.date for each in chronicle.timeline(world.root, "Varga fraud", top=3).entries]
+    assert (days[0], len({*days} & {*TURNS})) == (first, 3)
+
+
 @pytest.mark.parametrize(
     ("asked", "message"),
     [
@@ -117,6 +129,9 @@ def test_a_timeline_finds_its_span_follows_its_words_and_leaves_out_a_namesake(b
         ({"words": "blorptastic"}, "never says 'blorptastic'"),
         ({"words": "earthquakes in Narnia"}, "never says 'Narnia'"),
         ({"words": "the of"}, "never says 'the'"),
+        ({"words": "quake", "country": "Narnia"}, "'Narnia' is no country"),
+        ({"words": "quake", "country": "Africa"}, "'Africa' is no country"),
+        ({"words": "quake", "region": "Peru"}, "'Peru' is no region. Give one of: Africa, "),
         ({"words": "quake " * 60}, "300 is the most"),
         ({"like": ["quake " * 400]}, "over 2,000 characters"),
         (
@@ -142,8 +157,13 @@ def test_days_and_words_that_are_missing_are_noted(built):
 
 
 def test_a_question_that_the_news_cannot_answer_says_so(built):
-    assert "No story has all" in " ".join(chronicle.find(built.root, "earthquake elections").notes)
-    assert not chronicle.find(built.root, "earthquakes or floodings").notes
+    found = chronicle.find(built.root, "earthquakes", country="IS")
+    assert (found.entries, "has no such event" in found.notes[-1]) == ((), True)
+
+
+def test_an_answer_says_how_the_question_was_understood(built):
+    notes = chronicle.find(built.root, "earthquakes or floodings").notes
+    assert notes == ("Understood as: “earthquakes” or “floodings”.",)
 
 
 def test_an_answer_is_a_frame_and_a_table_with_its_text_escaped(built):
@@ -266,42 +286,11 @@ def test_a_description_alone_builds_a_workspace(tmp_path, built):
         ('abot = "x"', "abot"),
         ("", "Say what"),
         ('timeline = "a"\nlike = ["b"]', "takes no"),
+        ('timeline = "a"\nall = true', "takes no"),
+        ('about = "a"\nregions = ["Narnia"]', "no region"),
     ],
 )
 def test_a_faulty_file_is_named(world, content, message):
     (world.root / "references/mine.toml").write_text(content)
     with world.open() as workspace, pytest.raises(InputError, match=rf"mine\.toml is no query.*{message}"):
         workspace.reference("mine")
-
-
-def test_an_encoder_that_cannot_be_had_holds_up_only_the_lists(world, tmp_path):
-    chronicle.find(world.root, "earthquakes", save="quakes")
-    world.configure(encoder=str(tmp_path))
-    with pytest.raises(WorkspaceError, match=r"quakes: .* is no encoder"):
-        world.night(MONDAY)
-    assert world.published("disasters")["as_of"] == str(MONDAY)
-
-
-@pytest.mark.services
-def test_the_encoder_is_fetched_encodes_each_story_once_and_may_be_a_folder(world, monkeypatch, tmp_path):
-    encoded, encode = [], SentenceModel.encode
-    monkeypatch.setattr(
-        SentenceModel, "encode", lambda self, texts: encoded.extend(texts) or encode(self, texts)
-    )
-    world.configure(encoder="minilm")
-    world.build()
-    first = len(encoded)
-    world.deliver("rumours", FALSE)
-    world.night(MONDAY)
-    assert 0 < len(encoded) - first <= len(news([MONDAY])) + len(FALSE) + 20 < first
-
-    folder = chosen_model("minilm", tmp_path).folder
-    monkeypatch.setenv("CHRONICLE_ENCODER", str(shutil.copytree(folder, tmp_path / "model")))
-    encoded.clear()
-    assert share(chronicle.find(world.root, "strong earthquake", top=4), "quake") == 1
-    assert len(encoded) < 250
-
-    monkeypatch.setenv("CHRONICLE_ENCODER", "none")
-    take_down(world, *(each.id for each in FALSE))
-    with world.open() as workspace:
-        assert not workspace.database.head("story vectors")

@@ -34,10 +34,12 @@ def no_reader(tmp_path, monkeypatch):
 def asked(monkeypatch):
     """All that the network is given."""
     seen = []
-    for name in ("read", "relate"):
+    for name in ("read", "relate", "judge"):
         real = getattr(Network, name)
         monkeypatch.setattr(
-            Network, name, lambda own, some, real=real: (seen.extend(some), real(own, some))[1]
+            Network,
+            name,
+            lambda own, some, real=real: (seen.extend((real, e) for e in some), real(own, some))[1],
         )
     return seen
 

@@ -3,14 +3,13 @@
 from dataclasses import dataclass
 from datetime import date
 
-from chronicle.method.ranking.default import DefaultRanker
-
 import chronicle
 from chronicle import fiction
 from chronicle.core.method_settings import ChronicleSettings
 from chronicle.core.records import Period
 from chronicle.method.labels import Labels
 from chronicle.method.ranking import Feedback
+from chronicle.method.ranking.ranker import DefaultRanker, Lessons
 from chronicle.pipeline.stages import rank, stories, train
 from chronicle.pipeline.stages.pools import read_pool, surroundings
 from chronicle.pipeline.workspace import Workspace
@@ -47,7 +46,7 @@ class Newsroom:
         self.settings, heads = workspace.settings, workspace.database.heads()
         self.manifest = workspace.objects.record(heads[stories.HEAD], stories.Manifest)
         self.pool = self.filtered().pool
-        self.rankers = {t: train.read_ranker(workspace, heads[train.head(t)]) for t in fiction.TOPICS}
+        self.rankers = {t: train.ranker(workspace, t, self.manifest) for t in fiction.TOPICS}
 
     def filtered(self, **rules):
         chronicles = {NAME: ChronicleSettings(**rules)}
@@ -55,11 +54,17 @@ class Newsroom:
         return read_pool(self.workspace, self.manifest, surroundings(self.workspace, NOW), NAME)
 
     def untrained(self, examples):
-        return DefaultRanker.train(examples, NO_LABELS, [], self.settings)
+        return DefaultRanker(lessons=Lessons.train(examples, NO_LABELS, [], self.settings))
 
     def chosen(self, ranker, period=NOW, top=TOP, feedback=None, **rules):
         filtered = self.filtered(top=top, **rules)
         return rank.choose(self.workspace, NAME, ranker, filtered, period, feedback or Feedback()).chosen
+
+    def asked(self, query, top=TOP):
+        return self.chosen(DefaultRanker(query), top=top)
+
+    def stories(self, chosen):
+        return [self.story_of[self.cited(candidate)[0].id] for candidate in chosen]
 
     def cited(self, candidate):
         keys = self.pool.reports["key"][candidate.reports].tolist()

@@ -7,64 +7,16 @@ from types import SimpleNamespace
 
 import numpy as np
 import pytest
-from chronicle.method.ranking.profile import Profile, Relevance, Scale
-from sklearn.linear_model import LogisticRegression
 
 from chronicle.core.records import Example
-from chronicle.core.text.numbers import counts
-from chronicle.method import fitted
-from chronicle.method.ranking import LIKING, entries
+from chronicle.method.ranking import accounts
+from chronicle.method.ranking.belonging import Belonging
 from chronicle.method.ranking.entries import to_items
 from chronicle.method.ranking.paper import PaperEvents, PaperRanker
-from chronicle.method.ranking.relatives import Storylines
-from chronicle.method.ranking.shortlist import Shortlist, Wording, capacity
+from chronicle.method.ranking.pool import Storylines, capacity
+from chronicle.method.ranking.shortlist import SLOPES, Shortlist, slope_of
 from chronicle.method.stories import MEMBER
 from tests.ranking.newsroom import NOW, PAST
-
-
-def meant(room, *texts):
-    return room.pool.encoder.of_texts([room.pool.text(text) for text in texts])
-
-
-def bags(room, *texts):
-    return room.pool.vocabulary.bags([room.pool.lemmas_of(text) for text in texts])
-
-
-def test_relevance_is_zero_for_the_run_of_the_news_and_high_for_the_examples_kind(room):
-    examples = meant(room, *(each.text for each in room.sample.reference("disasters", PAST).examples))
-    relevance = Relevance(examples, room.pool.background)
-    quake, final = relevance.of(meant(room, "An earthquake kills 40 people", "The team wins the cup final"))
-    assert abs(relevance.of(room.pool.background).mean()) < 0.01
-    assert final < 1 < quake
-
-
-def test_its_classifier_is_a_logistic_regression(room):
-    examples, background = room.pool.meanings[:20], room.pool.background
-    peer = LogisticRegression(C=0.3, class_weight="balanced", tol=1e-8)
-    peer.fit(np.vstack([examples, background]), np.arange(20 + len(background)) < 20)
-    assert Relevance(examples, background).direction == pytest.approx(peer.coef_[0], abs=0.02)
-
-
-def test_the_scale_learns_which_figures_count_and_what_is_usual(room):
-    def counted(text):
-        return counts(text, room.pool.lemmas_of)
-
-    scale = Scale(room.pool.vocabulary, [counted(f"A flood kills {n} people.") for n in (20, 40, 80)])
-    assert (
-        scale.of(counted("A quake kills 400 people.")) > 0 > scale.of(counted("A fire kills three people."))
-    )
-    assert scale.of(counted("The toll rises to 40.")) == 0
-    assert math.isnan(scale.of(counted("The team scores 40 points.")))
-
-
-def test_a_word_that_the_reference_avoids_is_foreign(room):
-    examples, leaders = (
-        bags(room, *["wins the final"] * 20),
-        bags(room, *["wins the final", "wins the vote"] * 20),
-    )
-    final, vote = Wording(room.pool.vocabulary, examples, leaders, 1).foreignness(leaders[:2])
-    assert final == 0 < vote
-    assert not Wording(room.pool.vocabulary, examples, leaders, 0).foreignness(leaders).any()
 
 
 def test_a_reference_that_follows_one_story_has_a_finer_grain(room):
@@ -73,8 +25,11 @@ def test_a_reference_that_follows_one_story_has_a_finer_grain(room):
         Example(date(2015, 6, 1 + n), f"An earthquake in Corvenia {step}.") for n, step in enumerate(steps)
     ]
     broadly = room.sample.reference("disasters", PAST).examples
-    fine, coarse = (Profile(room.pool, room.untrained(each).lessons).grain for each in (closely, broadly))
-    assert coarse < 0.25 < 0.7 < fine
+    fine, coarse = (
+        slope_of([room.pool.text(e.text) for e in each], [e.date for e in each], room.pool)
+        for each in (closely, broadly)
+    )
+    assert np.interp(coarse, SLOPES, [0, 1]) < 0.25 < 0.7 < np.interp(fine, SLOPES, [0, 1])
 
 
 def one_story_each(days, sources):
@@ -100,8 +55,10 @@ def test_days_with_hardly_any_news_set_no_standard():
 
 def test_the_shortlist_has_each_story_in_one_group_and_none_that_the_rules_forbid(room):
     filtered = room.filtered(exclude=("flood",))
-    profile = Profile(room.pool, room.rankers["disasters"].lessons)
-    groups = list(Shortlist(filtered, profile, fitted.weights().shortlist).groups())
+    ranker = room.rankers["disasters"]
+    belonging = Belonging(ranker.intent(room.pool), room.pool, ranker.weights)
+    shortlist = Shortlist(filtered, belonging, np.ones(len(room.pool), bool))
+    groups = list(shortlist.best(len(room.pool), SLOPES[0], ranker.weights.shortlist))
     stories = [story for group in groups for story in group.stories.tolist()]
     assert len(stories) == len(set(stories)) > len(groups)
     assert (
@@ -122,12 +79,12 @@ def test_a_storyline_has_the_story_itself_and_nothing_from_before(room):
 def test_a_score_is_the_weighted_sum_of_all_features_and_is_explained_against_the_rivals(room):
     ranker = room.rankers["disasters"]
     chosen = room.chosen(ranker)
-    model = ranker.model(room.pool)
-    assert all(each.features.keys() == model.weights.keys() - {LIKING} for each in chosen)
+    model = ranker.model()
+    assert all(each.features.keys() == model.weights.keys() for each in chosen)
     assert [each.score for each in chosen] == [model.score(each.features) for each in chosen]
     lead = chosen[0].score - np.mean([each.score for each in chosen])
     assert sum(
-        entries.accounts(chosen, room.pool, ranker).of_candidates[0].contributions.values()
+        accounts.accounts(chosen, room.pool, ranker).of_candidates[0].contributions.values()
     ) == pytest.approx(lead, abs=0.1)
 
 

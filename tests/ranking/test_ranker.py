@@ -6,15 +6,10 @@ from statistics import mean
 import pytest
 
 from chronicle.core.errors import WorkspaceError
-from chronicle.core.records import Example, Period
-from chronicle.method.ranking import LIKING, Feedback
+from chronicle.core.records import Example, Period, Query, Quote
+from chronicle.method.ranking import Feedback
+from chronicle.method.ranking.ranker import MARKS, DefaultRanker
 from tests.ranking.newsroom import NOW, PAST
-
-
-def test_the_reference_moves_the_weights(room):
-    sports, politics = room.rankers["sports"], room.rankers["politics"]
-    assert sports.learned.keys() == sports.prior(room.pool).weights.keys()
-    assert sports.prior(room.pool) != sports.model(room.pool) != politics.model(room.pool)
 
 
 def test_top_is_a_ceiling_that_a_thin_topic_does_not_reach(room):
@@ -32,7 +27,7 @@ def test_an_entry_of_the_reference_is_not_repeated(room):
     ranker = room.rankers["disasters"]
     first, second, *_ = room.chosen(ranker)
     reported = {int(room.pool.reports["key"][first.reports[-1]]): Period(first.date, first.date)}
-    assert room.chosen(replace(ranker, reported=reported))[0] == second
+    assert room.chosen(replace(ranker, lessons=replace(ranker.lessons, reported=reported)))[0] == second
 
 
 def test_terms_are_required_and_excluded_in_any_form(room):
@@ -82,11 +77,39 @@ def test_a_name_in_every_example_is_the_subject(room):
     assert all(any("Corven" in a.title + a.text for a in room.cited(candidate)) for candidate in chosen)
 
 
+def quotes(*lines):
+    return tuple(Quote(NOW.first, each, None) for each in lines)
+
+
 def test_what_is_like_a_hidden_entry_falls_and_what_is_like_a_pinned_one_rises(room):
-    feedback = Feedback(wanted=("An earthquake kills hundreds.",) * 3, unwanted=("Floods kill dozens.",) * 3)
-    found = room.chosen(room.rankers["disasters"], top=100, feedback=feedback)
+    feedback = Feedback(quotes("An earthquake kills hundreds.") * 3, quotes("Floods kill dozens.") * 3)
+    found = room.rankers["disasters"].candidates(room.filtered(), NOW, 100, feedback, room.settings)
 
-    def liking(word):
-        return mean(each.features[LIKING] for each in found if word in each.text.lower())
+    def marks(word):
+        return mean(each.features[MARKS] for each in found if word in each.text.lower())
 
-    assert liking("flood") < 0 < liking("quake")
+    assert marks("flood") < 0 < marks("quake")
+
+
+def test_hiding_entries_of_another_kind_pushes_no_true_one_out(room):
+    floods, strays = room.asked(Query("floods")), room.asked(Query("wildfires, storms"), top=4)
+    assert ({each.kind for each in room.stories(floods)}, len(strays)) == ({"flood"}, 4)
+    hidden = Feedback(hidden=quotes(*(each.text for each in strays)))
+    after = room.chosen(DefaultRanker(Query("floods")), feedback=hidden)
+    assert set(room.stories(after)) == set(room.stories(floods))
+
+
+def test_a_rare_kind_gives_a_short_list_and_one_that_never_happened_none(room):
+    true = {each for each in room.sample.stories if each.kind == "shipwreck" and each.date in NOW}
+    found = room.stories(room.asked(Query("shipwrecks"), top=100))
+    assert 0.8 * len(true) <= len(found) <= len(true) < 30
+    assert set(found) <= true
+    assert room.asked(Query("volcanic eruptions")) == []
+
+
+def test_but_not_rules_out_a_kind_and_leaves_the_others(room):
+    every, rest = (
+        {each.kind for each in room.stories(room.asked(Query(words), top=60))}
+        for words in ("disasters", "disasters but not wildfires")
+    )
+    assert every - rest == {"wildfire"}

@@ -1,18 +1,24 @@
 """Make the tiny reader that the quick tests run on: python -m tests.reader.make_tiny. It needs PyTorch.
 
-It has the real one's shape, and knows the fictional news alone.
+It has the real one's shape, and knows the fictional news alone. The base and reader.onnx are kept unless
+--all is given. The ranker's weights are written too, so that refitting the shipped ones moves no test.
 """
 
+import argparse
 import random
 import re
+import shutil
+import tomllib
 from datetime import date
 from hashlib import sha256
 from pathlib import Path
+from unittest.mock import patch
 
 import torch
 from safetensors import safe_open
 from safetensors.torch import save_file
 from tokenizers import Tokenizer, models, pre_tokenizers, processors, trainers
+from torch.nn.functional import pad
 
 from chronicle import fiction
 from chronicle.core.records import Period
@@ -23,10 +29,23 @@ from chronicle.core.text.places import countries
 from chronicle.core.text.sentences import opening
 from chronicle.core.text.tokens import lemmatizer
 from chronicle.fiction import world
-from chronicle.method.reader import Pair, network
-from chronicle.method.reader.bundle import TOKENIZER, WEIGHTS, Base, base_files
+from chronicle.method.reader import SKIM_AXES, Pair, network
+from chronicle.method.reader.bundle import (
+    JUDGE,
+    RANKING,
+    SHIPPED,
+    SKIMMER,
+    TOKENIZER,
+    WEIGHTS,
+    Base,
+    base_files,
+)
 from chronicle.method.reader.network import TABLE
 from chronicle.method.telling import SENTENCES, headline, in_context
+from fitting import encoder
+from fitting.judge.labels import EventKind, GradedLine
+from fitting.judge.model import Judge
+from fitting.judge.training import meanings_of, set_axes, tokens_of, train_judge, train_skimmer
 from fitting.reader.__main__ import BASE, export
 from fitting.reader.labels import LabelledLine, LabelledPair, Span
 from fitting.reader.model import Model
@@ -34,6 +53,9 @@ from fitting.reader.training import train
 
 FOLDER = Path(__file__).parent / "tiny"
 WORDS, WIDTH, LAYERS, LINES, PAIRS = 1500, 64, 2, 6000, 3000
+GRADED, WRITTEN, SKIM_WIDTH = 6000, 40, 32
+TAUGHT = tomllib.loads(Path(__file__).with_name("kinds.toml").read_text("utf-8"))
+KINDS = {each.name: each for section in fiction.MONTHLY_STORIES for each in world.kinds(section)}
 chance = random.Random(0)
 
 
@@ -67,6 +89,44 @@ def labelled_pairs(news):
         yield LabelledPair("fiction", pair, relation if its is story else "other")
 
 
+def catalogue():
+    return {
+        name: EventKind(words.split("|"), frozenset({name, KINDS[name].topic if name in KINDS else name}))
+        for name, words in TAUGHT["words"].items()
+    }
+
+
+def graded(text, form, grade, kind=None):
+    phrase = TAUGHT["words"][kind].partition("|")[0] if kind else ""
+    return GradedLine("fiction", text, form, grade, frozenset([kind] if kind else []), phrase)
+
+
+def graded_lines(news):
+    """A report's title and first sentence are fit. Its details, previews and reactions are indirect."""
+    story_of = {each: story for story in news.stories for each in story.article_ids}
+    shares = [
+        1 + 2 * (e.id in story_of) + 2 * (e.id in story_of and story_of[e.id].major) for e in news.articles
+    ]
+    for article in chance.choices(news.articles, shares, k=GRADED // 2):
+        lines, story = lines_of(article), story_of.get(article.id)
+        [at] = chance.choices(range(len(lines)), (3, 2, 1)[: len(lines)])
+        if not story:
+            yield graded(lines[at], "n", 0)
+        elif article.id in story.report_ids and at < 2:
+            text = story.summary if chance.random() < 0.15 else lines[at]
+            yield graded(text, "f", 6 if story.major else 2, story.kind)
+        else:
+            yield graded(lines[at], "i", 1, story.kind)
+
+
+def written_lines():
+    for kind, templates in TAUGHT["lines"].items():
+        for template in templates * WRITTEN:
+            facts = fiction.StoryFacts(KINDS["flood"].facts, chance)
+            facts.update(chance.choice(world.places()))
+            yield graded(facts.sentence(template), "f", 5, kind)
+
+
 def write_base(texts):
     """Random weights, under the real base's names."""
     tokenizer = Tokenizer(models.BPE(unk_token="<unk>"))
@@ -89,11 +149,7 @@ def write_base(texts):
     return {name: FOLDER / name for name in (WEIGHTS, TOKENIZER)}
 
 
-if __name__ == "__main__":
-    torch.manual_seed(0)
-    FOLDER.mkdir(exist_ok=True)
-    year = Period(date(2001, 1, 1), date(2002, 12, 31))
-    both = [fiction.generate(year, seed=99, on_the_map=each) for each in (False, True)]
+def write_reader(both):
     lines, pairs = ([e for news in both for e in make(news)] for make in (labelled_lines, labelled_pairs))
     files = write_base([each.text for each in lines])
     model = Model(files[WEIGHTS], len(countries()))
@@ -104,3 +160,38 @@ if __name__ == "__main__":
     train(model, network.Tokenizer(files[TOKENIZER]), *trained, passes=4, rate=5e-3)
     base = Base("none", "none", {name: sha256(path.read_bytes()).hexdigest() for name, path in files.items()})
     export(model, base, files, *held, FOLDER)
+
+
+def write_judge(both):
+    """With its skimmer."""
+    lines, kinds = [*(each for news in both for each in graded_lines(news)), *written_lines()], catalogue()
+    judge, tokenizer = Judge(FOLDER / WEIGHTS), network.Tokenizer(FOLDER / TOKENIZER)
+    with patch("fitting.judge.training.OTHER_PHRASES", len(kinds)):
+        train_judge(judge, tokenizer, lines, kinds, passes=5, rate=1e-2)
+    ids = tokens_of(tokenizer, [each.text for each in lines])
+    set_axes(judge, meanings := meanings_of(judge, ids))
+    # The base is narrower than a stored kind.
+    judge.axes.data = pad(judge.axes.data, (0, SKIM_AXES - WIDTH))
+    judge.spread.data = pad(judge.spread.data, (0, SKIM_AXES - WIDTH), value=1)
+    asked = meanings_of(judge, tokens_of(tokenizer, [each.words[0] for each in kinds.values()]), gate=0.0)
+    with patch("fitting.judge.model.SKIM_WIDTH", SKIM_WIDTH), patch("fitting.judge.training.SKIM_RATE", 1e-2):
+        skimmer = train_skimmer(judge, ids, meanings, lines, asked)
+    words, outputs = {"words": torch.zeros(2, 5, WIDTH)}, ["kinds", "scores"]
+    encoder.export(skimmer, FOLDER / SKIMMER, words, outputs)
+    encoder.export(judge, FOLDER / JUDGE, words | {"gate": torch.ones(1)}, [*outputs, "questions"])
+
+
+def write_weights():
+    shutil.copyfile(SHIPPED / RANKING, FOLDER / RANKING)
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--all", action="store_true")
+    year = Period(date(2001, 1, 1), date(2002, 12, 31))
+    both = [fiction.generate(year, seed=99, on_the_map=each) for each in (False, True)]
+    for write in (write_reader, write_judge) if parser.parse_args().all else (write_judge,):
+        torch.manual_seed(0)
+        chance.seed(0)
+        write(both)
+    write_weights()

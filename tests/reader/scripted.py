@@ -3,8 +3,10 @@
 import re
 from datetime import date, timedelta
 
+import numpy as np
+
 from chronicle.core.records import Article
-from chronicle.method.reader import Mark, Reading, Relation
+from chronicle.method.reader import SKIM_AXES, Judgements, Mark, Reading, Relation
 from chronicle.method.telling.witnesses import Said, witnesses
 
 DAY = date(2020, 3, 4)
@@ -46,6 +48,13 @@ class Scripted:
 
     def relate(self, pairs):
         return [self.relations[pair.other.split(" | ")[-1]] for pair in pairs]
+
+    def judge(self, lines):
+        """A report is direct and printable, and nothing else is. All are of one kind, and matter alike."""
+        odds = np.array([3.0 if "report" in each.genres else -3.0 for each in self.read(lines)])
+        return Judgements(np.zeros((len(lines), SKIM_AXES), np.float32), odds, odds, np.full(len(lines), 4.0))
+
+    skim = judge
 
 
 def heard(*headlines):

@@ -1,14 +1,16 @@
 from datetime import date, timedelta
 
+import numpy as np
+
 from chronicle.core.records import Article
 from chronicle.core.settings import Settings
 from chronicle.core.text.tokens import lemmatizer
-from chronicle.method import fitted
 from chronicle.method.embeddings.words import WordVectors
-from chronicle.method.fitted import phrasing
+from chronicle.method.reader.bundle import weights
 from chronicle.method.stories.vocabulary import Tally, Vocabulary
 from chronicle.method.telling import Report, read_lines
 from chronicle.method.telling.options import BestLine
+from tests.reader.scripted import Scripted
 
 DAY = date(2020, 3, 2)
 
@@ -18,12 +20,16 @@ def report(title, text="", days=0, language="en"):
     return Report(article, read_lines(article, lemmatizer(Settings().text), language))
 
 
-def teller(reports, language="en"):
+def vocabulary_of(reports):
     tally = Tally.of([each.article for each in reports], [each.lines[0].lemmas for each in reports])
-    vocabulary = Vocabulary(tally, WordVectors.train([["a"]], 0))
-    return BestLine(vocabulary, phrasing(language), lambda lines, days: {}, fitted.weights().line)
+    return Vocabulary(tally, WordVectors.train([["a"]], 0))
 
 
-def tell(*reports, language="en"):
-    [told] = teller(reports, language).tell([reports])
+def tell(*reports, indirect=()):
+    """The reader takes every line for a direct report, but for those of the `indirect` ones."""
+    reader = Scripted()
+    for line in (line for each in indirect for line in each.lines):
+        reader.learn(line.written, genre="other")
+    teller = BestLine(vocabulary_of(reports), reader, lambda lines, _: np.zeros(len(lines)), weights())
+    [told] = teller.tell([reports])
     return told

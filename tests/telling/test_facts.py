@@ -7,7 +7,7 @@ from chronicle.core.text.places import position
 from chronicle.method.telling.facts import facts, first_reported, follow_up
 from chronicle.method.telling.options import LineOptions
 from tests.reader.scripted import DAY, Scripted, heard
-from tests.telling.reports import report, teller
+from tests.telling.reports import report, vocabulary_of
 
 SINKS = "Ferry sinks, killing [46|dead]"
 
@@ -183,8 +183,7 @@ def test_a_happening_is_no_later_than_the_eve_on_which_it_was_spoken_of():
 def sequel(*headlines):
     reader = Scripted()
     reports = [report(reader.learn(written, *more), days=days) for written, days, *more in headlines]
-    best = teller(reports)
-    options = LineOptions([reports], best.vocabulary, best.phrasing, best.topical)
+    options = LineOptions([reports], vocabulary_of(reports), reader)
     return next(
         follow_up([(reports[0].lines[0].written, reports[0].article.date)], [reports], options, reader)
     )

@@ -22,7 +22,8 @@ def test_an_article_with_no_title_and_no_whole_sentence_still_has_a_line():
 
 
 def test_a_report_is_told_before_a_question_about_it():
-    told = tell(report("Why did the ferry sink off Orlin?"), report("A ferry sinks off the coast of Orlin"))
+    question = report("Why did the ferry sink off Orlin?")
+    told = tell(question, report("A ferry sinks off the coast of Orlin"), indirect=[question])
     assert (told.line.written, told.quoted) == ("A ferry sinks off the coast of Orlin", 1)
 
 
@@ -56,7 +57,8 @@ def test_neither_yesterday_nor_an_explainer_is_printed(barred):
 
 def test_the_landfall_is_told_on_its_own_day_and_not_the_warning():
     landfall = [report(f"Hurricane Zorb {verb} Cuba", days=2) for verb in ("makes landfall in", "slams into")]
-    told = tell(report("Cuba braces as Hurricane Zorb could strengthen"), *landfall)
+    warning = report("Cuba braces as Hurricane Zorb could strengthen")
+    told = tell(warning, *landfall, indirect=[warning])
     assert (told.quoted > 0, told.date) == (True, DAY + timedelta(2))
 
 
@@ -67,9 +69,8 @@ def test_the_day_is_the_one_that_the_first_report_names():
 
 def test_in_another_language_the_line_is_what_the_reports_agree_on():
     titles = ["Wetter bleibt mild", "Fähre sinkt vor Orlin", "Fähre vor Orlin gesunken", "Orlin: Fähre sinkt"]
-    told = tell(*(report(title, language="de") for title in titles), language="de")
+    told = tell(*(report(title, language="de") for title in titles))
     assert "Fähre" in told.line.written
-    assert "printable" not in told.reasons
 
 
 def test_the_paper_quotes_the_first_paragraph_of_the_earliest_article():

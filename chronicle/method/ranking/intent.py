@@ -1,7 +1,7 @@
 """What is wanted, what is not, and where. References, words, examples and running stories all say it."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple, Self
 
@@ -18,11 +18,19 @@ SUBJECT_SHARE = 0.8
 LONGEST_PLACE = 6
 _BUT_NOT = re.compile(
     r"(?i)[,;(]?\s*\b(?:but not?|and not|not(?= in\b)|not counting"
-    r"|except(?: for)?|excluding|other than|apart from)\b|[,;(]\s*not?\b"
+    r"|except(?: for)?|excluding|other than|apart from)\b(?!-)|[,;(]\s*not?\b(?!-)"
 )
-_BETWEEN = re.compile(r"(?i)[,;/]|\s&\s|\b(?:and|or|nor)\b")
-_TAIL = re.compile(r"(?i)\s(?:of|by|on|at|against|between|over|from|involving)\s")
-_WHERE = ("in", "across", "throughout", "within", "around", "outside")
+_BETWEEN = re.compile(r"(?i)[,;/]|\s&\s|(?<!-)\b(?:and|or|nor)\b(?!-)")
+_TAIL = re.compile(r"\s(?:(?i:of|by|on|at|against|between|over|from|involving)|in(?=\s[A-Z]))\s")
+_STANDS_ALONE = re.compile(r"(?i).*[^su]s|drought|famine|flooding|piracy|terrorism|unrest|violence")
+"""Plurals, and singulars that are events by themselves: "drought and heat waves" has no drought waves."""
+_WHERE = frozenset(["in", "across", "throughout", "within", "around", "outside"])
+_WHOM = frozenset(["on", "against", "with", "from", "to", "by", "between"])
+_AND = frozenset(["and", "or", "nor", "&", ",", ";", "/"])
+_PART = re.compile(r"the|of|central|(?:north|south)?-?(?:east|west)?(?:ern)?")
+_ALSO_WORDS = frozenset(["us", "turkey", "polish", "jersey", "reunion", "guinea"])
+_NAMED_AFTER = re.compile(r"(?i)ocean|sea|open|games|cup|championships?|airlines|airways|central|flu|swine")
+"""The Indian Ocean is not in India, nor African swine fever in Africa."""
 _NO_NAMES = frozenset(
     ["ai", "ceo", "cfo", "ipo", "mp", "tv", "pm", "gdp", "lgbt", "ev", "ngo", "ufo", "covid", "world", "cup"]
 )
@@ -80,12 +88,11 @@ class Intent:
         wanted, *excepted = _BUT_NOT.split(query.about)
         wanted, inside, outside = _without_places(wanted, inside, outside)
         for each in excepted:
-            rest, named, _ = _without_places(each, Where(), Where())
-            # "Not floods in Peru" rules out neither all floods nor all of Peru.
-            unwanted += alternatives(each if rest and named.names else rest)
-            outside = (
-                outside if rest else Where(outside.names + named.names, outside.countries | named.countries)
-            )
+            rest, *_ = _without_places(each, Where(), Where())
+            for part in alternatives(each) if rest else [each]:
+                # "Not floods in Peru" rules out neither all floods nor all of Peru.
+                rest, widened, _ = _without_places(part, outside, Where())
+                unwanted, outside = ([*unwanted, part], outside) if rest else (unwanted, widened)
         return replace(
             cls.of_examples([*map(pool.text, query.like)], pool),
             wanted=tuple(_phrase(each, pool) for each in alternatives(wanted)),
@@ -114,54 +121,72 @@ class Intent:
 def alternatives(words: str) -> list[str]:
     """Each makes sense alone: "plane and train crashes" asks for no other news of planes."""
     parts = [each for part in _BETWEEN.split(words) if (each := part.strip(" .!?()"))]
-    found, head = [], ""
-    for at, part in enumerate(parts):
-        later = parts[at + 1 :]
+    found, head, is_of_a_name = [], "", False
+    for part in parts:
+        last = parts[-1]
         if tail := _TAIL.search(part):
-            head = part[: tail.end()]
-        elif head and not _is_event(part, head):
+            head, is_of_a_name = part[: tail.end()], part[tail.end()].isupper()
+        elif head and (part[0].isupper() if is_of_a_name else not _is_event(part, head)):
             part = head + part
-        elif not part.endswith("s") and " " not in part and later and len(last := later[-1].split()) > 1:
-            part = f"{part} {' '.join(last[1:])}"
-        elif later and " " not in part and (tail := _TAIL.search(later[-1])):
-            part += later[-1][tail.start() :]
+        elif " " not in part:
+            kind, *_ = _TAIL.split(last)
+            is_shared = " " in kind and kind.endswith("s") and not _STANDS_ALONE.fullmatch(part)
+            part += last[kind.index(" ") if is_shared else len(kind) :]
         found.append(part)
     return found
 
 
 def _is_event(part: str, head: str) -> bool:
-    """After "arrests of mayors", "judges" are arrested too. "Court rulings" are another kind of event."""
+    """After "attacks on schools", "hospitals" are attacked too. "Court rulings" are another kind of event."""
     return " " in part and part.endswith("s") and not head.endswith(" of ")
 
 
 def _without_places(words: str, inside: Where, outside: Where) -> tuple[str, Where, Where]:
     """Countries, peoples and regions are taken out. A town or a province stays, as a name."""
-    tokens, rest, is_outside, at = re.findall(r"[^\s,()]+|,", words), list[str](), False, 0
+    tokens, rest, at = re.findall(r"[^\s,;/()?!]+|[,;/]", words), list[str](), 0
+    leading, after_a_place = set[str](), -1
     while at < len(tokens):
-        length, found = next(_places_at(tokens, at), (1, None))
-        if found is None:
-            rest.append(tokens[at])
+        length, found = _name_at(tokens, at)
+        start = len(rest)
+        while start and (
+            rest[start - 1].lower() in _WHERE | _WHOM or _PART.fullmatch(rest[start - 1].lower())
+        ):
+            start -= 1
+        own = {each.lower() for each in rest[start:]}
+        goes_on = 0 <= after_a_place <= start and {each.lower() for each in rest[after_a_place:start]} <= _AND
+        if goes_on and not own & (_WHERE | _WHOM):
+            own = leading  # The second of "outside Asia and Africa" is outside too.
+        if found and (tokens[at] not in _ALSO_WORDS or own & _WHERE or len(tokens) == 1):
+            if own & _WHOM:  # Sanctions on Iran are imposed elsewhere.
+                rest += tokens[at : at + length]
+            else:
+                del rest[after_a_place if goes_on and not leading & _WHOM else start :]
+                is_outside = "outside" in own
+                inside, outside = (
+                    (inside, outside.plus(*found)) if is_outside else (inside.plus(*found), outside)
+                )
+                length += " ".join(tokens[at + length :][:1]) in ("countries", "nations", "states")
+            leading, after_a_place = own, len(rest)
         else:
-            while rest and rest[-1].lower() in (*_WHERE, "the", "of", "and", "or", "nor", ","):
-                is_outside |= rest.pop().lower() == "outside"
-            inside, outside = (inside, outside.plus(*found)) if is_outside else (inside.plus(*found), outside)
+            rest += tokens[at : at + length]
         at += length
-    return " ".join(rest).replace(" ,", ",").strip(" ,."), inside, outside
+    return " ".join(rest).replace(" ,", ",").strip(" ,;."), inside, outside
 
 
-def _places_at(tokens: Sequence[str], at: int) -> Iterator[tuple[int, tuple[str, frozenset[str]] | None]]:
-    """The longest first. In lower case a name needs an "in", or "turkey recalls" would be Turkey's."""
-    is_led = bool({each.lower() for each in tokens[max(at - 2, 0) : at]} & {*_WHERE}) or len(tokens) == at + 1
-    if at and tokens[at - 1].lower() in ("on", "against", "with", "from", "to", "by", "between"):
-        return  # Sanctions on Iran are imposed elsewhere.
+def _name_at(tokens: Sequence[str], at: int) -> tuple[int, tuple[str, frozenset[str]] | None]:
+    """The number of tokens in the longest name that begins there, and its countries if it stands for any."""
+    if tokens[at].lower() == "the":
+        return 1, None
+    before = " ".join(tokens[max(at - 2, 0) : at])
     for length in range(min(LONGEST_PLACE, len(tokens) - at), 0, -1):
         name = re.sub(r"['’]s$|(?<=\w\w)\.$", "", " ".join(tokens[at : at + length]))
-        if (found := countries_of(name)) and (
-            is_led or not name.islower() or name not in ("us", "turkey", "polish")
-        ):
-            yield length, found
-        elif length > 1 and meanings(name):  # New Mexico, or South Georgia.
-            return
+        if found := countries_of(name):
+            after = " ".join(tokens[at + length :][:1])
+            is_part = _NAMED_AFTER.fullmatch(after) or re.search(r"\b(?:(?:Gulf|Bank|Sea) of|Air)$", before)
+            return length, None if is_part else found
+        if length > 1 and meanings(name):  # New Mexico is not in Mexico.
+            return length, None
+    return 1, None
 
 
 def _phrase(written: str, pool: Pool) -> Phrase:
@@ -187,5 +212,6 @@ def _known(word: str, pool: Pool) -> list[str]:
 
 
 def _unknown(words: str, pool: Pool) -> tuple[str, ...]:
-    lacking = (word for word in words.split() if pool.lemmas_of(word) and not _known(word, pool))
+    meant = [*filter(pool.lemmas_of, words.split())] or words.split()
+    lacking = (word for word in meant if not _known(word, pool))
     return tuple(dict.fromkeys(word.strip("'’\".,!?:()") for word in lacking))
