@@ -79,11 +79,11 @@ def test_init_takes_descriptions(cli, tmp_path):
 
 def test_find_takes_all_and_places_and_names_a_bad_one(cli, workspace):
     def found(*options):
-        return json.loads(cli("find", "disasters", "-w", workspace, "--top", 2, "--json", *options).out)
+        return json.loads(cli("find", "people killed", "-w", workspace, "--top", 2, "--json", *options).out)
 
     assert len(found()["entries"]) == 2 < len(found("--all")["entries"])
     note = found("--country", "pe", "--country", "Chile", "--region", "east africa")["notes"][0]
-    assert note == "Understood as: “disasters”; in Peru or Chile or East Africa."
+    assert note == "Understood as: “people killed”; in Peru or Chile or East Africa."
     for option in ("country", "region"):
         refused = cli("find", "floods", "-w", workspace, f"--{option}", "Narnia")
         assert (bool(refused.code), f"'Narnia' is no {option}" in refused.err) == (True, True)

@@ -75,8 +75,8 @@ def test_a_few_weeks_of_news_answer_with_each_alternative(built):
     assert min(share(found, "quake"), share(found, "flood")) * len(found.entries) >= 2
 
 
-def test_counter_examples_sharpen_a_list(built):
-    asked = {"words": "earthquakes and floods", "first": PAST.first}
+def test_counter_examples_sharpen_a_list_of_the_best(built):
+    asked = {"words": "earthquakes and floods", "first": PAST.first, "top": 12}
     plain = chronicle.find(built.root, **asked)
     wrong = [each.text for each in plain.entries if "flood" in each.text.lower()][:2]
     sharper = chronicle.find(built.root, **asked, unlike=wrong)

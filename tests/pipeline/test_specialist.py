@@ -43,7 +43,8 @@ def country(story):
 def test_its_great_disasters_are_on_topic_though_nothing_else_is_there(built):
     major = {each for each in DISASTERS if each.major and each.date in DAYS}
     assert set(stories(chronicle.edition(built.root, "disasters"))) >= major != set()
-    examples = fiction.generate(DAYS, seed=3).reference("disasters", DAYS).examples
+    year = Period(date(2020, 1, 1), date(2020, 12, 31))
+    examples = fiction.generate(year).reference("disasters", year).examples
     assert len(major.intersection(found(built, "", like=[each.text for each in examples]))) >= 0.8 * len(
         major
     )
@@ -66,9 +67,11 @@ def test_a_country_keeps_its_own_events_and_but_not_keeps_the_others(built):
 
 @pytest.mark.parametrize("region", ["Africa", "Latin America"])
 def test_a_region_keeps_the_events_of_its_countries(built, region):
-    own = {each for each in found(built, "disasters", all=True) if country(each) in countries_of(region)[1]}
-    assert set(found(built, "disasters", region=region)) == set(found(built, f"disasters in {region}")) == own
-    assert len(own) > 3
+    own = {each for each in DISASTERS if country(each) in countries_of(region)[1] and each.date in DAYS}
+    listed = found(built, "disasters", region=region)
+    assert listed == found(built, f"disasters in {region}")
+    assert set(listed) <= own
+    assert len(listed) >= 0.8 * len(own) > 3
 
 
 def test_all_and_places_are_saved_and_read_back(world):

@@ -1,13 +1,13 @@
 """Make the tiny reader that the quick tests run on: python -m tests.reader.make_tiny. It needs PyTorch.
 
-It has the real one's shape, and knows the fictional news alone. The base and reader.onnx are kept unless
+It is built as the real one is, with a shortcut for its judge, and knows the fictional news alone. The base and reader.onnx are kept unless
 --all is given. The ranker's weights are written too, so that refitting the shipped ones moves no test.
 """
 
 import argparse
+import json
 import random
 import re
-import shutil
 import tomllib
 from datetime import date
 from hashlib import sha256
@@ -16,9 +16,10 @@ from unittest.mock import patch
 
 import torch
 from safetensors import safe_open
-from safetensors.torch import save_file
+from safetensors.torch import load_file, save_file
 from tokenizers import Tokenizer, models, pre_tokenizers, processors, trainers
-from torch.nn.functional import pad
+from torch import nn
+from torch.nn.functional import embedding, normalize, pad
 
 from chronicle import fiction
 from chronicle.core.records import Period
@@ -43,7 +44,7 @@ from chronicle.method.reader.bundle import (
 from chronicle.method.reader.network import TABLE
 from chronicle.method.telling import SENTENCES, headline, in_context
 from fitting import encoder
-from fitting.judge.labels import EventKind, GradedLine
+from fitting.judge.labels import FORMS, EventKind, GradedLine
 from fitting.judge.model import Judge
 from fitting.judge.training import meanings_of, set_axes, tokens_of, train_judge, train_skimmer
 from fitting.reader.__main__ import BASE, export
@@ -53,10 +54,46 @@ from fitting.reader.training import train
 
 FOLDER = Path(__file__).parent / "tiny"
 WORDS, WIDTH, LAYERS, LINES, PAIRS = 1500, 64, 2, 6000, 3000
-GRADED, WRITTEN, SKIM_WIDTH = 6000, 40, 32
+GRADED, WRITTEN, RATE, LOUDNESS, SURER = 9000, 40, 5e-3, 30, 4
 TAUGHT = tomllib.loads(Path(__file__).with_name("kinds.toml").read_text("utf-8"))
 KINDS = {each.name: each for section in fiction.MONTHLY_STORIES for each in world.kinds(section)}
 chance = random.Random(0)
+
+
+class Words(nn.Module):
+    """The mean of a vector for each token. On the base's random ones alone, learning would take minutes."""
+
+    def __init__(self):
+        super().__init__()
+        self.known = normalize(load_file(FOLDER / WEIGHTS)[TABLE]).T.half()
+        self.vectors = nn.Parameter(torch.zeros(WORDS, WIDTH))
+
+    def forward(self, words, mask):
+        return LOUDNESS * encoder.mean(embedding((words @ self.known.float()).argmax(2), self.vectors), mask)
+
+
+class TinyJudge(Judge):
+    def __init__(self):
+        super().__init__(FOLDER / WEIGHTS)
+        self.words = Words()
+
+    def lower(self, words, mask):
+        return words
+
+    def upper(self, words, mask, gate=None):
+        own = self.words(words, mask) * (1 if gate is None else gate)
+        return super().upper(super().lower(words, mask), mask, gate) + own
+
+
+class TinySkimmer(nn.Module):
+    def __init__(self, width, axes):
+        super().__init__()
+        self.words, self.hidden = Words(), nn.Sequential(nn.Linear(width, 2 * width), nn.GELU())
+        self.kind, self.scores = nn.Linear(2 * width, axes), nn.Linear(2 * width, len(FORMS) + 1)
+
+    def forward(self, words, mask=None):
+        hidden = self.hidden(self.words(words, mask))
+        return self.kind(hidden) / 10, self.scores(hidden)
 
 
 def lines_of(article):
@@ -165,16 +202,16 @@ def write_reader(both):
 def write_judge(both):
     """With its skimmer."""
     lines, kinds = [*(each for news in both for each in graded_lines(news)), *written_lines()], catalogue()
-    judge, tokenizer = Judge(FOLDER / WEIGHTS), network.Tokenizer(FOLDER / TOKENIZER)
+    judge, tokenizer = TinyJudge(), network.Tokenizer(FOLDER / TOKENIZER)
     with patch("fitting.judge.training.OTHER_PHRASES", len(kinds)):
-        train_judge(judge, tokenizer, lines, kinds, passes=5, rate=1e-2)
+        train_judge(judge, tokenizer, lines, kinds, passes=3, rate=RATE)
     ids = tokens_of(tokenizer, [each.text for each in lines])
     set_axes(judge, meanings := meanings_of(judge, ids))
     # The base is narrower than a stored kind.
     judge.axes.data = pad(judge.axes.data, (0, SKIM_AXES - WIDTH))
     judge.spread.data = pad(judge.spread.data, (0, SKIM_AXES - WIDTH), value=1)
     asked = meanings_of(judge, tokens_of(tokenizer, [each.words[0] for each in kinds.values()]), gate=0.0)
-    with patch("fitting.judge.model.SKIM_WIDTH", SKIM_WIDTH), patch("fitting.judge.training.SKIM_RATE", 1e-2):
+    with patch.multiple("fitting.judge.training", Skimmer=TinySkimmer, SKIM_RATE=RATE, SKIM_PASSES=6):
         skimmer = train_skimmer(judge, ids, meanings, lines, asked)
     words, outputs = {"words": torch.zeros(2, 5, WIDTH)}, ["kinds", "scores"]
     encoder.export(skimmer, FOLDER / SKIMMER, words, outputs)
@@ -182,7 +219,12 @@ def write_judge(both):
 
 
 def write_weights():
-    shutil.copyfile(SHIPPED / RANKING, FOLDER / RANKING)
+    """The shipped ones, but that the fiction makes a judge far surer of a line than real news does."""
+    weights = json.loads((SHIPPED / RANKING).read_bytes())
+    for model in (weights["line"], weights["judged_line"]):
+        model["weights"]["printable"] /= SURER
+        model["usual"]["printable"] *= SURER
+    (FOLDER / RANKING).write_text(json.dumps(weights, indent=1) + "\n")
 
 
 if __name__ == "__main__":

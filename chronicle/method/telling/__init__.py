@@ -101,7 +101,7 @@ class Told:
     """What each feature added to that, over the story's average line."""
     others: tuple[tuple[Article, Line], ...] = ()
     """The next best lines."""
-    judged: Judgements = NOT_JUDGED
+    judged: Judgements = field(default=NOT_JUDGED, compare=False)
     """What the judge makes of its best few lines, in their order."""
 
     @property
