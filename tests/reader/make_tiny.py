@@ -1,7 +1,8 @@
 """Make the tiny reader that the quick tests run on: python -m tests.reader.make_tiny. It needs PyTorch.
 
-It is built as the real one is, with a shortcut for its judge, and knows the fictional news alone. The base and reader.onnx are kept unless
---all is given. The ranker's weights are written too, so that refitting the shipped ones moves no test.
+It is built as the real one is, with a shortcut for its judge, and knows the fictional news alone.
+The base and reader.onnx are kept unless --all is given. It has its own copy of the ranker's weights, so
+that refitting the shipped ones moves no test.
 """
 
 import argparse
@@ -223,7 +224,6 @@ def write_weights():
     weights = json.loads((SHIPPED / RANKING).read_bytes())
     for model in (weights["line"], weights["judged_line"]):
         model["weights"]["printable"] /= SURER
-        model["usual"]["printable"] *= SURER
     (FOLDER / RANKING).write_text(json.dumps(weights, indent=1) + "\n")
 
 

@@ -52,8 +52,7 @@ def test_the_shares_that_are_right_hold_their_floors():
     right, wrong = belonging()
     cases = right, ~wrong, in_order(CASES["greater"], "matters"), in_order(CASES["direct"], "printable")
     shares = {name: float(each.mean()) for name, each in zip(FLOORS, cases, strict=True)}
-    print(shares)
-    assert [name for name, floor in FLOORS.items() if shares[name] < floor] == []
+    assert [name for name, floor in FLOORS.items() if shares[name] < floor] == [], shares
 
 
 def test_no_case_is_a_label():

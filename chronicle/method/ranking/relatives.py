@@ -37,7 +37,8 @@ ENTRIES_AT_ONCE = 32
 class Relatives:
     """Looks among a pool's larger stories, and among the notable ones from before it."""
 
-    def __init__(self, pool: Pool, earlier: Stories) -> None:
+    def __init__(self, pool: Pool, earlier: Stories, has_reader: bool) -> None:
+        self._has_reader = has_reader
         self.pool, vocabulary = pool, pool.vocabulary
         sizes = np.bincount(pool.members["story"])
         self.rows = np.flatnonzero(sizes >= np.quantile(sizes, 1 - NOTABLE_SHARE))
@@ -85,8 +86,11 @@ class Relatives:
     def _reports(self, least: float, report: Report) -> bool:
         """Whether its title tells an event. The page shows nothing else of it."""
         title = report.article.title
-        is_aside = is_sidebar(title) or rubric(title) in self.pool.vocabulary.rubrics
-        return not is_aside and bool(self.pool.reader.skim([report.lines[0].written]).printable[0] >= least)
+        if is_sidebar(title) or rubric(title) in self.pool.vocabulary.rubrics:
+            return False
+        return not self._has_reader or bool(
+            self.pool.reader.skim([report.lines[0].written]).printable[0] >= least
+        )
 
     def _continues(self, entry: Entry, report: Report) -> bool:
         """Whether it speaks of the entry's people and of its matter. A toll of its own marks a stranger."""

@@ -96,7 +96,7 @@ class Told:
     quoted: int
     """The place of the line's article among the story's reports."""
     score: float = 0.0
-    """The log odds that an editor would print it."""
+    """The log odds that an editor would print one of its lines. `line` may be a lesser one, for its toll."""
     reasons: dict[str, float] = field(default_factory=dict)
     """What each feature added to that, over the story's average line."""
     others: tuple[tuple[Article, Line], ...] = ()

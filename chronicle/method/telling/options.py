@@ -253,7 +253,7 @@ class BestLine:
                     options.lines[at],
                     day,
                     int(options.reports[at] - options.reports[start]),
-                    float(scores[at]),
+                    float(scores[start:stop].max()),
                     {name: float(values[read[0]] - values[read].mean()) for name, values in parts.items()},
                     tuple((options.articles[e], options.lines[e]) for e in others),
                     judged.take(read),

@@ -18,7 +18,7 @@ from chronicle.method.stories import AFTERMATH_DAYS, RUN_UP_DAYS, Stories
 from chronicle.method.stories.vocabulary import Vocabulary
 from chronicle.method.telling import Line, Report, read_lines
 from chronicle.pipeline import table
-from chronicle.pipeline.readings import reader_of
+from chronicle.pipeline.readings import reader_of, skim_version
 from chronicle.pipeline.scope import ALWAYS, analysed_days, contents_of
 from chronicle.pipeline.stages import embed, stories
 from chronicle.pipeline.stages.index import search_leads
@@ -71,9 +71,12 @@ def read_pool(workspace: Workspace, manifest: Manifest, period: Period, name: st
 
 def read_relatives(workspace: Workspace, manifest: Manifest, period: Period, pool: Pool) -> Relatives:
     files = manifest.notable_before(period.first)
-    inputs = fingerprint(pool_inputs(workspace, manifest, period), files)
+    has_reader = bool(skim_version(workspace.settings))
+    inputs = fingerprint(pool_inputs(workspace, manifest, period), files, has_reader)
     return workspace.memo.get(
-        "relatives", inputs, lambda: Relatives(pool, stories.read_stories(workspace.objects, files))
+        "relatives",
+        inputs,
+        lambda: Relatives(pool, stories.read_stories(workspace.objects, files), has_reader),
     )
 
 
