@@ -11,7 +11,7 @@ from chronicle.core.arrays import packed
 from chronicle.core.errors import InputError, TransientError, WorkspaceError
 from chronicle.core.records import REMOVED, Article, Period
 from chronicle.pipeline import site
-from chronicle.pipeline.stages import closed_years, publish
+from chronicle.pipeline.stages import closed_years, embed, publish
 from chronicle.pipeline.stages.ingest import ingest
 from chronicle.pipeline.stages.publish import replaced_reports
 from chronicle.service import backup, forget
@@ -19,6 +19,7 @@ from chronicle.service.edit import Editor
 from chronicle.service.events import Catalogue
 from chronicle.service.maintain import maintain, refit
 from chronicle.service.published import rollback
+from chronicle.store import progress
 from tests.pipeline.test_identity import read
 from tests.pipeline.world import BUILT, MONDAY, TUESDAY, news
 
@@ -277,11 +278,20 @@ def test_an_interrupted_takedown_is_off_the_site_and_maintenance_finishes_it(mis
     def fail(*_):
         raise TransientError("Interrupted.")
 
+    with misled.open() as workspace:  # As when the news has grown: the name gets a word vector.
+        with workspace.database.transaction() as connection:
+            progress.forget(connection, embed.STAGE)
+        embed.embed(workspace)
+        before = workspace.database.heads().keys()
+        Catalogue.of_workspace(workspace).keep("names", lambda: {"names": packed([WORD])})
+        of_events = workspace.database.heads().keys() - before
+    assert of_events and any("/vectors/" in path for path in traces(misled, WORD))
     with monkeypatch.context() as patch, pytest.raises(TransientError):
         patch.setattr(forget.run, "update_model", fail)
         take_down(misled, source="The Rumour")
     assert "takedown is unfinished" in misled.status().stale[0]
     with misled.open() as workspace:
+        assert not of_events & workspace.database.heads().keys()
         publish.publish(workspace, "disasters")  # From the old draft, as a run under way would.
         assert not any(path.startswith("site") for path in traces(misled, WORD))
         maintain(workspace)

@@ -34,7 +34,8 @@ def search_leads(workspace: Workspace, period: Period, phrases: Collection[str])
     try:
         keys, indexed = _search_index(workspace, period, phrases, days)
     except ChronicleError as error:
-        log.warning("Searching without the index, which is slower. %s", error)
+        warn = partial(log.warning, "Searching without the index, which is slower. %s", error)
+        workspace.memo.get("index warning", str(error), warn)
         keys, indexed = set(), set()
     found = [each for each in articles.leads_by_key(database, keys) if each.day in indexed]
     wanted = [f" {phrase} " for phrase in phrases]
