@@ -16,7 +16,7 @@ from chronicle.core.locations import SETTINGS_FILE, in_bucket, locate
 from chronicle.core.records import Period
 
 if TYPE_CHECKING:
-    from chronicle.pipeline.workspace import Tracker
+    from chronicle.service import Tracker
 
 
 log = logging.getLogger(__name__)

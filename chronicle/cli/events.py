@@ -164,7 +164,7 @@ def _open(folder: Path, events: Path | None) -> Iterator["Catalogue"]:
     if events:
         yield Catalogue.of_file(events, tell)
         return
-    from chronicle.pipeline.workspace import Workspace
+    from chronicle.service import Workspace
 
     with Workspace(folder) as workspace:
         yield Catalogue.of_workspace(workspace, tell)

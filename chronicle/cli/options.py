@@ -11,7 +11,7 @@ from typer.core import TyperCommand
 from chronicle.core.records import Period
 
 if TYPE_CHECKING:
-    from chronicle.pipeline.workspace import Tracker, Workspace
+    from chronicle.service import Tracker, Workspace
 
 HERE = Path()
 
@@ -53,7 +53,7 @@ def parse_about(given: list[str] | None) -> dict[str, str]:
 
 
 def open_workspace(folder: Path, track: "Tracker | None" = None) -> "Workspace":
-    from chronicle.pipeline.workspace import Workspace, untracked
+    from chronicle.service import Workspace, untracked
 
     return Workspace(folder, track=track or untracked)
 

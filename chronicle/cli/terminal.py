@@ -22,7 +22,7 @@ from chronicle.core.records import Edition
 from chronicle.core.text import counted
 
 if TYPE_CHECKING:
-    from chronicle.pipeline.workspace import Step, Tracker
+    from chronicle.service import Step, Tracker
 
 
 # Control characters other than the newline, and those that reverse the direction of what follows.

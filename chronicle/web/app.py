@@ -18,7 +18,7 @@ from starlette.exceptions import HTTPException as StarletteHTTPException
 
 from chronicle.core.errors import ChronicleError, InputError
 from chronicle.method.editing import ChangedError, UnconfirmedError
-from chronicle.pipeline.workspace import Workspace
+from chronicle.service import Workspace
 from chronicle.service.edit import Editor
 from chronicle.service.published import site_file
 from chronicle.web import Host, User, Workspaces

@@ -16,11 +16,9 @@ from pydantic import BaseModel, NonNegativeInt
 from chronicle.core.errors import InputError
 from chronicle.core.records import Edition, Query
 from chronicle.core.text import counted
-from chronicle.inputs.references.queries import checked_query
 from chronicle.method.editing import Action, Form, state
-from chronicle.pipeline.workspace import Workspace
-from chronicle.service import published, status
-from chronicle.service.ask import ask, mark
+from chronicle.service import Workspace, published, status
+from chronicle.service.ask import ask, checked_query, mark
 from chronicle.service.edit import Editor
 from chronicle.service.edit.review import Receipt, Review
 from chronicle.web import Host
