@@ -2,7 +2,7 @@
 
 import argparse
 import random
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
@@ -12,7 +12,6 @@ from sklearn.metrics import average_precision_score, roc_auc_score
 from chronicle.method.reader import Judgements
 from chronicle.method.reader.bundle import (
     JUDGE,
-    KINDS,
     SHIPPED,
     SKIMMER,
     TOKENIZER,
@@ -56,7 +55,6 @@ def main() -> None:
     questions = [each.words[0] for each in catalogue().values()]
     finish(judge, tokenizer, taught, random.Random(0).sample(others, args.unlabelled), questions, args.out)
     network = Network(read_bundle(args.out), files)
-    write_kinds(network, [each.words for each in catalogue().values()], args.out)
     for name, read in (("judge", network.judge), ("skimmer", network.skim)):
         print(name, _figures(read([each.text for each in held]), held, network))
 
@@ -76,10 +74,6 @@ def finish(
     words = {"words": torch.zeros(2, 5, judge.width)}
     export(train_skimmer(judge, ids, meanings, lines, asked), folder / SKIMMER, words, ["kinds", "scores"])
     export(judge, folder / JUDGE, words | {"gate": torch.ones(1)}, ["kinds", "scores", "questions"])
-
-
-def write_kinds(network: Network, wordings: Iterable[Sequence[str]], folder: Path) -> None:
-    np.save(folder / KINDS, np.array([network.questions(each).mean(axis=0) for each in wordings], np.float16))
 
 
 def _figures(found: Judgements, lines: Sequence[GradedLine], network: Network) -> str:

@@ -46,7 +46,7 @@ def test_the_manuals_walk_through(cli, tmp_path_factory, tmp_path, monkeypatch):
     page = Path("site/disasters/index.html").read_text("utf-8")
     assert "A dam gives way" in page
     assert not any(
-        words in each["text"] for each in edition["entries"] for words in ("Lorvesby", "Four dead as bus")
+        words in each["text"] for each in edition["entries"] for words in ("Palvuda", "Four dead as bus")
     )
 
 

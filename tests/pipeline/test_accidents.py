@@ -144,7 +144,7 @@ def test_a_takedown_deletes_no_file_that_another_run_is_reading(world):
 
 def test_a_killed_backup_leaves_nothing(world, tmp_path):
     def work():
-        opening.dump = lambda *_: os.kill(os.getpid(), signal.SIGKILL)
+        opening._dump = lambda *_: os.kill(os.getpid(), signal.SIGKILL)
         with world.open() as workspace:
             backup(workspace, folder / "backup.zip")
 

@@ -63,7 +63,9 @@ class Newsroom(RuleBasedStateMachine):
     def correction(self, choice, days):
         if entry := self.entry(choice):
             old = self.articles[entry.articles[0].id]
-            self.run_with([replace(old, date=old.date + timedelta(days), text=f"{old.text} Corrected.")])
+            self.run_with(
+                [replace(old, date=old.date + timedelta(days), text=f"{old.text} Corrected.".strip())]
+            )
 
     @rule(choice=ANY, action=st.sampled_from(["pin", "hide", "reword", "add"]))
     def edit(self, choice, action):

@@ -41,12 +41,10 @@ from chronicle.method.reader.bundle import (
     WEIGHTS,
     Base,
     base_files,
-    read_bundle,
 )
 from chronicle.method.reader.network import TABLE
 from chronicle.method.telling import SENTENCES, headline, in_context
 from fitting import encoder
-from fitting.judge.__main__ import write_kinds
 from fitting.judge.labels import FORMS, EventKind, GradedLine
 from fitting.judge.model import Judge
 from fitting.judge.training import meanings_of, set_axes, tokens_of, train_judge, train_skimmer
@@ -219,11 +217,6 @@ def write_judge(both):
     words, outputs = {"words": torch.zeros(2, 5, WIDTH)}, ["kinds", "scores"]
     encoder.export(skimmer, FOLDER / SKIMMER, words, outputs)
     encoder.export(judge, FOLDER / JUDGE, words | {"gate": torch.ones(1)}, [*outputs, "questions"])
-    write_kinds(tiny_network(), [each.words for each in kinds.values()], FOLDER)
-
-
-def tiny_network():
-    return network.Network(read_bundle(FOLDER), {name: FOLDER / name for name in (WEIGHTS, TOKENIZER)})
 
 
 def write_weights():

@@ -5,14 +5,13 @@ from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.special import expit, softmax
+from scipy.special import expit
 
 from chronicle.core.arrays import Bags, Flags, Floats
 from chronicle.method.embeddings.words import Matrix, unit
 from chronicle.method.fitted import Linear, Weights
 from chronicle.method.ranking.intent import Intent, Phrase
 from chronicle.method.ranking.pool import Pool
-from chronicle.method.reader.bundle import known_kinds
 
 NEVER, SURE = -12.0, 6.0
 """The log odds for a text that lacks a name that was asked for, and for one that needs nothing but it."""
@@ -48,11 +47,9 @@ class Belonging:
         if intent.wanted:
             asked = {whose: self._by_words(intent.wanted, own, words) for whose, own in sides.items()}
             found["words"] = {whose + name: e for whose, own in asked.items() for name, e in own.items()}
-            found["words"] |= {} if whole is None else self._beside_known_kinds(intent.wanted, kinds)
         if len(intent.examples) >= (ENOUGH_EXAMPLES if intent.wanted else 1):
             shown = {whose: self._by_examples(own) for whose, own in sides.items()}
             found["examples"] = {whose + name: e for whose, own in shown.items() for name, e in own.items()}
-            found["examples"] |= {} if whole is None else self._as_known_kinds(kinds)
             found["examples"] |= {
                 name: np.full(len(kinds), e) for name, e in self._of_examples(kinds).items()
             }
@@ -62,7 +59,6 @@ class Belonging:
         if not (unwanted := self._intent.unwanted):
             return np.zeros(len(kinds), bool)
         own = self._by_words(unwanted, kinds, words)
-        own |= self._beside_known_kinds(unwanted, kinds)
         return (
             self._weights.judged["words"].score(own | {f"story's {name}": e for name, e in own.items()}) > 0
         )
@@ -93,32 +89,6 @@ class Belonging:
         table = np.array(found)
         best = table[table[:, 0].argmax(axis=0), :, np.arange(len(kinds))].T
         return dict(zip(("odds", "cosine", "its words", "all its words"), best, strict=True))
-
-    def _beside_known_kinds(self, phrases: Sequence[Phrase], kinds: Matrix) -> Features:
-        """A line that is plainly of another kind is not wanted, however near its words are."""
-        if not (asked := [self._questions[each] for each in phrases if each.kind]):
-            return {}
-        odds, known = _known_odds(kinds), known_kinds()
-        nearness = (unit(known[:, :-1]) @ unit(np.vstack(asked)[:, :-1]).T).max(axis=1)
-        return {
-            "its likeliest kind": odds.max(axis=1),
-            "its kinds are near the question": softmax(odds, axis=1) @ nearness,
-            "its likely kinds are near": np.max(nearness * expit(odds), axis=1),
-            "the question is a known kind": np.full(len(kinds), nearness.max()),
-        }
-
-    def _as_known_kinds(self, kinds: Matrix) -> Features:
-        """The same for examples. A narrow kind that both have says more than a broad one."""
-        rarity = -np.minimum(known_kinds()[:, -1], -1)
-        own, examples = (expit(_known_odds(each)) for each in (kinds, self.examples))
-        likeness = unit(own * rarity) @ unit(examples * rarity).T
-        # Of the line's kinds, narrow and broad, the share of the examples that has each.
-        shares = np.log(examples.mean(axis=0) + 1e-3)
-        return {
-            "the examples' kinds": likeness.mean(axis=1),
-            "the nearest examples' kinds": _greatest(likeness).mean(axis=1),
-            "its kinds among the examples": own @ shares / own.sum(axis=1),
-        }
 
     @cached_property
     def _questions(self) -> dict[Phrase, Matrix]:
@@ -177,10 +147,6 @@ def marks_nearby(kinds: Matrix, chances: Floats, *marked: Matrix) -> list[Floats
     # Nobody has looked at most of the others, so only the nearest few count.
     total = 1 + _greatest(peers * chances).sum(axis=1) + sum(sums)
     return [each / total for each in sums]
-
-
-def _known_odds(kinds: Matrix) -> Matrix:
-    return np.asarray(kinds @ known_kinds()[:, :-1].T + known_kinds()[:, -1])
 
 
 def _greatest(likeness: NDArray[np.floating]) -> Floats:

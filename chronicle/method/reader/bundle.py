@@ -8,17 +8,15 @@ from hashlib import file_digest, sha256
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-import numpy as np
 from pydantic import TypeAdapter, ValidationError
 
 from chronicle.core.errors import ReaderError
 from chronicle.method import fitted
-from chronicle.method.embeddings.words import Matrix
 from chronicle.method.reader import Role
 
 VARIABLE = "CHRONICLE_READER"
 CARD, NETWORK, JUDGE, SKIMMER = "reader.json", "reader.onnx", "judge.onnx", "skimmer.onnx"
-RANKING, KINDS = "ranking.json", "kinds.npy"
+RANKING = "ranking.json"
 SHIPPED = fitted.FOLDER / "reader"
 
 
@@ -66,20 +64,6 @@ def bundle() -> Bundle:
     """Chronicle's own, unless the named folder has one that its owner fitted."""
     folder = named_folder()
     return read_bundle(folder if folder and (folder / CARD).exists() else SHIPPED)
-
-
-def known_kinds() -> Matrix:
-    """The questions for the kinds that the judge was taught."""
-    folder = named_folder()
-    return _read_kinds((folder if folder and (folder / CARD).exists() else SHIPPED) / KINDS)
-
-
-@cache
-def _read_kinds(path: Path) -> Matrix:
-    try:
-        return np.asarray(np.load(path), np.float32)
-    except (OSError, ValueError, EOFError) as error:
-        raise ReaderError(f"{path} is missing or damaged. Fit or install it again.") from error
 
 
 def weights() -> fitted.Weights:
