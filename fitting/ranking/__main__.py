@@ -15,17 +15,15 @@ from fitting.ranking.cases import FOLDER, Corpus
 from fitting.regression import Row, linear
 
 C = 0.05
-LOST = 0.02
+LOST = 0.003
 """The share of a reference's wanted stories that each of its thresholds may cost."""
-RECALL_WEIGHT = {"kind": 0.7, "story": 1.0}
-"""Beta of the F-measure. A question's answer should rather be short than padded."""
 
 
 def fit(named: Iterable[tuple[str, Row]]) -> Weights:
     rows = defaultdict(list)
     for model, row in named:
         rows[model].append(row)
-    least = {each: _best_cut(rows[f"least {each}"], beta) for each, beta in RECALL_WEIGHT.items()}
+    least = {each: _best_cut(rows[f"least {each}"]) for each in ("kind", "story")}
     for each in ("reference", "line", "worth"):
         least[each] = np.quantile(
             [row.features[""] for row in rows[f"least {each}"] if row.target == 1], LOST
@@ -38,11 +36,12 @@ def fit(named: Iterable[tuple[str, Row]]) -> Weights:
     )
 
 
-def _best_cut(rows: Sequence[Row], beta: float) -> float:
+def _best_cut(rows: Sequence[Row]) -> float:
+    """That with the best F-measure."""
     precision, recall, cuts = precision_recall_curve(
         [e.target > 0.5 for e in rows], [e.features[""] for e in rows]
     )
-    return cuts[(precision * recall / (beta**2 * precision + recall + 1e-9))[:-1].argmax()]
+    return cuts[(precision * recall / (precision + recall + 1e-9))[:-1].argmax()]
 
 
 def main(arguments: list[str] | None = None) -> None:

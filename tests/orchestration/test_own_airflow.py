@@ -90,7 +90,7 @@ def test_their_airflow(wheel, opensearch_url, hook, mail, tmp_path, tmp_path_fac
     assert site_files(south) == untouched
 
     failure, late = (message for to, message in mail if to == ["ops@news.example"])
-    assert failure["Subject"] == "south failure: south_nightly failed at admit"
+    assert failure["Subject"] == "south failure: south_nightly failed at check_articles"
     assert "Check delivery" in failure.get_body().get_content()
     assert late["Subject"] == "south late: The edition of disasters, politics, sports is late"
     assert [alert["kind"] for alert in hook.posts] == ["failure", "late"]

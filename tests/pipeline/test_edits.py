@@ -147,11 +147,11 @@ def test_pins_and_hides_move_the_stories_that_are_like_them(world, editor):
             i.entry.id: i.entry.score for i in items if word in i.entry.text.lower() and not i.entry.edits
         }
 
-    quakes, floods = ranks("quake"), ranks("flood")
+    quakes, trains = ranks("quake"), ranks("train")
     editor.hide(next(iter(quakes)))
-    editor.pin(next(iter(floods)))
+    editor.pin(next(iter(trains)))
     chronicle.backfill(world.root, BUILT.first, BUILT.last)
-    for word, before, sign in (("quake", quakes, -1), ("flood", floods, 1)):
+    for word, before, sign in (("quake", quakes, -1), ("train", trains, 1)):
         shifts = [sign * (score - before[name]) for name, score in ranks(word).items() if name in before]
         assert shifts
         assert min(shifts) > 0.2

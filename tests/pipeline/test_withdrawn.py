@@ -149,7 +149,7 @@ def test_an_entry_that_only_past_editions_have_can_be_hidden(misled):
 @pytest.mark.parametrize("actions", [["takedown"], ["hide", "takedown"]])
 def test_an_earlier_line_goes_alone_and_its_story_stays(misled, actions):
     first = next(each for each in chronicle.edition(misled.root, NAME).entries if "Zanthrax" in each.text)
-    edit(misled, "requote", first.id, 1)
+    edit(misled, "requote", first.id, 2)  # The first other line is the same with "officials said".
     now = next(each for each in chronicle.edition(misled.root, NAME).entries if each.id == first.id)
     for action in actions:
         assert "earlier line" in str(edit(misled, action, first.text))

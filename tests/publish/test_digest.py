@@ -169,4 +169,7 @@ def test_show_keeps_to_a_country(root):
     both = ["show", "disaster", "-w", str(root), "--country", "PE", "--country", "CL"]
     assert QUAKE.text in CliRunner().invoke(app, both).stdout
     with pytest.raises(chronicle.InputError, match="two-letter code"):
-        chronicle.edition(root, "disaster", country="UK")
+        chronicle.edition(root, "disaster", country="XX")
+    assert chronicle.edition(root, "disaster", country="UK") == chronicle.edition(
+        root, "disaster", country="GB"
+    )

@@ -219,11 +219,16 @@ def write_judge(both):
     encoder.export(judge, FOLDER / JUDGE, words | {"gate": torch.ones(1)}, [*outputs, "questions"])
 
 
+LEAST = {"reference": -0.9, "line": -2.5, "worth": -3.5}
+"""The tiny judge's odds have a scale of their own."""
+
+
 def write_weights():
     """The shipped ones, but that the fiction makes a judge far surer of a line than real news does."""
     weights = json.loads((SHIPPED / RANKING).read_bytes())
     for model in (weights["line"], weights["judged_line"]):
         model["weights"]["printable"] /= SURER
+    weights["least"] |= LEAST
     (FOLDER / RANKING).write_text(json.dumps(weights, indent=1) + "\n")
 
 

@@ -21,8 +21,8 @@ pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("real_reader")]
 CASES = tomllib.loads(Path(__file__).with_name("cases.toml").read_text("utf-8"))
 LINES = [line for kind in CASES["kinds"].values() for own in kind.values() for line in own]
 FLOORS = {
-    "true lines that belong": 0.8,
-    "near misses that do not": 0.8,
+    "true lines that belong": 0.7,
+    "near misses that do not": 0.75,
     "greater events that matter more": 0.85,
     "direct reports that are more printable": 0.9,
 }

@@ -54,5 +54,5 @@ def test_a_long_report_has_the_words_of_its_event(length, expected):
     reports["event"] = 1, 1, 2
     tally = Tally.of([Article("", None, "News")] * 3, leads)
     vocabulary = Vocabulary(tally, WordVectors([], np.zeros((0, 1), np.float32)))
-    news = News(reports, reports[:0], [], [], leads, np.full(3, length), np.zeros(3), vocabulary, None)
+    news = News(reports, reports[:0], [], [], leads, np.full(3, length), np.zeros(3), vocabulary)
     assert {news.lemmas[word] for word in news.moments(np.array([0])).indices} == expected

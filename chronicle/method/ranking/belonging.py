@@ -144,8 +144,8 @@ def marks_nearby(kinds: Matrix, chances: Floats, *marked: Matrix) -> list[Floats
     peers = nearness(kinds)
     np.fill_diagonal(peers, 0)
     sums = [nearness(each).sum(axis=1) for each in marked]
-    # Nobody has looked at most of the others, so only the nearest few count.
-    total = 1 + _greatest(peers * chances).sum(axis=1) + sum(sums)
+    # Nobody has looked at most of the others, so only the nearest counts.
+    total = 1 + (peers * chances).max(axis=1) + sum(sums)
     return [each / total for each in sums]
 
 

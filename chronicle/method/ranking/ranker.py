@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from itertools import islice
-from math import ceil
+from math import ceil, log
 from typing import Self
 
 import numpy as np
@@ -35,6 +35,7 @@ REPORTS = 2
 """So many of an example's s-labels are taken for its own reports."""
 SAME_DAYS = 3
 NEAREST = 3
+WHOLE_REFERENCE = 12
 FULL_DAYS = 120
 """A chronicle may reach its `top` once it has this many days of news."""
 AT_ONCE, MOST_GROUPS, EXHAUSTED = 200, 3000, 0.03
@@ -195,9 +196,10 @@ class DefaultRanker:
 
     @property
     def _least_odds(self) -> float:
-        return self.weights.least[
-            "story" if self.query.is_timeline else "reference" if self.lessons else "kind"
-        ]
+        """A short reference has shown only some of its kinds, so less is asked of a story."""
+        if self.lessons:
+            return self.weights.least["reference"] + min(log(len(self.lessons.examples) / WHOLE_REFERENCE), 0)
+        return self.weights.least["story" if self.query.is_timeline else "kind"]
 
     def _thread(self, filtered: FilteredPool, intent: Intent) -> Thread | None:
         """A story that loses a name, or half its words, would be another."""

@@ -16,7 +16,7 @@ from chronicle.method.ranking import Candidate
 from chronicle.method.ranking.entries import follow
 from chronicle.method.ranking.intent import Intent
 from chronicle.method.ranking.pool import FilteredPool, Pool
-from chronicle.method.reader import Pair
+from chronicle.method.reader import SURE, Pair
 from chronicle.method.stories import AFTERMATH_DAYS
 from chronicle.method.telling import Line
 
@@ -64,8 +64,11 @@ def of_stories(
     found = list(best.values())
     if intent.inside.countries or intent.outside.countries:
         found = _placed(found, intent, filtered, top)
-    vectors = filtered.pool.vectors[[each.stories[0] for each in found]]
-    return _without_repeats(found, (vectors @ vectors.T).toarray(), filtered.pool, top)
+    leads = [each.stories[0] for each in found]
+    vectors, names = filtered.pool.vectors[leads], filtered.pool.names[leads]
+    # Two disasters of one day read alike. Without a name in common, neither repeats the other.
+    likeness = (vectors @ vectors.T).multiply(names @ names.T > 0).toarray()
+    return _without_repeats(found, likeness, filtered.pool, top)
 
 
 def of_turns(
@@ -137,7 +140,7 @@ def _without_repeats(found: list[Candidate], likeness: Floats, pool: Pool, top: 
     asked = [Pair(found[a].text, found[b].text, int(days[b] - days[a])) for a, b in pairs]
     repeats = set[int]()
     for (better, at), relation in zip(pairs, pool.reader.relate(asked), strict=True):
-        if relation.same > 1 - relation.same and better not in repeats:
+        if relation.same >= SURE and better not in repeats:
             repeats.add(at)
     lines = {(each.date, each.text): at for at, each in reversed([*enumerate(found)]) if not each.rejection}
     return [

@@ -21,6 +21,8 @@ from chronicle.method.telling import Report
 
 ROWS_A_GROUP = 4
 """So many stories are retrieved for each group that is wanted."""
+A_DAY = 30
+"""No day gives more stories than this, or four times its share. Near-copies would crowd out the rest."""
 SLOPES = 0.005, 0.05
 """What each day between two stories adds to the threshold for joining them, from coarse to fine."""
 READ_A_DAY = 20
@@ -69,7 +71,9 @@ class Shortlist:
         """Without a model, the likeliest to belong, however small."""
         scores = model.score(self.features) if model else self.features["skimmed belonging"]
         rows = np.flatnonzero(self._is_possible)
-        rows = rows[np.argsort(-scores[rows], kind="stable")[: ROWS_A_GROUP * most]]
+        rows, days = rows[np.argsort(-scores[rows], kind="stable")], self._filtered.pool.days
+        a_day = max(A_DAY, 4 * ROWS_A_GROUP * most // max(len(np.unique(days[rows])), 1))
+        rows = rows[earlier_alike(days[rows]) < a_day][: ROWS_A_GROUP * most]
         return islice(grouped(self._filtered.pool, rows, scores[rows], slope), most)
 
 

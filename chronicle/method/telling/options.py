@@ -10,7 +10,7 @@ from itertools import pairwise
 import numpy as np
 from scipy.special import expit, log_expit
 
-from chronicle.core.arrays import Flags, Floats, Indices
+from chronicle.core.arrays import Flags, Floats, Indices, earlier_alike
 from chronicle.core.text.dates import day_reported
 from chronicle.core.text.sentences import is_sidebar, rubric
 from chronicle.core.text.tokens import LEAD_WORDS
@@ -205,7 +205,10 @@ class BestLine:
         """The places of each story's best few lines, their judgements, and their features."""
         scores = self.weights.line.score(options.features) - BARRED * options.is_barred
         order = _best_first(options, scores)
-        rows = order[np.arange(len(order)) - options.starts[options.stories] < JUDGED]
+        # Outlets share titles, and the judge would read one line three times.
+        firsts = {(options.stories[at], options.lines[at].written): at for at in order[::-1].tolist()}
+        order = order[np.isin(order, list(firsts.values()))]
+        rows = order[earlier_alike(options.stories[order]) < JUDGED]
         lines = [options.lines[at] for at in rows]
         judged, stories = self.reader.judge([each.written for each in lines]), options.stories[rows]
 
@@ -247,6 +250,7 @@ class BestLine:
             best, _days(options, best, timeless), pairwise(starts), strict=True
         ):
             read = places[order[start:stop][:JUDGED]]
+            read = read[read >= 0]
             others = (e for e in order[start + 1 : stop][:OTHERS].tolist() if not options.is_barred[e])
             found.append(
                 Told(
