@@ -7,6 +7,7 @@ from datetime import date
 from chronicle.core.errors import InputError, WorkspaceError
 from chronicle.core.fingerprints import fingerprint
 from chronicle.core.records import Edition, Entry, Period, Query
+from chronicle.inputs.references.queries import checked_query as checked_query
 from chronicle.method.editing.drafts import Draft, with_entries
 from chronicle.method.editing.revision import revise
 from chronicle.method.ranking import Feedback

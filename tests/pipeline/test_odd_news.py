@@ -39,6 +39,7 @@ def test_two_articles_of_a_new_source(young):
 @pytest.mark.slow
 @pytest.mark.usefixtures("real_reader")  # The tiny one takes any number of people for a toll.
 def test_a_flood_of_near_copies_is_no_entry_and_pushes_none_out(young):
+    young.configure(top=500)  # So that none is lost merely for being the last.
     before, random = entries(young), Random(0)
     text = "The Orlin Garden Club opened its tulip show, and {} people came. Prizes went to {} tulips."
     kinds = ["red", "yellow", "tall", "early", "rare", "striped", "double", "wild", "dwarf", "late", "white"]
