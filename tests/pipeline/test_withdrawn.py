@@ -220,7 +220,8 @@ class Desk:
         if action == "night":
             day = next(self.days)
             links = [f"https://user:{SECRET}@news.example/{day}/", f"?access_token={SECRET}"]
-            own = [replace(each, url=str(n).join(links)) for n, each in enumerate(news([day]))]
+            loud = [each for each in FALSE if each.date == day]  # So that some such link is cited.
+            own = [replace(each, url=str(n).join(links)) for n, each in enumerate([*news([day]), *loud])]
             self.world.deliver(day, own)
             chronicle.update(self.world.root, day)
         elif action in ("rollback", "release"):
