@@ -30,8 +30,12 @@ class Belonging:
 
     def __init__(self, intent: Intent, pool: Pool, weights: Weights) -> None:
         self._intent, self._pool, self._weights = intent, pool, weights
-        examples = intent.examples[:: len(intent.examples) // MOST_EXAMPLES + 1]
-        self.examples = pool.reader.judge([each.written for each in examples]).kinds
+
+    @cached_property
+    def examples(self) -> Matrix:
+        """Their kinds."""
+        given = self._intent.examples
+        return self._pool.reader.judge([e.written for e in given[:: len(given) // MOST_EXAMPLES + 1]]).kinds
 
     def skimmed(self, kinds: Matrix, words: Bags) -> Floats:
         """Log odds, for retrieval."""

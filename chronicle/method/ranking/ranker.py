@@ -113,7 +113,7 @@ class DefaultRanker:
             return selection.of_turns(found, read.likeness, filtered.pool, top, self.query.days)
         read = self.stories(filtered, intent, period, 150 + 2 * top, settings)
         found = sorted(self._scored(read, intent, filtered.pool, feedback), key=lambda each: -each.score)
-        return selection.of_stories(found, intent, filtered, period, top)
+        return selection.of_stories(found, intent, filtered, top)
 
     def stories(
         self, filtered: FilteredPool, intent: Intent, period: Period, most: int, settings: Settings

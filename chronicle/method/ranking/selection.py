@@ -55,7 +55,7 @@ SAME_WORDS, FORGOTTEN_DAYS = 0.5, 30
 
 
 def of_stories(
-    found: Sequence[Candidate], intent: Intent, filtered: FilteredPool, period: Period, top: int
+    found: Sequence[Candidate], intent: Intent, filtered: FilteredPool, top: int
 ) -> list[Candidate]:
     """The best come first."""
     best: dict[int, Candidate] = {}
