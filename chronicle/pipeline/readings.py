@@ -2,6 +2,7 @@
 
 from base64 import b64decode, b64encode
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 from typing import Any, TypeVar
 
 import numpy as np
@@ -10,7 +11,7 @@ from pydantic import TypeAdapter
 from chronicle.core.fingerprints import fingerprint, hash_text
 from chronicle.core.settings import Settings
 from chronicle.method import fitted
-from chronicle.method.embeddings.words import Matrix
+from chronicle.method.embeddings.words import Matrix, unit
 from chronicle.method.reader import Judgements, Pair, Reading, Relation, as_bytes, from_bytes
 from chronicle.method.reader.bundle import JUDGE, NETWORK, SKIMMER, bundle, weights
 from chronicle.method.reader.network import network
@@ -20,17 +21,11 @@ from chronicle.store import caches
 from chronicle.store.database import Database
 
 Question = TypeVar("Question", str, Pair)
-
-
 Answer = TypeVar("Answer")
-
-
 AT_ONCE = 2000
 """So much is lost at most if a run is stopped."""
-
-
 _READING, _RELATION = TypeAdapter(Reading), TypeAdapter(Relation)
-_JUDGEMENT = TypeAdapter(tuple[str, float, float, float])
+_JUDGEMENT, _TEXT = TypeAdapter(tuple[str, float, float, float]), TypeAdapter(str)
 SKIMS_KEPT = 100_000
 
 
@@ -65,6 +60,7 @@ class StoredReader:
 
     def __init__(self, database: Database) -> None:
         self._database, self._skims = database, dict[str, tuple[Any, ...]]()
+        self._questions = lru_cache(lambda phrases: network().questions(phrases))
 
     def read(self, lines: Sequence[str]) -> list[Reading]:
         return self._answers(NETWORK, lines, _READING, lambda new: network().read(new))
@@ -75,15 +71,21 @@ class StoredReader:
     def judge(self, lines: Sequence[str]) -> Judgements:
         def judged(new: list[str]) -> list[tuple[str, float, float, float]]:
             kinds, printable, direct, matters = vars(network().judge(new)).values()
-            packed = (b64encode(each.tobytes()).decode() for each in as_bytes(kinds))
-            return list(zip(packed, printable.tolist(), direct.tolist(), matters.tolist(), strict=True))
+            return list(
+                zip(_packed(kinds), printable.tolist(), direct.tolist(), matters.tolist(), strict=True)
+            )
 
         if not lines:
             return NOT_JUDGED
-        packed, *scores = zip(*self._answers(JUDGE, lines, _JUDGEMENT, judged), strict=True)
-        return Judgements(
-            from_bytes(np.array([np.frombuffer(b64decode(e), np.int8) for e in packed])), *np.array(scores)
-        )
+        packed, *scores = zip(*self._answers(JUDGE, lines, _JUDGEMENT, judged, "judgement"), strict=True)
+        return Judgements(_unpacked(packed), *np.array(scores))
+
+    def meanings(self, lines: Sequence[str]) -> Matrix:
+        def read(new: list[str]) -> list[str]:
+            found = network().meanings(new)
+            return _packed(found / np.abs(found).max(axis=1, keepdims=True))
+
+        return unit(_unpacked(self._answers(JUDGE, lines, _TEXT, read, "meaning")))
 
     def skim(self, lines: Sequence[str]) -> Judgements:
         """Quicker to work out than to fetch. Chronicles share many lines, so the latest stay in memory."""
@@ -96,7 +98,7 @@ class StoredReader:
         return Judgements(*map(np.array, zip(*map(self._skims.__getitem__, lines), strict=True)))
 
     def questions(self, phrases: Sequence[str]) -> Matrix:
-        return network().questions(phrases)
+        return self._questions(tuple(phrases))
 
     def _answers(
         self,
@@ -104,8 +106,9 @@ class StoredReader:
         questions: Sequence[Question],
         codec: TypeAdapter[Answer],
         answer: Callable[[list[Question]], list[Answer]],
+        kind: str = "reading",
     ) -> list[Answer]:
-        kind, version = "reading" if name == NETWORK else name, bundle().versions[name]
+        version = bundle().versions[name]
         keys = {each: hash_text(kind, repr(each)) for each in questions}
         known = caches.read_lines(self._database, keys.values(), version, codec)
         new = [each for each, key in keys.items() if key not in known]
@@ -114,3 +117,11 @@ class StoredReader:
             caches.write_lines(self._database, found, version, codec)
             known |= found
         return [known[keys[each]] for each in questions]
+
+
+def _packed(vectors: Matrix) -> list[str]:
+    return [b64encode(each.tobytes()).decode() for each in as_bytes(vectors)]
+
+
+def _unpacked(texts: Sequence[str]) -> Matrix:
+    return from_bytes(np.array([np.frombuffer(b64decode(each), np.int8) for each in texts]))

@@ -12,6 +12,7 @@ from typing import Any, TypeVar
 from chronicle.core.errors import ChronicleError, WorkspaceError
 from chronicle.core.fingerprints import fingerprint
 from chronicle.core.periods import block_name, block_named
+from chronicle.core.process import release_memory
 from chronicle.core.records import Period
 from chronicle.core.settings import Settings
 from chronicle.pipeline import table
@@ -177,6 +178,7 @@ class Runner:
                 self._each_chronicle(stage)
             else:
                 run(self.workspace, stage.name, self.job)
+            release_memory()
         return self
 
     def _each_chronicle(self, stage: Stage) -> None:
@@ -187,6 +189,7 @@ class Runner:
                 run(self.workspace, stage.name, self.job, name=name)
             except ChronicleError as error:
                 self.failures[name] = error
+            release_memory()
 
     def excuse(self, kind: type[ChronicleError]) -> list[str]:
         """Turn the failures of one kind into notes."""

@@ -1,7 +1,6 @@
 """Train and export the judge and its skimmer: python -m fitting.judge DATA"""
 
 import argparse
-import random
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -21,12 +20,13 @@ from chronicle.method.reader.bundle import (
 )
 from chronicle.method.reader.network import Network, Tokenizer
 from fitting.encoder import export
-from fitting.judge.labels import GradedLine, catalogue, read_lines, unlabelled_lines
+from fitting.judge.labels import GradedLine, catalogue, read_lines
 from fitting.judge.model import Judge
 from fitting.judge.training import RATE, meanings_of, set_axes, tokens_of, train_judge, train_skimmer
 from fitting.reader.__main__ import BASE
 
 LEAST_LINES = 5
+OUTPUTS = ["kinds", "scores", "questions", "meanings"]
 
 
 def main() -> None:
@@ -35,7 +35,6 @@ def main() -> None:
     parser.add_argument("--out", type=Path, default=SHIPPED)
     parser.add_argument("--passes", type=int, default=3)
     parser.add_argument("--rate", type=float, default=RATE)
-    parser.add_argument("--unlabelled", type=int, default=30_000, help="more lines for the skimmer")
     parser.add_argument(
         "--checkpoint", type=Path, help="keep the weights here, and go on from them next time"
     )
@@ -51,9 +50,8 @@ def main() -> None:
         train_judge(judge, tokenizer, taught, catalogue(), args.passes, args.rate)
     if args.checkpoint:
         torch.save(dict(judge.named_parameters()), args.checkpoint)
-    others = sorted(unlabelled_lines(args.data) - {each.text for each in lines})
     questions = [each.words[0] for each in catalogue().values()]
-    finish(judge, tokenizer, taught, random.Random(0).sample(others, args.unlabelled), questions, args.out)
+    finish(judge, tokenizer, taught, questions, args.out)
     network = Network(read_bundle(args.out), files)
     for name, read in (("judge", network.judge), ("skimmer", network.skim)):
         print(name, _figures(read([each.text for each in held]), held, network))
@@ -63,17 +61,16 @@ def finish(
     judge: Judge,
     tokenizer: Tokenizer,
     lines: Sequence[GradedLine],
-    others: Sequence[str],
     questions: Sequence[str],
     folder: Path,
 ) -> None:
     """Train the skimmer, and write both networks."""
-    ids = tokens_of(tokenizer, [*(each.text for each in lines), *others])
+    ids = tokens_of(tokenizer, [each.text for each in lines])
     set_axes(judge, meanings := meanings_of(judge, ids))
     asked = meanings_of(judge, tokens_of(tokenizer, questions), gate=0.0)
     words = {"words": torch.zeros(2, 5, judge.width)}
     export(train_skimmer(judge, ids, meanings, lines, asked), folder / SKIMMER, words, ["kinds", "scores"])
-    export(judge, folder / JUDGE, words | {"gate": torch.ones(1)}, ["kinds", "scores", "questions"])
+    export(judge, folder / JUDGE, words | {"gate": torch.ones(1)}, OUTPUTS)
 
 
 def _figures(found: Judgements, lines: Sequence[GradedLine], network: Network) -> str:

@@ -5,10 +5,8 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
-from chronicle.core.text.sentences import clean_title, opening
-from chronicle.method.telling import LONGEST
 from fitting import digest
-from fitting.reader.labels import HELD_BACK, WRITTEN, articles_in, lines_named, rows_of
+from fitting.reader.labels import HELD_BACK, WRITTEN, lines_named, rows_of
 
 FOLDER = Path(__file__).parent
 FORMS = "frin"
@@ -54,15 +52,3 @@ def read_lines(data: Path) -> Iterator[GradedLine]:
             if line := said.get(row["line"]):
                 kinds = frozenset(row["kinds"].split())
                 yield GradedLine(path.stem, line.text, row["form"], int(row["grade"]), kinds, row["phrase"])
-
-
-def unlabelled_lines(data: Path) -> set[str]:
-    """Titles and first sentences of the months that have labels, so that the other years stay unseen."""
-    found = set()
-    for path in FOLDER.glob("labels/*.tsv"):
-        labelled = {row["line"].rpartition(":")[0] for row in rows_of(path)}
-        for file in data.glob(f"{path.stem}/news/*.jsonl.gz"):
-            month = list(articles_in(file))
-            for each in month if any(each.id in labelled for each in month) else ():
-                found |= {clean_title(each.title), *opening(each, "en", 1)}
-    return {each for each in found if 0 < len(each.split()) <= LONGEST}

@@ -58,7 +58,7 @@ class Judge(Encoder):
         questions = torch.cat(
             [self.scale.exp() * asked @ self.axes * self.spread, self.odds(asked @ self.usual[:, None])], 1
         )
-        return self.on_axes(meanings), self.scores(meanings), questions
+        return self.on_axes(meanings), self.scores(meanings), questions, normalize(meanings)
 
 
 class Skimmer(nn.Module):

@@ -15,7 +15,7 @@ from fitting.encoder import batches, descend
 from fitting.judge.labels import FORMS, EventKind, GradedLine
 from fitting.judge.model import Judge, Skimmer
 
-RATE, SKIM_RATE, SKIM_PASSES = 1.5e-3, 3e-3, 12
+RATE, SKIM_RATE, SKIM_PASSES = 1.5e-3, 3e-3, 14
 OTHER_PHRASES = 500
 """Each batch is asked about every kind, about its own lines' phrases, and about so many others."""
 SAME_PHRASE = 0.85
@@ -117,7 +117,7 @@ def set_axes(judge: Judge, meanings: Tensor) -> None:
 def train_skimmer(
     judge: Judge, ids: Ids, meanings: Tensor, graded: Sequence[GradedLine], asked: Tensor
 ) -> Skimmer:
-    """`meanings` are the judge's. The first lines are those of `graded`, whose labels count for half.
+    """`meanings` are the judge's. The labels of `graded` count for half.
 
     It must agree most on the kinds that are `asked`, as few lines are of each.
     """
@@ -129,7 +129,7 @@ def train_skimmer(
         chances = judge.odds(judge.kind_of(meanings) @ judge.question_of(asked).T).sigmoid()
         forms, grades = judge.scores(meanings)[:, :-1].softmax(1), judge.scores(meanings)[:, -1].clone()
         for own, labelled in zip((forms, grades), _answers(graded), strict=True):
-            own[: len(graded)] = (own[: len(graded)] + labelled) / 2
+            own[:] = (own + labelled) / 2
     skimmer = Skimmer(judge.width, kinds.shape[1])
 
     def loss(rows: list[int]) -> Tensor:

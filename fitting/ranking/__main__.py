@@ -3,6 +3,7 @@
 import argparse
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from itertools import islice
 from pathlib import Path
 
 import numpy as np
@@ -11,10 +12,13 @@ from sklearn.metrics import precision_recall_curve
 
 from chronicle.method.fitted import Weights
 from chronicle.method.reader.bundle import RANKING, SHIPPED, weights
+from fitting.judge.labels import catalogue
 from fitting.ranking.cases import FOLDER, Corpus
 from fitting.regression import Row, linear
 
-C = 0.05
+C = 0.1
+FIELDS = 50
+"""The catalogue begins with so many broad kinds."""
 LOST = 0.003
 """The share of a reference's wanted stories that each of its thresholds may cost."""
 
@@ -32,6 +36,8 @@ def fit(named: Iterable[tuple[str, Row]]) -> Weights:
         {way: linear(rows[f"skimmed {way}"], C) for way in ("words", "examples")},
         {way: linear(rows[f"judged {way}"], C) for way in ("words", "examples", "story")},
         *(linear(rows[model], C) for model in ("shortlist", "story", "turn", "line", "judged line")),
+        linear(rows["repeat"], C),
+        [each.words[0] for each in islice(catalogue().values(), FIELDS)],
         {name: round(float(each), 2) for name, each in least.items()},
     )
 

@@ -8,16 +8,18 @@ from datetime import date
 from pathlib import Path
 
 import numpy as np
-from scipy.special import expit, log_expit
+from scipy.special import expit
 
 from chronicle.core.fingerprints import article_key
 from chronicle.core.records import Period, Query
 from chronicle.inputs.references import read_reference
 from chronicle.method.fitted import Weights
+from chronicle.method.ranking import Feedback, repeats
 from chronicle.method.ranking.belonging import NEVER, Belonging
-from chronicle.method.ranking.ranker import BELONGS, DefaultRanker
+from chronicle.method.ranking.ranker import DefaultRanker
 from chronicle.method.ranking.shortlist import Shortlist
 from chronicle.method.reader import from_bytes
+from chronicle.method.telling import Told
 from chronicle.pipeline.stages import label, pools, train
 from chronicle.pipeline.stages.stories import Manifest, update_stories
 from chronicle.pipeline.workspace import Workspace
@@ -28,9 +30,11 @@ from fitting.regression import Row
 
 FOLDER = Path(__file__).parent
 NARROW = FOLDER.parents[1] / "benchmarks" / "chronicles" / "narrow"
-WORTH = {"off-topic": 0.0, "no-event": 0.0, "repeat": 0.1, "minor": 0.1, "listed": 0.75, "great": 1.0}
-"""What each grade teaches, as the chance that an editor wants the story."""
+WORTH = {"off-topic": 0.0, "no-event": 0.0, "repeat": 0.0, "minor": 0.05, "listed": 0.55, "great": 1.0}
+"""What each grade teaches, as the chance that an editor wants the story. The great must come first."""
 OF_A_REFERENCE, OF_A_QUESTION = 300, 100
+RIVALS = 0.95
+"""Two candidates that are less alike in their words and kinds together teach nothing of repeats."""
 UNLABELLED = 150
 """So many stories at random stand for the bulk of the news, which nobody labels."""
 OF_STORY = (
@@ -101,7 +105,8 @@ class Case:
             )
         keys = (self.pool.reports["key"][each.rows].tolist() for each in self.read.found)
         found = ([each for key in own for each in corpus.labels[name].get(key, ())] for own in keys)
-        self.labels = {at: own for at, own in enumerate(found) if own}
+        self.candidates = ranker.scored(self.read, self.intent, self.pool, Feedback())
+        self.labels = {at: _of_its_line(own, self.read.told[at]) for at, own in enumerate(found) if own}
 
     def rows(self) -> Rows:
         read, is_timeline = self.read, self.ranker.query.is_timeline
@@ -111,17 +116,31 @@ class Case:
                     k: v for k, v in _row(features, at).items() if not is_timeline or k.startswith(OF_STORY)
                 }
                 yield f"judged {way}", Row(own, _belongs(labels), "")
-            own = _row(read.features | {BELONGS: log_expit(read.odds)}, at)
-            yield "turn" if is_timeline else "story", Row(own, _worth(labels), self.name)
+            own = _row(read.features, at)
+            if fit := [each for each in labels if each.grade not in ("off-topic", "repeat")]:
+                yield "turn" if is_timeline else "story", Row(own, _worth(fit), self.name)
             kind = "story" if is_timeline else "reference" if self.ranker.lessons else "kind"
             yield f"least {kind}", Row({"": read.odds[at]}, _belongs(labels), "")
             if self.ranker.lessons and _worth(labels) >= WORTH["listed"]:
                 yield "least line", Row({"": read.told[at].score}, 1, "")
-                yield "least worth", Row({"": float(self.ranker.model().score(own))}, 1, "")
+                yield "least worth", Row({"": self.candidates[at].score}, 1, "")
         if self.labels and not is_timeline:
             belonging = Belonging(self.intent, self.pool, self.ranker.weights)
             yield from self._of_records(belonging)
             yield from self._of_lines(belonging)
+            yield from self._of_repeats()
+
+    def _of_repeats(self) -> Rows:
+        """Of the candidates that were shown together, and given the names of their events."""
+        named = {at: event for at, own in self.labels.items() if (event := max(e.event for e in own))}
+        if not named:
+            return
+        found, events = [self.candidates[at] for at in named], np.array(list(named.values()))
+        pairs, features = repeats.compared(found, self.pool)
+        is_same = events[pairs[:, 0]] == events[pairs[:, 1]]
+        asked = np.flatnonzero(features["their lines' words"] + features["their kinds"] > RIVALS)
+        own = {name: e[asked] for name, e in features.items()} | repeats.read(found, pairs[asked], self.pool)
+        yield from (("repeat", Row(_row(own, at), e, "")) for at, e in enumerate(is_same[asked]))
 
     def _of_records(self, belonging: Belonging) -> Rows:
         """A story that has no label belongs as far as the judge says that its title does."""
@@ -136,9 +155,7 @@ class Case:
         rows = np.append([each.stories[0] for each in read.found], others)
         chances = expit(np.append(read.odds, odds))
         chances[list(self.labels)] = [*map(_belongs, self.labels.values())]
-        evidence = belonging.evidence(
-            from_bytes(pool.table["kind"][rows]), pool.words[rows] + pool.lead_words[rows]
-        )
+        evidence = belonging.evidence(from_bytes(pool.table["kind"][rows]), pool.all_words[rows])
         for way, features in evidence.items():
             yield from ((f"skimmed {way}", Row(_row(features, at), e, "")) for at, e in enumerate(chances))
         records = Shortlist(self.filtered, belonging, np.ones(len(pool), bool)).features
@@ -175,8 +192,12 @@ def _belongs(labels: Sequence[Label]) -> float:
 
 
 def _worth(labels: Sequence[Label]) -> float:
-    """A story counts for its greatest event. If none of its lines can be printed, it is worth half."""
-    return max(
-        WORTH[each.grade] * (0.5 if each.lines and not any(e.is_printable for e in each.lines) else 1)
-        for each in labels
-    )
+    """A story counts for its greatest event."""
+    return max(WORTH[each.grade] for each in labels)
+
+
+def _of_its_line(labels: list[Label], told: Told) -> list[Label]:
+    """A candidate may hold several events. Where the one that it tells has a label, that alone counts."""
+    own = digest(told.line.written)
+    found = [each for each in labels if any(line.digest == own for line in each.lines)]
+    return [each for each in found if each.event] or found or labels

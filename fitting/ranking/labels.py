@@ -19,6 +19,8 @@ class Label:
     """One that tells the story's main event, or else its lead."""
     grade: str
     lines: tuple[LineLabel, ...]
+    event: str
+    """The same for the stories of one happening. Empty if that was not asked."""
 
 
 def read_labels(path: Path) -> list[Label]:
@@ -33,6 +35,7 @@ def read_labels(path: Path) -> list[Label]:
                     for column in ("printable", "unprintable")
                     for line in (row.get(column) or "").split()
                 ),
+                row.get("event") or "",
             )
             for row in csv.DictReader(file, delimiter="\t")
         ]

@@ -23,8 +23,8 @@ def models(folder):
 def label_rows(news):
     """Of an editor who wants major stories, and prints no title but one that says "kill"."""
     articles = {each.id: each for each in news.articles}
-    yield "chronicle\tarticle\tgrade\tprintable\tunprintable"
-    for story in news.stories:
+    yield "chronicle\tarticle\tgrade\tprintable\tunprintable\tevent"
+    for number, story in enumerate(news.stories, 1):
         for article in map(articles.get, sorted(story.article_ids)):
             line, is_fit = f"{article.id}:{digest(clean_title(article.title))}", "kill" in article.title
             for name, belongs in {
@@ -33,7 +33,7 @@ def label_rows(news):
                 "timeline deadly": story.kind in ("flood", "earthquake"),
             }.items():
                 grade = "off-topic" if not belongs else "great" if story.major else "minor"
-                yield f"{name}\t{article.id}\t{grade}\t{line * is_fit}\t{line * (not is_fit)}"
+                yield f"{name}\t{article.id}\t{grade}\t{line * is_fit}\t{line * (not is_fit)}\t{number}"
 
 
 def test_the_labels_hold_ids_and_digests_and_no_text():

@@ -14,6 +14,7 @@ from chronicle.method.ranking.belonging import Belonging
 from chronicle.method.ranking.entries import to_items
 from chronicle.method.ranking.paper import PaperEvents, PaperRanker
 from chronicle.method.ranking.pool import Storylines, capacity
+from chronicle.method.ranking.ranker import FACTORS
 from chronicle.method.ranking.shortlist import SLOPES, Shortlist, slope_of
 from chronicle.method.stories import MEMBER
 from tests.ranking.newsroom import NOW, PAST
@@ -76,16 +77,19 @@ def test_a_storyline_has_the_story_itself_and_nothing_from_before(room):
     assert (room.pool.days[stories] >= room.pool.days[leads[rows]]).all()
 
 
-def test_a_score_is_the_weighted_sum_of_all_features_and_is_explained_against_the_rivals(room):
+def test_a_score_multiplies_its_chances_and_is_explained_against_the_rivals(room):
     ranker = room.rankers["disasters"]
     chosen = room.chosen(ranker)
     model = ranker.model()
-    assert all(each.features.keys() == model.weights.keys() for each in chosen)
-    assert [each.score for each in chosen] == [model.score(each.features) for each in chosen]
-    lead = chosen[0].score - np.mean([each.score for each in chosen])
-    assert sum(
-        accounts.accounts(chosen, room.pool, ranker).of_candidates[0].contributions.values()
-    ) == pytest.approx(lead, abs=0.1)
+    assert all(each.features.keys() == {*model.weights, *FACTORS} for each in chosen)
+    chances = [
+        model.probability(e.features) * np.exp([e.features[name] for name in FACTORS]).prod() for e in chosen
+    ]
+    assert np.exp([each.score for each in chosen]) == pytest.approx(chances)
+    added = [
+        sum(e.contributions.values()) for e in accounts.accounts(chosen, room.pool, ranker).of_candidates
+    ]
+    assert added[0] - added[-1] == pytest.approx(chosen[0].score - chosen[-1].score, abs=0.1)
 
 
 def test_entries_that_draw_on_one_story_have_ids_and_events_of_their_own_and_keep_them(room):

@@ -7,7 +7,7 @@ import pytest
 
 from chronicle.core.errors import WorkspaceError
 from chronicle.core.records import Example, Period, Query, Quote
-from chronicle.method.ranking import Feedback
+from chronicle.method.ranking import Feedback, shortlist
 from chronicle.method.ranking.ranker import MARKS, DefaultRanker
 from tests.ranking.newsroom import NOW, PAST
 
@@ -113,3 +113,20 @@ def test_but_not_rules_out_a_kind_and_leaves_the_others(room):
         for words in ("disasters", "disasters but not wildfires")
     )
     assert every - rest == {"wildfire"}
+
+
+def test_two_halves_of_one_story_become_one_entry_with_all_its_reports(room, monkeypatch):
+    ranker, read = room.rankers["disasters"], shortlist.read
+    whole = room.chosen(ranker)
+
+    def halves(filtered, groups):
+        parts = (
+            (e.stories[own], e.likeness[own], e.overlap) for e in groups for own in (slice(1), slice(1, None))
+        )
+        return read(filtered, [shortlist.Group(*each) for each in parts if len(each[0])])
+
+    monkeypatch.setattr(shortlist, "read", halves)
+    split = room.chosen(ranker)
+    assert room.judge("disasters", split).repeats == 0
+    assert any(len(each.stories) > 1 for each in split)
+    assert len(set(room.stories(split)) & set(room.stories(whole))) >= 0.8 * len(whole)

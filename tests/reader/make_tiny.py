@@ -45,6 +45,7 @@ from chronicle.method.reader.bundle import (
 from chronicle.method.reader.network import TABLE
 from chronicle.method.telling import SENTENCES, headline, in_context
 from fitting import encoder
+from fitting.judge.__main__ import OUTPUTS
 from fitting.judge.labels import FORMS, EventKind, GradedLine
 from fitting.judge.model import Judge
 from fitting.judge.training import meanings_of, set_axes, tokens_of, train_judge, train_skimmer
@@ -214,12 +215,12 @@ def write_judge(both):
     asked = meanings_of(judge, tokens_of(tokenizer, [each.words[0] for each in kinds.values()]), gate=0.0)
     with patch.multiple("fitting.judge.training", Skimmer=TinySkimmer, SKIM_RATE=RATE, SKIM_PASSES=6):
         skimmer = train_skimmer(judge, ids, meanings, lines, asked)
-    words, outputs = {"words": torch.zeros(2, 5, WIDTH)}, ["kinds", "scores"]
-    encoder.export(skimmer, FOLDER / SKIMMER, words, outputs)
-    encoder.export(judge, FOLDER / JUDGE, words | {"gate": torch.ones(1)}, [*outputs, "questions"])
+    words = {"words": torch.zeros(2, 5, WIDTH)}
+    encoder.export(skimmer, FOLDER / SKIMMER, words, OUTPUTS[:2])
+    encoder.export(judge, FOLDER / JUDGE, words | {"gate": torch.ones(1)}, OUTPUTS)
 
 
-LEAST = {"reference": -0.9, "line": -2.5, "worth": -3.5}
+LEAST = {"reference": -0.9, "line": -2.5, "worth": -4.5}
 """The tiny judge's odds have a scale of their own."""
 
 

@@ -11,10 +11,6 @@ from pydantic import TypeAdapter
 from scipy.special import expit
 
 from chronicle.core.arrays import Floats
-from chronicle.core.text.dates import WEEKDAYS as WEEKDAYS
-from chronicle.core.text.places import LARGE_CITY as LARGE_CITY
-from chronicle.core.text.places import folded as folded
-from chronicle.core.text.places import gazetteer as gazetteer
 
 FOLDER = Path(__file__).parent
 Value = TypeVar("Value", float, Floats)
@@ -43,10 +39,6 @@ class Linear:
         usual = self.usual
         return np.array([[row.get(name, usual[name]) - usual[name] for name in self.weights] for row in rows])
 
-    def plus(self, name: str) -> "Linear":
-        """With a feature that is in log odds already."""
-        return Linear(self.intercept, self.weights | {name: 1.0}, self.usual | {name: 0.0})
-
 
 @dataclass(frozen=True)
 class Weights:
@@ -59,12 +51,16 @@ class Weights:
     shortlist: Linear
     """Whether an editor wants a story, by its record alone."""
     story: Linear
-    """The same, once its articles have been read."""
+    """The same once its articles have been read, given that it belongs and has a line to print."""
     turn: Linear
     line: Linear
     """Whether an editor would print a line."""
     judged_line: Linear
     """The same for a story's best few, which the judge reads."""
+    repeat: Linear
+    """Whether two candidates tell the same happening."""
+    fields: list[str]
+    """The words for the broad kinds of news, by which a reference's scope is known."""
     least: dict[str, float]
     """In log odds: to belong to a `kind`, a `reference` or a `story`, for a `line`, and for `worth`."""
 

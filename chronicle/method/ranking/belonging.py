@@ -1,6 +1,7 @@
 """Whether a text is of the kind that is asked for. The text and the intent decide, not the other news."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
@@ -8,6 +9,7 @@ from numpy.typing import NDArray
 from scipy.special import expit
 
 from chronicle.core.arrays import Bags, Flags, Floats
+from chronicle.core.text.bags import unit_rows
 from chronicle.method.embeddings.words import Matrix, unit
 from chronicle.method.fitted import Linear, Weights
 from chronicle.method.ranking.intent import Intent, Phrase
@@ -16,7 +18,8 @@ from chronicle.method.ranking.pool import Pool
 NEVER, SURE = -12.0, 6.0
 """The log odds for a text that lacks a name that was asked for, and for one that needs nothing but it."""
 NEAREST = 3
-MOST_EXAMPLES = 600
+SOME_EXAMPLES, MOST_EXAMPLES = 10, 600
+AT_ONCE = 4096
 ENOUGH_EXAMPLES = 3
 """Beside words, fewer are only an editor's marks."""
 BLUR = 0.08
@@ -30,12 +33,12 @@ class Belonging:
 
     def __init__(self, intent: Intent, pool: Pool, weights: Weights) -> None:
         self._intent, self._pool, self._weights = intent, pool, weights
+        self._examples = intent.examples[:: len(intent.examples) // MOST_EXAMPLES + 1]
 
     @cached_property
     def examples(self) -> Matrix:
         """Their kinds."""
-        given = self._intent.examples
-        return self._pool.reader.judge([e.written for e in given[:: len(given) // MOST_EXAMPLES + 1]]).kinds
+        return self._pool.reader.judge([each.written for each in self._examples]).kinds
 
     def skimmed(self, kinds: Matrix, words: Bags) -> Floats:
         """Log odds, for retrieval."""
@@ -53,19 +56,22 @@ class Belonging:
             found["words"] = {whose + name: e for whose, own in asked.items() for name, e in own.items()}
         if len(intent.examples) >= (ENOUGH_EXAMPLES if intent.wanted else 1):
             shown = {whose: self._by_examples(own) for whose, own in sides.items()}
-            found["examples"] = {whose + name: e for whose, own in shown.items() for name, e in own.items()}
-            found["examples"] |= {
-                name: np.full(len(kinds), e) for name, e in self._of_examples(kinds).items()
-            }
+            each = {whose + name: e for whose, own in shown.items() for name, e in own.items()}
+            each |= self._by_their_words(words)
+            each |= {name: np.full(len(kinds), e) for name, e in self._of_examples(kinds).items()}
+            # A few examples show a narrow kind, and a whole reference a field. Each is judged in its own way.
+            many = np.log(len(self.examples) / SOME_EXAMPLES)
+            found["examples"] = each | {f"{name}, of many": many * e for name, e in each.items()}
         return found
 
-    def is_unwanted(self, kinds: Matrix, words: Bags) -> Flags:
+    def is_unwanted(self, kinds: Matrix, words: Bags, whole: Matrix) -> Flags:
+        """Just those that would be listed if they were asked for."""
         if not (unwanted := self._intent.unwanted):
             return np.zeros(len(kinds), bool)
-        own = self._by_words(unwanted, kinds, words)
-        return (
-            self._weights.judged["words"].score(own | {f"story's {name}": e for name, e in own.items()}) > 0
+        other = Belonging(
+            replace(self._intent, wanted=unwanted, examples=(), subjects=()), self._pool, self._weights
         )
+        return other.judged(other.evidence(kinds, words, whole), words) >= self._weights.least["kind"]
 
     def _odds(self, evidence: dict[str, Features], models: dict[str, Linear], words: Bags) -> Floats:
         each = [models[way].score(own) for way, own in evidence.items()]
@@ -97,7 +103,7 @@ class Belonging:
     @cached_property
     def _questions(self) -> dict[Phrase, Matrix]:
         """With its names and without: Ebola says what kind of event is meant, and Uber does not."""
-        phrases = (each for each in (*self._intent.wanted, *self._intent.unwanted) if each.kind)
+        phrases = (each for each in self._intent.wanted if each.kind)
         return {e: self._pool.reader.questions([*dict.fromkeys((e.written, e.kind))]) for e in phrases}
 
     def _share(self, words: Bags, lemmas: Sequence[str]) -> Floats:
@@ -109,16 +115,35 @@ class Belonging:
         return np.asarray((words[:, known] > 0).sum(axis=1) / len(lemmas))
 
     def _by_examples(self, kinds: Matrix) -> Features:
-        examples, kinds = unit(self.examples[:, : kinds.shape[1]]), unit(kinds)
-        parts = np.array_split(kinds, len(kinds) // 4096 + 1)
+        examples = unit(self.examples[:, : kinds.shape[1]])
+        parts = np.array_split(unit(kinds), len(kinds) // AT_ONCE + 1)
         nearest = np.concatenate([_greatest(part @ examples.T) for part in parts])
         grid = np.linspace(-1, 1, 101)
         less_usual = expit((grid[:, None] - _among_themselves(examples).mean(axis=1)) / BLUR).mean(axis=1)
+        fields = self._fields(kinds)
+        shared = fields * self._fields(self.examples).mean(axis=0)
         return {
+            "their fields": np.log(shared.sum(axis=1) / (fields.sum(axis=1) + 1e-6) + 0.003),
+            "their main field": np.log(shared.max(axis=1) + 0.01),
             "nearest example": nearest[:, -1],
             "nearest examples": nearest.mean(axis=1),
-            "all the examples": kinds @ unit(examples.mean(axis=0, keepdims=True))[0],
+            "all the examples": unit(kinds) @ unit(examples.mean(axis=0, keepdims=True))[0],
             "usual among the examples": np.log(np.interp(nearest.mean(axis=1), grid, less_usual) + 1e-3),
+        }
+
+    def _fields(self, kinds: Matrix) -> Floats:
+        """Texts by broad fields, such as sport or crime: the chance that a text is of each."""
+        questions = self._pool.reader.questions(self._weights.fields)
+        return np.asarray(expit(kinds @ questions[:, : kinds.shape[1]].T + questions[:, -1]))
+
+    def _by_their_words(self, words: Bags) -> Features:
+        """Every word counts the same, as what is rare depends on the other news."""
+        examples = unit_rows(self._pool.vocabulary.bags([each.lemmas for each in self._examples]))
+        words, usual = unit_rows(words.sign()), examples.mean(axis=0)
+        parts = (words[at : at + AT_ONCE] @ examples.T for at in range(0, words.shape[0], AT_ONCE))
+        return {
+            "an example's words": np.concatenate([each.toarray().max(axis=1) for each in parts]),
+            "the examples' words": words @ usual / (np.linalg.norm(usual) + 1e-9),
         }
 
     def _of_examples(self, kinds: Matrix) -> dict[str, float]:
@@ -126,7 +151,7 @@ class Belonging:
         examples = unit(self.examples[:, : kinds.shape[1]])
         middle = float(np.linalg.norm(examples.mean(axis=0)))
         return {
-            "examples": np.log(len(examples)),
+            "examples": 1,
             "examples' likeness": float(_among_themselves(examples).mean()),
             "examples' unity": middle,
             "a subject": float(bool(self._intent.subjects)),

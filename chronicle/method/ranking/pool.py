@@ -62,7 +62,8 @@ class Pool:
         self.days = self.table["day"]
         self.words = vocabulary.adopted(stories.words, stories.lemmas)
         self.lead_words = vocabulary.adopted(stories.lead_words, stories.lemmas)
-        self.vectors = without_light_words(vocabulary.happenings(self.words + self.lead_words))
+        self.all_words = self.words + self.lead_words
+        self.vectors = without_light_words(vocabulary.happenings(self.all_words))
         self.names = vocabulary.names(self.lead_words)
         self._reports = _by(self.reports["story"], len(self))
         self._copies = _by(positions(self.copies["original"], self.reports["key"]), len(self.reports))

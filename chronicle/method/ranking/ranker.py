@@ -9,14 +9,14 @@ from typing import Self
 import numpy as np
 from scipy.special import expit, log_expit
 
-from chronicle.core.arrays import Floats
+from chronicle.core.arrays import Bags, Floats
 from chronicle.core.records import Example, Period, Query
 from chronicle.core.settings import Settings
 from chronicle.core.text.tokens import Text, lemmatizer
-from chronicle.method.embeddings.words import unit
+from chronicle.method.embeddings.words import Matrix, unit
 from chronicle.method.fitted import Linear, Weights
 from chronicle.method.labels import Labels
-from chronicle.method.ranking import IN_REFERENCE, Candidate, Feedback, selection, shortlist, worth
+from chronicle.method.ranking import IN_REFERENCE, Candidate, Feedback, repeats, selection, shortlist, worth
 from chronicle.method.ranking.belonging import Belonging, Features, marks_nearby
 from chronicle.method.ranking.intent import Intent
 from chronicle.method.ranking.paper import PaperEvents, PaperRanker
@@ -30,7 +30,8 @@ from chronicle.method.stories import RUN_UP_DAYS, within
 from chronicle.method.telling import Line, Told
 from chronicle.method.telling.options import BestLine
 
-BELONGS, MARKS = "belonging", "editors' pins and hides"
+FACTORS = BELONGS, LINE, MARKS = "belonging", "line", "editors' pins and hides"
+"""Logarithms of chances. With that of its worth they add up to a score, so none makes up for another."""
 REPORTS = 2
 """So many of an example's s-labels are taken for its own reports."""
 SAME_DAYS = 3
@@ -96,8 +97,8 @@ class DefaultRanker:
         )
 
     def model(self) -> Linear:
-        """It scores a candidate's features. Editors' marks are log odds already."""
-        return (self.weights.turn if self.query.is_timeline else self.weights.story).plus(MARKS)
+        """The log odds that an editor wants a candidate, if it belongs and has a line to print."""
+        return self.weights.turn if self.query.is_timeline else self.weights.story
 
     def room(self, top: int, days: int) -> int:
         """A reference's short period has fewer: its best are not a year's best."""
@@ -109,11 +110,14 @@ class DefaultRanker:
         intent = self.intent(filtered.pool)
         if self.query.is_timeline:
             read = self.turns(filtered, intent, period, 3 * top + 40)
-            found = self._scored(read, intent, filtered.pool, feedback)
+            found = self.scored(read, intent, filtered.pool, feedback)
             return selection.of_turns(found, read.likeness, filtered.pool, top, self.query.days)
         read = self.stories(filtered, intent, period, 150 + 2 * top, settings)
-        found = sorted(self._scored(read, intent, filtered.pool, feedback), key=lambda each: -each.score)
-        return selection.of_stories(found, intent, filtered, top)
+        found = sorted(self.scored(read, intent, filtered.pool, feedback), key=lambda each: -each.score)
+        happenings = repeats.by_happening(found, filtered.pool, self.weights.repeat, top + selection.SPARE)
+        return selection.of_stories(
+            self._retold(happenings, read, intent, filtered.pool), intent, filtered, top
+        )
 
     def stories(
         self, filtered: FilteredPool, intent: Intent, period: Period, most: int, settings: Settings
@@ -133,7 +137,8 @@ class DefaultRanker:
         while more := shortlist.read(filtered, list(islice(groups, step))):
             found += more
             told += teller.tell([each.read for each in more])
-            evidence, odds = _judged(belonging, told, pool)
+            kinds, words, whole = _as_read(told, pool)
+            odds = belonging.judged(evidence := belonging.evidence(kinds, words, whole), words)
             if np.mean(odds[-len(more) :] > 0) < EXHAUSTED:
                 break
         if not found:
@@ -182,7 +187,7 @@ class DefaultRanker:
         if self.query.is_timeline:
             thread = self._thread(filtered, intent)
             return not thread or story not in pool.reports["story"][thread.rows]
-        kinds, words = from_bytes(pool.table["kind"][[story]]), (pool.words + pool.lead_words)[[story]]
+        kinds, words = from_bytes(pool.table["kind"][[story]]), pool.all_words[[story]]
         return bool(Belonging(intent, pool, self.weights).skimmed(kinds, words)[0] < self._least_odds)
 
     def nearest_examples(self, stories: Sequence[int], pool: Pool) -> list[tuple[Example, ...]]:
@@ -221,6 +226,27 @@ class DefaultRanker:
             for name, own in zip(("the paper's score", "P(s=1|e)"), places, strict=True)
         }
 
+    def _retold(
+        self, happenings: Sequence[Sequence[Candidate]], read: Read, intent: Intent, pool: Pool
+    ) -> list[Candidate]:
+        """The candidates of one happening become one. The first has its day, and a later one its toll."""
+        retrieved = {each.stories[0]: each for each in read.found}
+        joined = {
+            at: shortlist.together([retrieved[each.stories[0]] for each in own])
+            for at, own in enumerate(happenings)
+            if len(own) > 1
+        }
+        teller, found = self.teller(pool, Belonging(intent, pool, self.weights)), [e[0] for e in happenings]
+        for (at, each), new in zip(
+            joined.items(), teller.tell([e.read for e in joined.values()]), strict=True
+        ):
+            told = self._as_marked(new, each)
+            reports, text = each.reports(told), told.line.written
+            found[at] = replace(
+                found[at], text=text, date=told.date, stories=each.stories, reports=reports, told=told
+            )
+        return found
+
     def _as_marked(self, told: Told, found: Retrieved) -> Told:
         """A mark changes the query, and so the best line. The story keeps the line by which it was marked."""
         quotes, marked = (
@@ -231,10 +257,10 @@ class DefaultRanker:
         quoted = next(at for at, each in enumerate(found.read) if each.article is article)
         return replace(told, line=line, quoted=quoted, others=tuple(e for e in quotes if e is not chosen))
 
-    def _scored(self, read: Read, intent: Intent, pool: Pool, feedback: Feedback) -> list[Candidate]:
+    def scored(self, read: Read, intent: Intent, pool: Pool, feedback: Feedback) -> list[Candidate]:
         if not read.found:
             return []
-        kinds, query = np.array([each.judged.kinds[0] for each in read.told]), self.query
+        (kinds, words, whole), query = _as_read(read.told, pool), self.query
         liked = [*(each.text for each in feedback.pinned), *(query.like if intent.wanted else ())]
         disliked = [*(each.text for each in feedback.hidden), *query.unlike]
         is_marked = np.array([each.line.written in (*liked, *disliked) for each in read.told])
@@ -242,17 +268,22 @@ class DefaultRanker:
         pinned, hidden = marks_nearby(kinds, expit(read.odds) * ~is_marked, *marked)
         marks = np.log1p(-hidden) - np.log1p(-pinned)
         odds = np.where([e.line.written in query.like for e in read.told], np.inf, read.odds)
-        features = read.features | {BELONGS: log_expit(odds), MARKS: marks}
-        words = pool.vocabulary.bags([each.line.lemmas for each in read.told])
+        lines = log_expit([each.score for each in read.told])
+        features = read.features | {BELONGS: log_expit(odds), LINE: lines, MARKS: marks}
         is_off = (odds + marks < self._least_odds) | Belonging(intent, pool, self.weights).is_unwanted(
-            kinds, words
+            kinds, words, whole
         )
-        scores, found = self.model().score(features), []
+        scores, found = log_expit(self.model().score(features)) + sum(features[e] for e in FACTORS), []
         for at, (each, told) in enumerate(zip(read.found, read.told, strict=True)):
-            reports = list(dict.fromkeys([int(each.read_rows[told.quoted]), *each.rows.tolist()]))
             own = {name: float(values[at]) for name, values in features.items()}
             candidate = Candidate(
-                told.line.written, told.date, float(scores[at]), each.stories, reports, own, told=told
+                told.line.written,
+                told.date,
+                float(scores[at]),
+                each.stories,
+                each.reports(told),
+                own,
+                told=told,
             )
             found.append(replace(candidate, rejection=self._rejection(candidate, is_off[at], pool)))
         return found
@@ -266,16 +297,14 @@ class DefaultRanker:
             return None
         if is_off_topic or candidate.text in self.query.unlike:
             return "off topic"
-        if candidate.features["line"] < log_expit(least["line"]):
+        if candidate.features[LINE] < log_expit(least["line"]):
             return "no direct report"
         # Importance orders the answer to a question. It shortens only a reference's chronicle.
         return "too slight" if self.lessons and candidate.score < least["worth"] else None
 
 
-def _judged(belonging: Belonging, told: Sequence[Told], pool: Pool) -> tuple[dict[str, Features], Floats]:
-    words = pool.vocabulary.bags(
-        [[w for line in e.best_lines[: len(e.judged.kinds)] for w in line.lemmas] for e in told]
-    )
+def _as_read(told: Sequence[Told], pool: Pool) -> tuple[Matrix, Bags, Matrix]:
+    """The kind of each one's line, and the words and the kind of its best few."""
+    lemmas = [[word for line in e.best_lines[: len(e.judged.kinds)] for word in line.lemmas] for e in told]
     kinds = np.array([(each.judged.kinds[0], each.judged.kinds.mean(axis=0)) for each in told])
-    evidence = belonging.evidence(kinds[:, 0], words, kinds[:, 1])
-    return evidence, belonging.judged(evidence, words)
+    return kinds[:, 0], pool.vocabulary.bags(lemmas), kinds[:, 1]

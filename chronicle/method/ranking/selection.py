@@ -27,9 +27,7 @@ def may_be_there(intent: Intent, pool: Pool) -> Flags:
         return np.ones(len(pool), bool)
     names = (name for name, own in gazetteer().items() if any(each.place.country in wanted for each in own))
     words = pool.vocabulary.bags([[word for name in names for word in name.lower().split()]]).indices
-    return np.asarray(
-        (pool.words + pool.lead_words)[:, words[pool.vocabulary.is_name[words]]].sum(axis=1) > 0
-    )
+    return np.asarray(pool.all_words[:, words[pool.vocabulary.is_name[words]]].sum(axis=1) > 0)
 
 
 def named_country(lines: Sequence[Line]) -> str | None:
@@ -54,9 +52,7 @@ RIVALS, SOME_WORDS = 2, 0.15
 SAME_WORDS, FORGOTTEN_DAYS = 0.5, 30
 
 
-def of_stories(
-    found: Sequence[Candidate], intent: Intent, filtered: FilteredPool, top: int
-) -> list[Candidate]:
+def of_stories(found: list[Candidate], intent: Intent, filtered: FilteredPool, top: int) -> list[Candidate]:
     """The best come first."""
     best: dict[int, Candidate] = {}
     for each in found:  # A toll may tell two groups, which are then one story.
@@ -64,11 +60,7 @@ def of_stories(
     found = list(best.values())
     if intent.inside.countries or intent.outside.countries:
         found = _placed(found, intent, filtered, top)
-    leads = [each.stories[0] for each in found]
-    vectors, names = filtered.pool.vectors[leads], filtered.pool.names[leads]
-    # Two disasters of one day read alike. Without a name in common, neither repeats the other.
-    likeness = (vectors @ vectors.T).multiply(names @ names.T > 0).toarray()
-    return _without_repeats(found, likeness, filtered.pool, top)
+    return _each_line_once(found)
 
 
 def of_turns(
@@ -91,7 +83,7 @@ def of_turns(
             crowd += 2 * (gaps == 0) + (gaps == 1)
             alike = np.maximum(alike, np.minimum(likeness[at], 0.99) * np.exp(-gaps / FORGOTTEN_DAYS))
     return _from_the_beginning(
-        _without_repeats([found[at] for at in order], likeness[np.ix_(order, order)], pool, top), top
+        _each_turn_once([found[at] for at in order], likeness[np.ix_(order, order)], pool, top), top
     )
 
 
@@ -130,7 +122,7 @@ def _placed(found: list[Candidate], intent: Intent, filtered: FilteredPool, top:
     ]
 
 
-def _without_repeats(found: list[Candidate], likeness: Floats, pool: Pool, top: int) -> list[Candidate]:
+def _each_turn_once(found: list[Candidate], likeness: Floats, pool: Pool, top: int) -> list[Candidate]:
     fit = np.flatnonzero([not each.rejection for each in found])[: top + SPARE + top // 4]
     days, pairs = np.array([each.date.toordinal() for each in found]), []
     for number, at in enumerate(fit.tolist()):
@@ -142,10 +134,11 @@ def _without_repeats(found: list[Candidate], likeness: Floats, pool: Pool, top: 
     for (better, at), relation in zip(pairs, pool.reader.relate(asked), strict=True):
         if relation.same >= SURE and better not in repeats:
             repeats.add(at)
-    lines = {(each.date, each.text): at for at, each in reversed([*enumerate(found)]) if not each.rejection}
-    return [
-        replace(each, rejection=REPEAT)
-        if not each.rejection and (at in repeats or lines[each.date, each.text] != at)
-        else each
-        for at, each in enumerate(found)
-    ]
+    return _each_line_once(
+        [replace(e, rejection=REPEAT) if at in repeats else e for at, e in enumerate(found)]
+    )
+
+
+def _each_line_once(found: list[Candidate]) -> list[Candidate]:
+    firsts = {(each.date, each.text): each for each in reversed(found) if not each.rejection}
+    return [e if e.rejection or firsts[e.date, e.text] is e else replace(e, rejection=REPEAT) for e in found]

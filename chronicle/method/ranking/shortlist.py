@@ -6,6 +6,7 @@ from datetime import date
 from itertools import islice, pairwise
 
 import numpy as np
+import pandas as pd
 from scipy.special import log_expit
 
 from chronicle.core.arrays import Flags, Floats, Indices, earlier_alike, positions
@@ -17,7 +18,7 @@ from chronicle.method.reader import from_bytes
 from chronicle.method.stories import AFTERMATH_DAYS, ATTENTION, RUN_UP_DAYS
 from chronicle.method.stories.joining import SAME_STORY
 from chronicle.method.stories.vocabulary import STRANGER_SHARE
-from chronicle.method.telling import Report
+from chronicle.method.telling import Report, Told
 
 ROWS_A_GROUP = 4
 """So many stories are retrieved for each group that is wanted."""
@@ -51,13 +52,31 @@ class Retrieved:
     read: Sequence[Report]
     features: dict[str, float]
 
+    def reports(self, told: Told) -> list[int]:
+        """Its rows, the quoted one first."""
+        return list(dict.fromkeys([int(self.read_rows[told.quoted]), *self.rows.tolist()]))
+
+
+def together(parts: Sequence[Retrieved]) -> Retrieved:
+    read = {
+        row: e for part in reversed(parts) for row, e in zip(part.read_rows.tolist(), part.read, strict=True)
+    }
+    read_rows = pd.unique(np.concatenate([each.read_rows for each in parts]))
+    return Retrieved(
+        [story for each in parts for story in each.stories],
+        np.concatenate([each.rows for each in parts]),
+        read_rows,
+        [read[row] for row in read_rows.tolist()],
+        parts[0].features,
+    )
+
 
 class Shortlist:
     """`features` and `capacity` have an item for each story of the pool."""
 
     def __init__(self, filtered: FilteredPool, belonging: Belonging, is_there: Flags) -> None:
         self._filtered, table = filtered, filtered.pool.table
-        odds = belonging.skimmed(from_bytes(table["kind"]), filtered.pool.words + filtered.pool.lead_words)
+        odds = belonging.skimmed(from_bytes(table["kind"]), filtered.pool.all_words)
         self._is_possible = is_there & (filtered.sizes > 0) & (odds > NEVER)
         self.capacity = capacity(filtered.pool, odds > 0)
         self.features = dict(zip(ATTENTION, np.log1p(table["attention"].T / self.capacity), strict=True)) | {

@@ -37,7 +37,7 @@ class Thread:
         self._weights = weights / weights.sum()
         of_names = self._weights @ vocabulary.is_name[asked]
         self._least = min(0.99 * of_names, LEAST_BEST) or LEAST_BEST
-        words = (pool.words + pool.lead_words).minimum(1)
+        words = pool.all_words.minimum(1)
         sizes = np.sqrt(filtered.sizes) * within(pool.table, _around(days, RUN_UP_DAYS, RUN_UP_DAYS))
         anchors = self._learn(asked, words, sizes)
 

@@ -22,7 +22,6 @@ MOST_DEAD = 1000
 def of_lines(told: Sequence[Told]) -> dict[str, Floats]:
     """What the judge makes of each one's best lines."""
     return {
-        "line": np.array([log_expit(each.score) for each in told]),
         "line matters": np.array([each.judged.matters[0] for each in told]),
         "its greatest line matters": np.array([each.judged.matters.max() for each in told]),
         "its lines matter": np.array([each.judged.matters.mean() for each in told]),

@@ -103,6 +103,9 @@ class Reader(Protocol):
     def skim(self, lines: Sequence[str]) -> Judgements:
         """A rough `judge`, quick enough for every article."""
 
+    def meanings(self, lines: Sequence[str]) -> Matrix:
+        """Unit vectors that are near each other for lines that say the same, in whatever languages."""
+
     def questions(self, phrases: Sequence[str]) -> Matrix:
         """Words such as "bank failures", as `Judgements.odds` takes them."""
 

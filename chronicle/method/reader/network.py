@@ -120,6 +120,10 @@ class Network:
     def skim(self, lines: Sequence[str]) -> Judgements:
         return _judgements(*self._stacked(SKIMMER, lines, ["kinds", "scores"]))
 
+    def meanings(self, lines: Sequence[str]) -> Matrix:
+        """The base's own."""
+        return self._stacked(JUDGE, lines, ["meanings"], gate=0)[0]
+
     def questions(self, phrases: Sequence[str]) -> Matrix:
         """The judge reads them without its adapters."""
         return self._stacked(JUDGE, phrases, ["questions"], gate=0)[0]
@@ -162,7 +166,7 @@ class Network:
             batches += [places[start : start + size] for start in range(0, len(places), size)]
         if not batches:
             return
-        session, table = self._session(name), self._table
+        session, table = self._session(name), self._table()
 
         def run(places: list[int]) -> list[Scores]:
             ids, parts, shared = (
@@ -183,9 +187,8 @@ class Network:
     def _tokenizer(self) -> Tokenizer:
         return Tokenizer(self._files[TOKENIZER])
 
-    @cached_property
     def _table(self) -> Scores:
-        """Mapped from its place in the file. safetensors would copy it whole, or give a row at a time."""
+        """Mapped for a while from its place in the file. safetensors would copy it whole, or row by row."""
         with self._files[WEIGHTS].open("rb") as file:
             own = json.loads(file.read(int.from_bytes(file.read(8), "little")))[TABLE]
             start = file.tell() + own["data_offsets"][0]
