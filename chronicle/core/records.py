@@ -61,6 +61,8 @@ class Article:
     """The column, element or tag that gave its date, or `GUESSED`."""
     instant: datetime | None = field(default=None, compare=False)
     """When it was published, if its date came with a time and a zone."""
+    language: str = field(default="", compare=False)
+    """Its code of ISO 639, once it has been analysed."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -121,7 +123,7 @@ class Reference:
         return Period(self.examples[0].date, self.examples[-1].date)
 
 
-@stored("id title date source url")
+@stored("id title date source url language")
 @dataclass(frozen=True, slots=True)
 class Citation:
     """An article as an entry cites it: without its text."""
@@ -131,10 +133,11 @@ class Citation:
     date: date
     source: str
     url: str
+    language: str = field(default="", compare=False)
 
     @classmethod
     def of(cls, article: Article) -> "Citation":
-        return cls(article.id, article.title, article.date, article.source, article.url)
+        return cls(article.id, article.title, article.date, article.source, article.url, article.language)
 
 
 @stored("event article")
@@ -221,7 +224,7 @@ class Quote:
 
 @stored(
     "id rank date text score articles article_count events coverage outlets words related precedents "
-    "edits facts developments written_by rests_on"
+    "edits facts developments written_by rests_on language"
 )
 @dataclass(frozen=True, slots=True)
 class Entry:
@@ -254,6 +257,8 @@ class Entry:
     written_by: Literal["model"] | None = None
     rests_on: tuple[Quote, ...] = ()
     """The sentences that a language model wrote the line from."""
+    language: str = ""
+    """That of its line, if it is known."""
 
     @property
     def is_quoted(self) -> bool:
