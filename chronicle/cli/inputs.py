@@ -28,7 +28,10 @@ TEXT_SHOWN = 200
 
 _NEWS = "A file or folder of news, or a feed's address. May be repeated."
 _REFERENCES = "An example chronicle, a folder of them, or the address of one. May be repeated."
-_STARTERS = "Public feeds and a short reference: disasters, conflicts, politics or sports. May be repeated."
+_STARTERS = (
+    "Public feeds and a short reference: disasters, conflicts, politics or sports. Or a country's own feeds, "
+    "which are untried: brazil, france, germany, japan, poland or spain. May be repeated."
+)
 
 
 class FileKind(StrEnum):

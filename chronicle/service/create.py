@@ -23,8 +23,11 @@ Location = Path | str
 
 @dataclass(frozen=True)
 class Starter:
-    reference: Path
+    reference: Path | None
+    """A country has none."""
     feeds: list[str]
+    remark: str = ""
+    """It stands beside each of them in the settings."""
 
 
 def create(
@@ -49,9 +52,13 @@ def create(
             f"Workers cannot read {paths[0]}. Leave it out, and copy it to {root / 'inbox'}."
         )
     find_files(paths)
-    text = _settings_text(top, seed, paths, [*feeds, *(url for each in chosen for url in each.feeds)])
+    remarks = dict.fromkeys(feeds, "") | {url: each.remark for each in chosen for url in each.feeds}
+    text = _settings_text(top, seed, paths, remarks)
     settings = parse_settings(text, "The arguments")
-    examples = _gather([*references, *(each.reference for each in chosen)], settings)
+    references = [*references, *(each.reference for each in chosen if each.reference)]
+    if chosen and not (references or about):  # A country's feeds alone would make no chronicle.
+        references = [_STARTERS / "disasters.csv"]
+    examples = _gather(references, settings)
     for name, words in (about or {}).items():
         check_name(name)
         if name.casefold() in _stems(examples):
@@ -71,10 +78,11 @@ def create(
 
 def load_starter(name: str) -> Starter:
     feeds = tomllib.loads((_STARTERS / "feeds.toml").read_text(encoding="utf-8"))
+    if name in feeds["countries"]:
+        return Starter(None, feeds["countries"][name], "untried: `chronicle status` shows if it works")
     if name not in feeds["starters"]:
-        raise WorkspaceError(
-            f"There is no starter named {name!r}. Choose from: {', '.join(feeds['starters'])}."
-        )
+        known = ", ".join([*feeds["starters"], *feeds["countries"]])
+        raise WorkspaceError(f"There is no starter named {name!r}. Choose from: {known}.")
     return Starter(_STARTERS / f"{name}.csv", feeds["world"] + feeds["starters"][name])
 
 
@@ -83,11 +91,16 @@ def _files_and_addresses(locations: Sequence[Location]) -> tuple[list[Path], lis
     return paths, list(filter(None, map(web_address, locations)))
 
 
-def _settings_text(top: int, seed: int, paths: Sequence[Path], feeds: Sequence[str]) -> str:
+def _settings_text(top: int, seed: int, paths: Sequence[Path], feeds: Mapping[str, str]) -> str:
+    """`feeds` has a remark on each, or none."""
     document: Any = tomlkit.parse((_STARTERS / "settings.toml").read_text(encoding="utf-8"))
     document["top"], document["seed"] = top, seed
-    for key, values in {"paths": [str(path.resolve()) for path in paths], "feeds": feeds}.items():
-        document["news"][key].extend(dict.fromkeys(values))
+    for key, values in {"paths": {str(path.resolve()): "" for path in paths}, "feeds": feeds}.items():
+        for value, remark in values.items():
+            if remark:
+                document["news"][key].add_line(value, comment=remark)
+            else:
+                document["news"][key].append(value)
         document["news"][key].multiline(len(values) > 1)
     return str(document.as_string())
 

@@ -43,6 +43,23 @@ def test_a_starter_has_feeds_and_a_reference_and_init_fetches_nothing(cli, tmp_p
     assert len(tomllib.loads((tmp_path / "chronicle.toml").read_text())["news"]["feeds"]) > 5
 
 
+@pytest.mark.parametrize(
+    ("more", "chronicles"),
+    [
+        ((), ["disasters"]),
+        (("--starter", "sports"), ["sports"]),
+        (("--about", "strikes=strajki"), ["strikes"]),
+    ],
+)
+def test_a_countrys_starter_has_feeds_that_are_marked_as_untried(cli, tmp_path, more, chronicles):
+    assert cli("init", tmp_path, "--starter", "poland", *more).code == 0
+    settings = (tmp_path / "chronicle.toml").read_text()
+    marked = [line for line in settings.splitlines() if "# untried" in line]
+    assert len(marked) == sum(".pl/" in url for url in tomllib.loads(settings)["news"]["feeds"]) == 5
+    assert all(".pl/" in line for line in marked)
+    assert [each.stem for each in (tmp_path / "references").iterdir()] == chronicles
+
+
 def test_an_unknown_starter_lists_the_known(cli, tmp_path):
     assert "disasters, conflicts" in cli("init", tmp_path / "new", "--starter", "weather").err
     assert not (tmp_path / "new").exists()
