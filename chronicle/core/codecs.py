@@ -6,6 +6,7 @@ tests/store/stored.txt has a frozen sample of each kind that lasts.
 from collections.abc import Callable, Mapping
 from dataclasses import fields
 from functools import cache
+from operator import not_
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 if TYPE_CHECKING:
@@ -14,6 +15,8 @@ if TYPE_CHECKING:
 Record = TypeVar("Record")
 STORED_NAMES: dict[type, dict[str, str]] = {}
 """By class and field."""
+UNLESS_EMPTY = {"exclude_if": not_}
+"""The metadata of a field that is left out while it is empty, so that adding it changes no byte or id."""
 
 
 def stored(names: str) -> Callable[[type[Record]], type[Record]]:
@@ -53,6 +56,12 @@ def from_plain(kind: type[Record], plain: object) -> Record:
 def to_fields(record: object) -> dict[str, Any]:
     """Its values as they are, by their stored names: a table's row, or a file's arrays."""
     return {name: getattr(record, field) for field, name in STORED_NAMES[type(record)].items()}
+
+
+def to_known_fields(record: Any) -> dict[str, Any]:
+    """Without those that are left out while they are empty."""
+    own = zip(fields(record), to_fields(record).items(), strict=True)
+    return {name: value for field, (name, value) in own if value or field.metadata != UNLESS_EMPTY}
 
 
 def from_fields(kind: type[Record], values: Mapping[str, Any]) -> Record:

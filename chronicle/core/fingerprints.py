@@ -5,7 +5,7 @@ from hashlib import blake2b
 
 from pydantic_core import to_jsonable_python
 
-from chronicle.core.codecs import STORED_NAMES, to_fields
+from chronicle.core.codecs import STORED_NAMES, to_known_fields
 from chronicle.core.records import Article, Citation
 
 ID_BITS = 60
@@ -51,4 +51,4 @@ def article_handle(article: Article | Citation) -> str:
 
 
 def _plain(value: object) -> object:
-    return to_fields(value) if type(value) in STORED_NAMES else to_jsonable_python(value)
+    return to_known_fields(value) if type(value) in STORED_NAMES else to_jsonable_python(value)

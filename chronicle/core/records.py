@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from datetime import date, datetime, timedelta
 from typing import TYPE_CHECKING, Literal, get_args
 
-from chronicle.core.codecs import stored
+from chronicle.core.codecs import UNLESS_EMPTY, stored
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -133,7 +133,7 @@ class Citation:
     date: date
     source: str
     url: str
-    language: str = field(default="", compare=False)
+    language: str = field(default="", compare=False, metadata=UNLESS_EMPTY)
 
     @classmethod
     def of(cls, article: Article) -> "Citation":
@@ -257,7 +257,7 @@ class Entry:
     written_by: Literal["model"] | None = None
     rests_on: tuple[Quote, ...] = ()
     """The sentences that a language model wrote the line from."""
-    language: str = ""
+    language: str = field(default="", metadata=UNLESS_EMPTY)
     """That of its line, if it is known."""
 
     @property
@@ -315,6 +315,7 @@ class Edition:
         frame = pd.DataFrame(
             rows, columns=["date", "text", "rank", "score", "id", "articles", "source", "url"]
         )
+        frame["language"] = [each.language or None for each in self.entries]
         return frame.astype({"date": "datetime64[s]"})
 
     def _repr_html_(self) -> str:

@@ -3,6 +3,7 @@
 A page's template has its name.
 """
 
+import re
 from collections import Counter
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
@@ -15,7 +16,7 @@ from pydantic import BaseModel, NonNegativeInt
 
 from chronicle.core.errors import InputError
 from chronicle.core.records import Edition, Query
-from chronicle.core.text import counted
+from chronicle.core.text import counted, marking
 from chronicle.method.editing import Action, Form, state
 from chronicle.service import Workspace, published, status
 from chronicle.service.ask import ask, checked_query, mark
@@ -282,9 +283,16 @@ def _templates() -> Environment:
         lstrip_blocks=True,
     )
     templates.filters.update(number=_number, moment=_moment, duration=_duration, counted=counted)
+    templates.filters.update(
+        lang=marking.attributes, isolated=marking.isolated, quotes_isolated=_quotes_isolated
+    )
     templates.globals["state"] = state
     templates.tests["web_address"] = lambda url: url.lower().startswith(("http://", "https://"))
     return templates
+
+
+def _quotes_isolated(sentence: str) -> str:
+    return re.sub("(?<=“)[^“”]+(?=”)", lambda quoted: marking.isolated(quoted[0]), sentence)
 
 
 def _number(value: float) -> str:

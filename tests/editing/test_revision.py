@@ -13,7 +13,7 @@ from chronicle.core.records import Citation, Edition, Entry, Facts, Figure, Peri
 from chronicle.method.editing import Edit
 from chronicle.method.editing.corrections import correction
 from chronicle.method.editing.drafts import Draft, Item
-from chronicle.method.editing.removal import from_edit
+from chronicle.method.editing.removal import from_edit, from_entry, retold
 from chronicle.method.editing.revision import revise
 
 YEAR = Period(date(2021, 1, 1), date(2021, 12, 31))
@@ -226,3 +226,20 @@ def test_a_place_is_read_as_people_write_it(typed, name, country, lat):
 def test_a_place_that_may_be_in_two_countries_is_refused(typed):
     with pytest.raises(InputError, match="Say which"):
         correction(A.entry, "place", typed, SEEN)
+
+
+def test_an_entrys_language_follows_its_line():
+    def language(*edits):
+        return next(
+            e.language for e in revise(draft([polish, B]), log(*edits)).edition.entries if e.id == "a"
+        )
+
+    german = Quote(SEEN, "Ein Beben", replace(article(1), language="de"))
+    polish = replace(A, entry=replace(A.entry, language="pl"), other_lines=(german,))
+    requote, reword = ("requote", polish, {"quote": german}), ("reword", polish, {"text": "Un séisme"})
+    assert language(("pin", polish)) == language(("merge", polish, {"other": B})) == "pl"
+    assert language(requote) == language(reword, requote) == "de"
+    assert language(reword) == ""
+    assert language(requote, ("reword", polish, {"text": "Un séisme", "language": "fr"})) == "fr"
+    assert retold(polish, lambda said: said == article(0)).entry.language == "de"
+    assert from_entry(polish.entry, lambda said: said == article(0)).language == ""

@@ -70,6 +70,15 @@ def saying(text, url):
     return edition(entry("quake", text=text, articles=(cited,), **fields), notes=(text,), provenance=made)
 
 
+def told_in(language, text, rank=1):
+    """An entry whose line, title, quotations and development are all this text."""
+    plain = entry(f"{language}{rank}", rank, DAY + timedelta(rank))
+    cited = replace(plain.articles[0], title=text, language=language)
+    said = Facts((replace(LIMA, quote=text, article=cited),), {"dead": Figure(12, DAY, cited, quote=text)})
+    turns = (Quote(DAY + timedelta(40), text, cited),)
+    return replace(plain, text=text, language=language, articles=(cited,), facts=said, developments=turns)
+
+
 QUAKE, FLOOD, SHOCK, FIRE = entry("quake"), entry("flood", 2), entry("shock", 3), entry("fire", 4)
 EARLIER = edition(entry("drought", day=date(2009, 8, 1)), period=LAST_YEAR)
 HISTORY = [

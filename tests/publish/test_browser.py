@@ -25,6 +25,7 @@ from tests.publish.editions import (
     facts,
     publish,
     saying,
+    told_in,
 )
 
 pytestmark = pytest.mark.services
@@ -136,6 +137,38 @@ def test_a_search_matches_words_from_their_start_in_any_of_their_forms(browser, 
         tab.goto(f"{served}/disaster/index.html")
         tab.get_by_role("searchbox").fill(words)
         assert tab.locator(".entry:visible .rank").all_inner_texts() == [f"No. {rank}" for rank in ranks]
+
+
+SCRIPTS = [
+    ("zh", "土耳其南部发生7.8级地震，NATO派出救援队",
+     ["地震", "土耳其地震", "nato", "7.8级"], ["地铁", "震地"]),
+    ("ja", "トルコでバスが転落し、12人が死亡", ["バス", "ﾊﾞｽ", "トルコ転落", "１２人"], ["パス", "ハス"]),
+    ("th", "น้ำท่วมหนักที่เชียงใหม่ ข้าวเสียหาย", ["น้ำท่วม", "น้ำท่วมเชียงใหม่", "ข้าว"], ["ข่าว"]),
+    ("ru", "Наводнение в Орле: ещё трое погибших", ["НАВОДНЕН", "еще орле"], ["воднение"]),
+    ("el", "Σεισμός στη Λέσβο", ["ΣΕΙΣΜΟΣ", "σεισμος", "ΣΕΙΣ", "λεσβο"], []),
+    ("pl", "Pożar w Łodzi: zginął strażak", ["pozar lodzi", "ZGINAL", "Łodzi"], []),
+    ("de", "Großbrand in München", ["grossbrand", "munchen", "Muenchen", "MÜNCHEN"], []),
+    ("ar", "BBC: زِلْزَالٌ يضرب أفغانستان والمدينة تعلن ٤٥ قتيلاً",
+     ["زلزال", "الزلزال", "افغانستان", "مدينه", "45"], []),
+    ("hi", "दिल्ली में बाढ़ से कुल पाँच लोगों की मौत", ["दिल्ली", "बाढ", "पांच", "कुल"], ["कल", "मात"]),
+]  # fmt: skip
+
+
+@pytest.mark.parametrize(
+    ("name", "found"), [("disaster/index.html", ".entry"), ("index.html", ".results li")]
+)
+def test_the_search_works_in_each_script(browser, tmp_path, name, found):
+    def languages(words):
+        tab.get_by_role("searchbox").fill(words)
+        return tab.locator(f"{found}:visible [lang]").evaluate_all("all => all.map(each => each.lang)")
+
+    publish(tmp_path, [edition(*(told_in(*each[:2], rank) for rank, each in enumerate(SCRIPTS, 1)))])
+    wanted = {words: [language] for language, _, hits, _ in SCRIPTS for words in hits}
+    wanted |= {words: [] for *_, misses in SCRIPTS for words in misses}
+    with reading(browser, tmp_path.as_uri()) as tab:
+        tab.goto(f"{tmp_path.as_uri()}/{name}?q=lima")
+        tab.locator(f"{found} [lang=ar][dir=rtl]").wait_for()
+        assert {words: languages(words) for words in wanted} == wanted
 
 
 def test_the_box_the_list_and_the_address_agree_and_no_month_leads_nowhere(browser, served):

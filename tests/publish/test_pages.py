@@ -51,7 +51,7 @@ def test_each_fact_stands_with_its_quote_and_a_claim_as_a_claim(tmp_path):
     assert page(path).xpath("//blockquote/text()") == [each.quote for each in (*figures.values(), place, day)]
     assert "5,000 EUR (damage)" in words(path)
     assert all("60 dead (claimed by Rebels)" in words(each) for each in (path, folder / "index.html"))
-    assert (folder / "chronicle.csv").read_text("utf-8").endswith(",EUR,damage,dead: Rebels\n")
+    assert (folder / "chronicle.csv").read_text("utf-8").endswith(",EUR,damage,dead: Rebels,\n")
 
 
 def test_a_page_names_no_relative_twice_and_never_the_event_itself(tmp_path):

@@ -5,12 +5,12 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
-from chronicle.core.codecs import stored
+from chronicle.core.codecs import UNLESS_EMPTY, stored
 from chronicle.core.errors import InputError
 from chronicle.core.fingerprints import article_key, fingerprint
-from chronicle.core.records import CITATIONS, REMOVED, Citation, Entry, Quote
+from chronicle.core.records import REMOVED, Citation, Entry, Quote
 from chronicle.method.editing.corrections import Correction, listed, typed, written
-from chronicle.method.editing.drafts import Item
+from chronicle.method.editing.drafts import Item, quoting, worded
 
 Action = Literal[
     "pin",
@@ -41,7 +41,7 @@ _MARKS = {
 }
 
 
-@stored("number who made action as_of item other text date undoes quote correction key is_of_line")
+@stored("number who made action as_of item other text date undoes quote correction key is_of_line language")
 @dataclass(frozen=True)
 class Edit:
     number: int
@@ -64,6 +64,8 @@ class Edit:
     """Of the form that made it, which may be sent twice."""
     is_of_line: bool = False
     """A hide or a takedown of an earlier line and its article, which leaves the story standing."""
+    language: str = field(default="", metadata=UNLESS_EMPTY)
+    """That of `text`, if it is known."""
 
     @property
     def items(self) -> tuple[Item, ...]:
@@ -144,6 +146,8 @@ class Subject:
     marks: list[str] = field(default_factory=list)
     quote: Quote | None = None
     corrections: list[Correction] = field(default_factory=list)
+    language: str = ""
+    """That of `text`."""
 
     @property
     def is_hidden(self) -> bool:
@@ -160,17 +164,11 @@ class Subject:
 
     def applied(self, entry: Entry) -> Entry:
         """The ranker's entry as the editors have left it."""
-        if self.text or self.quote:
-            entry = replace(entry, written_by=None, rests_on=())
         if self.quote:
-            cited = tuple(dict.fromkeys([self.quote.article, *entry.articles]))[:CITATIONS]
-            entry = replace(entry, text=self.quote.text, articles=cited)
-        return replace(
-            self.corrected(entry),
-            text=self.text or entry.text,
-            date=self.date or entry.date,
-            edits=tuple(self.marks),
-        )
+            entry = quoting(entry, self.quote)
+        if self.text:
+            entry = worded(entry, self.text, self.language)
+        return replace(self.corrected(entry), date=self.date or entry.date, edits=tuple(self.marks))
 
     def claim(self, found: Item) -> tuple[bool, int] | None:
         """How strongly a story of a later ranking is this one, if at all.
@@ -239,15 +237,17 @@ def subjects(log: Sequence[Edit]) -> dict[str, Subject]:
             subject.marks = [mark for mark in subject.marks if mark not in ("reworded", "requoted")]
         subject.corrections += [edit.correction] if edit.correction else []
         # A split's new entry is the one that gets the words and the date.
-        worded = others[0] if edit.action == "split" else subject
-        worded.text, worded.date = edit.text or worded.text, edit.date or worded.date
-        worded.is_own |= edit.action in ("add", "split")
+        told = others[0] if edit.action == "split" else subject
+        if edit.text:
+            told.text, told.language = edit.text, edit.language
+        told.date = edit.date or told.date
+        told.is_own |= edit.action in ("add", "split")
         for each in (subject, *others):
             each.marks = list(dict.fromkeys([*each.marks, _MARKS[edit.action]]))
         if edit.action == "merge":
             others[0].merged_into = edit.item.entry.id
         if edit.action == "split":
-            worded.marks += [*worded.item.entry.edits, *["reworded"] * bool(edit.text)]
+            told.marks += [*told.item.entry.edits, *["reworded"] * bool(edit.text)]
     return found
 
 

@@ -159,6 +159,17 @@ def excerpt(editions: Sequence[Edition], days: Period) -> Edition:
     return with_entries(frame, list(merge(*ranked, key=lambda entry: -entry.score)))
 
 
+def quoting(entry: Entry, line: Quote) -> Entry:
+    """With another line from the news, whose article it cites first."""
+    cited = tuple(dict.fromkeys([line.article, *entry.articles]))[:CITATIONS]
+    return replace(worded(entry, line.text, line.article.language), articles=cited)
+
+
+def worded(entry: Entry, text: str, language: str = "") -> Entry:
+    """Nothing that was known of its former line holds for this one."""
+    return replace(entry, text=text, language=language, written_by=None, rests_on=())
+
+
 def entry_citing(entry: Entry, successor: Successor) -> Entry:
     """A fact or a development goes with its article. A written line keeps all that it rests on."""
     facts = Facts(

@@ -10,7 +10,6 @@ from typing import NamedTuple
 from chronicle.core.fingerprints import article_key
 from chronicle.core.method_settings import ChronicleSettings, is_from
 from chronicle.core.records import (
-    CITATIONS,
     REMOVED,
     Article,
     Citation,
@@ -23,7 +22,15 @@ from chronicle.core.records import (
 from chronicle.core.text.sentences import all_sentences, clean_title, dateline
 from chronicle.method.editing import Edit
 from chronicle.method.editing.corrections import typed
-from chronicle.method.editing.drafts import Draft, Item, Successor, entry_citing, quotes_citing
+from chronicle.method.editing.drafts import (
+    Draft,
+    Item,
+    Successor,
+    entry_citing,
+    quotes_citing,
+    quoting,
+    worded,
+)
 
 IsForgotten = Callable[[Citation | str], bool]
 """Of an article, or of what an editor typed."""
@@ -40,8 +47,8 @@ class _Wording(NamedTuple):
 
 def emptied(entry: Entry) -> Entry:
     """It keeps only its place, so that its address still leads somewhere."""
-    silent = replace(entry, facts=Facts(), developments=(), written_by=None, rests_on=())
-    return replace(silent, text=REMOVED, articles=(), words=(), related=(), precedents=())
+    silent = replace(worded(entry, REMOVED), facts=Facts(), developments=())
+    return replace(silent, articles=(), words=(), related=(), precedents=())
 
 
 def from_entry(entry: Entry, is_forgotten: IsForgotten) -> Entry:
@@ -86,7 +93,7 @@ def from_edit(edit: Edit, is_forgotten: IsForgotten) -> Edit:
     ):
         return replace(edit, correction=replace(said, value=None))
     if is_unsaid:  # An entry that was split off goes back to its article's title.
-        return replace(edit, text="" if other and other.entry.text else REMOVED)
+        return replace(edit, text="" if other and other.entry.text else REMOVED, language="")
     return edit
 
 
@@ -99,9 +106,7 @@ def retold(item: Item, is_barred: IsForgotten) -> Item:
     if not left.other_lines:
         return replace(left, entry=emptied(left.entry))
     line, *others = left.other_lines
-    cited = tuple(dict.fromkeys([line.article, *entry.articles]))[:CITATIONS]
-    entry = replace(entry, text=line.text, articles=cited, written_by=None, rests_on=())
-    return _from_item(Item(entry, item.articles, tuple(others)), is_barred)
+    return _from_item(Item(quoting(entry, line), item.articles, tuple(others)), is_barred)
 
 
 def barred_by(rules: ChronicleSettings, entries: Iterable[Entry] = ()) -> IsForgotten:
@@ -183,8 +188,7 @@ class Corrected:
         if self.versions.keys().isdisjoint(cited(entry)):
             return entry
         if self.in_doubt(entry) and (entry.is_quoted or entry.rests_on):
-            entry = replace(entry, text=REMOVED, written_by=None, rests_on=())
-            entry = replace(entry, words=(), facts=Facts(), developments=())
+            entry = replace(worded(entry, REMOVED), words=(), facts=Facts(), developments=())
         stated = [
             Quote(entry.date, e.quote or e.article.title, e.article) for e in entry.facts.each if e.article
         ]
@@ -201,8 +205,7 @@ class Corrected:
         entry = self.entry(item.entry)
         lines = quotes_citing([each for each in item.other_lines if not self._is_outdated(each)], self.now)
         if entry.text == REMOVED != item.entry.text and lines:
-            articles = tuple(dict.fromkeys([lines[0].article, *entry.articles]))[:CITATIONS]
-            entry, lines = replace(entry, text=lines[0].text, articles=articles), lines[1:]
+            entry, lines = quoting(entry, lines[0]), lines[1:]
         return replace(item, entry=entry, other_lines=lines)
 
     def draft(self, draft: Draft) -> Draft:
@@ -232,7 +235,7 @@ class Corrected:
 
 def _without_words(entry: Entry, is_forgotten: IsForgotten) -> Entry:
     if {"reworded", "added"}.intersection(entry.edits) and is_forgotten(entry.text):
-        entry = replace(entry, text=REMOVED)
+        entry = worded(entry, REMOVED)
     if "corrected" not in entry.edits:
         return entry
     places = tuple(each for each in entry.facts.places if each.article or not is_forgotten(typed(each)))

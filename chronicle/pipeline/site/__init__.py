@@ -21,7 +21,7 @@ from chronicle.pipeline.site.pages import Pages, Shelves
 from chronicle.pipeline.site.volumes import Issue, SiteInfo, Volume, on_show
 
 ASSETS = ("site.css", "site.js", "world.svg")
-LAYOUT = 3
+LAYOUT = 4
 """Raise it when the pages change. Those of past editions and events are then written again."""
 Redo = Literal["nothing", "pages", "all"]
 """What is written again of past editions, even though the site has it."""

@@ -11,6 +11,7 @@ from datetime import date, timedelta
 from typing import NamedTuple
 
 from chronicle.core.records import Entry, Figure, Kind, Period
+from chronicle.core.text.marking import isolated
 from chronicle.core.text.places import Country, Position, countries, position
 
 LEAST_BARS = 14
@@ -148,12 +149,12 @@ def amount(figure: Figure) -> str:
 
 
 def claim(figure: Figure) -> str:
-    return f" (claimed by {figure.claimed_by})" if figure.claimed_by else ""
+    return f" (claimed by {isolated(figure.claimed_by)})" if figure.claimed_by else ""
 
 
 def measure(kind: Kind, figure: Figure) -> str:
     """What it is a figure of. An editor's sum does not say."""
-    return (f"({figure.of})" if figure.of else "") if kind == "money" else kind + claim(figure)
+    return (f"({isolated(figure.of)})" if figure.of else "") if kind == "money" else kind + claim(figure)
 
 
 def stated(kind: Kind, figure: Figure) -> str:

@@ -11,7 +11,7 @@ from urllib.parse import quote
 from chronicle.core.records import REMOVED, Edition, Entry, Period
 from chronicle.core.text import counted
 from chronicle.pipeline.site.pages import fill, is_web_address
-from chronicle.pipeline.site.volumes import Change, SiteInfo
+from chronicle.pipeline.site.volumes import Change, Remark, SiteInfo
 
 TOLD_KINDS = ("new", "added", "updated", "withdrawn")
 """An entry that is merged or outranked is still true, and an old event that moves up is no news either."""
@@ -24,7 +24,7 @@ _MENTION = re.compile(r"[@<\]]")
 class Notice(NamedTuple):
     kind: str
     entry: Entry
-    remarks: list[str]
+    remarks: list[Remark]
     url: str
 
 
@@ -87,15 +87,14 @@ def inert(text: str) -> str:
 def notices(name: str, changes: Sequence[Change], days: Period, site_info: SiteInfo) -> list[Notice]:
     found = []
     for change in changes:
-        before, entry, kind = change.before, change.after or change.before, _kind(change, days)
+        entry, kind = change.after or change.before, _kind(change, days)
         if kind not in TOLD_KINDS or not entry or (entry.text == REMOVED and kind != "withdrawn"):
             continue
         if entry.text == REMOVED:
-            before = entry = Entry(entry.id, entry.rank, entry.date, UNTOLD, 0, (), 0, ())
-        remarks = [f"It read: {before.text}"] if before and before.text not in (entry.text, REMOVED) else []
+            entry = Entry(entry.id, entry.rank, entry.date, UNTOLD, 0, (), 0, ())
         page = (home := site_info.home(name)) and f"{home}{entry.date.year}/events/{quote(entry.id)}.html"
         report = next((each.url for each in entry.articles[:1] if is_web_address(each.url)), "")
-        found.append(Notice(kind, entry, remarks + change.differences, page or report))
+        found.append(Notice(kind, entry, change.rewording + change.differences, page or report))
     return sorted(found, key=lambda each: (TOLD_KINDS.index(each.kind), each.entry.rank))
 
 

@@ -12,6 +12,7 @@ from pydantic import TypeAdapter
 from pydantic_core import to_json
 
 from chronicle.core.records import KINDS, Citation, Edition, Entry
+from chronicle.core.text.marking import attributes, direction
 from chronicle.pipeline.site import charts
 from chronicle.pipeline.site.charts import scene
 from chronicle.pipeline.site.pages import fill, heading, is_web_address
@@ -20,6 +21,7 @@ from chronicle.pipeline.site.volumes import Issue, SiteInfo, Volume
 FORMAT = 1
 EDITION, ENTRIES = TypeAdapter(Edition), TypeAdapter(tuple[Entry, ...])
 FORMULA_SIGNS = ("=", "+", "-", "@")
+COLUMNS = ("date", "text", "rank", "score", "id", "articles", "source", "url", "written_by")
 FACTS = ("place", "country", "lat", "lon", *KINDS, "currency", "money_of", "claimed_by")
 CREDIT = "Places from GeoNames (https://www.geonames.org), under CC BY 4.0."
 
@@ -60,12 +62,14 @@ def as_csv(edition: Edition) -> str:
     """It begins with a byte order mark, without which Excel misreads accents."""
     text = StringIO()
     table = csv.writer(text)
-    table.writerow(["date", "text", "rank", "score", "id", "articles", "source", "url", "written_by", *FACTS])
+    table.writerow([*COLUMNS, *FACTS, "language"])
     for entry in edition.entries:
         quoted = [_cell(cell) for article in entry.articles[:1] for cell in (article.source, article.url)]
         own = [entry.date, _cell(entry.text), entry.rank, entry.score, entry.id, entry.article_count]
         known = {key: _cell(each) if isinstance(each, str) else each for key, each in _facts(entry).items()}
-        table.writerow([*own, *(quoted or ["", ""]), entry.written_by, *map(known.get, FACTS)])
+        table.writerow(
+            [*own, *(quoted or ["", ""]), entry.written_by, *map(known.get, FACTS), entry.language]
+        )
     return "\ufeff" + text.getvalue()
 
 
@@ -76,7 +80,9 @@ def as_geojson(edition: Edition) -> str:
         where, known = scene(entry), _facts(entry)
         own = {"date": entry.date, "text": entry.text, "rank": entry.rank, "written_by": entry.written_by}
         own |= {key: getattr(each, key) for each in entry.articles[:1] for key in ("source", "url")}
-        properties = own | known | {"precision": where and where.precision}
+        properties = (
+            own | known | {"precision": where and where.precision, "language": entry.language or None}
+        )
         features.append(
             {
                 "type": "Feature",
@@ -99,6 +105,8 @@ def as_search_index(editions: Sequence[Edition]) -> str:
             entry.text,
             " · ".join(charts.summary(entry)),
             charts.words(entry),
+            entry.language,
+            direction(entry.language),
         ]
         for edition in editions
         for entry in edition.entries
@@ -114,7 +122,7 @@ def as_timeline(edition: Edition) -> str:
         {
             "unique_id": f"event-{entry.id}",
             "start_date": {"year": entry.date.year, "month": entry.date.month, "day": entry.date.day},
-            "text": {"headline": escape(entry.text), "text": _basis(entry)},
+            "text": {"headline": _marked(entry.text, entry.language), "text": _basis(entry)},
             "autolink": False,
         }
         for entry in edition.entries
@@ -168,12 +176,17 @@ def _cell(text: str) -> str:
     return f"'{text}" if text.lstrip().startswith(FORMULA_SIGNS) else text
 
 
+def _marked(text: str, language: str) -> str:
+    is_foreign = text and language not in ("", "en")
+    return f"<span {attributes(language)}>{escape(text)}</span>" if is_foreign else escape(text)
+
+
 def _basis(entry: Entry) -> str:
     mark = "<p>Written by a language model from:</p>" if entry.written_by else ""
     return mark + "".join(map(_cite, entry.articles[: max(3, len(entry.rests_on))]))
 
 
 def _cite(article: Citation) -> str:
-    title = escape(article.title or "Untitled")
+    title = _marked(article.title, article.language) or "Untitled"
     link = f'<a href="{escape(article.url)}">{title}</a>' if is_web_address(article.url) else title
     return f"<p>{link} ({escape(article.source)})</p>" if article.source else f"<p>{link}</p>"

@@ -11,7 +11,7 @@ from urllib.parse import quote
 from jinja2 import Environment, PackageLoader, StrictUndefined, select_autoescape
 
 from chronicle.core.records import Citation, Edition, Entry, Period, Relative
-from chronicle.core.text import counted
+from chronicle.core.text import counted, marking
 from chronicle.pipeline.site import charts
 from chronicle.pipeline.site.volumes import Issue, SiteInfo
 
@@ -134,6 +134,8 @@ def _templates() -> Environment:
     )
     templates.filters.update(
         heading=heading,
+        lang=marking.attributes,
+        isolated=marking.isolated,
         day=_day,
         counted=counted,
         markdown_text=_markdown_text,

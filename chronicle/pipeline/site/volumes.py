@@ -4,13 +4,23 @@ from collections.abc import Callable, Container, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date
 from functools import cached_property, partial
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, Self
 from urllib.parse import quote
 
 from chronicle.core.records import REMOVED, Edition, Entry
 from chronicle.pipeline.site.charts import amount, stated, where
 
 ChangeKind = Literal["new", "updated", "merged", "outranked", "withdrawn"]
+
+
+class Remark(str):
+    """Some words on a change, and any line that they lead up to. A page marks that line's language."""
+
+    def __new__(cls, words: str, line: str = "", language: str = "") -> Self:
+        return super().__new__(cls, words + line)
+
+    def __init__(self, words: str, line: str = "", language: str = "") -> None:
+        self.words, self.line, self.language = words, line, language
 
 
 @dataclass(frozen=True)
@@ -21,7 +31,14 @@ class Change:
     """For a merge, the entry that took the other in."""
 
     @property
-    def differences(self) -> list[str]:
+    def rewording(self) -> list[Remark]:
+        """Its former line, if it has another now and that one may be shown."""
+        if self.before and self.after and self.before.text not in (self.after.text, REMOVED):
+            return [Remark("It read: ", self.before.text, self.before.language)]
+        return []
+
+    @property
+    def differences(self) -> list[Remark]:
         """Of an updated entry, besides its line."""
         return list(_differences(self.before, self.after)) if self.before and self.after else []
 
@@ -151,20 +168,20 @@ class SiteInfo:
         return self.address and f"{self.address.rstrip('/')}/{quote(name)}/"
 
 
-def _differences(before: Entry, after: Entry) -> Iterator[str]:
+def _differences(before: Entry, after: Entry) -> Iterator[Remark]:
     if before.date != after.date:
-        yield f"It was dated {before.date.day} {before.date:%B %Y}."
+        yield Remark(f"It was dated {before.date.day} {before.date:%B %Y}.")
     if where(before) and where(before) != where(after):
-        yield f"It was placed in {where(before)}."
+        yield Remark(f"It was placed in {where(before)}.")
     for kind, figure in after.facts.figures.items():
         if not (old := before.facts.figures.get(kind)):
-            yield f"Now {stated(kind, figure)}."
+            yield Remark(f"Now {stated(kind, figure)}.")
         elif old.value != figure.value:
-            yield f"Now {stated(kind, figure)}, from {amount(old)}."
+            yield Remark(f"Now {stated(kind, figure)}, from {amount(old)}.")
     known = max([before.date, *(each.date for each in before.developments)])
     for turn in after.developments:
         if turn.date > known and turn.text not in (before.text, after.text):
-            yield f"{turn.date.day} {turn.date:%B}: {turn.text}"
+            yield Remark(f"{turn.date.day} {turn.date:%B}: ", turn.text, turn.article.language)
 
 
 def _heir(gone: Entry, entries: Sequence[Entry]) -> Entry | None:

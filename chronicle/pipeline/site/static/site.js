@@ -7,27 +7,54 @@ const MOST_RESULTS = 200;
 
 // Words
 
+// Letters that Unicode does not take apart, and those that writers use for one another.
+const PLAIN = {
+  ł: "l", ø: "o", đ: "d", ı: "i", ß: "ss", æ: "ae", œ: "oe", ς: "σ",
+  "ٱ": "ا", "ى": "ي", "ی": "ي", "ک": "ك", "ة": "ه", "\u0901": "\u0902",
+};
+// Accents, vowel points, Hindi's nukta and what is not seen. Other marks, as in Thai and kana, make another word.
+const OPTIONAL = /(?<=[\p{sc=Latin}\p{sc=Greek}\p{sc=Cyrillic}\p{scx=Arabic}\p{sc=Hebrew}])\p{Mn}+|[\u093c\u0640\p{DI}]/gu;
+const UNSPACED = /[\p{scx=Han}\p{scx=Hiragana}\p{scx=Katakana}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}]+/gu;
+// These join "the", "and" and "in" to the next word.
+const PREFIXED = /[\p{sc=Arabic}\p{sc=Hebrew}]/u;
+
+// Every script has its ten digits in a row.
+const digit = (code) => (/\p{Nd}/u.test(String.fromCodePoint(code - 1)) ? (digit(code - 1) + 1) % 10 : 0);
 const wordsOf = (text) =>
   text
     .normalize("NFKD")
-    .replace(/\p{Mn}|(?<=\b\p{L})\.|(?<=\d),(?=\d)/gu, "")
-    .replace(/[’‘ʼ`]/g, "'")
     .toLowerCase()
+    .replace(OPTIONAL, "")
+    .normalize("NFC")
+    .replace(/\P{ASCII}/gu, (each) => (/\p{Nd}/u.test(each) ? digit(each.codePointAt(0)) : (PLAIN[each] ?? each)))
+    .replace(/(?<=\b\p{L})\.|(?<=\d),(?=\d)/gu, "")
+    .replace(/[’‘ʼ`]/g, "'")
+    .replace(UNSPACED, " $& ")
     .match(/[\p{L}\p{M}\p{N}]+(?:'\p{L}+)*/gu) ?? [];
 const forms = (word) =>
   word.length < 4 ? [word] : [word, word.replace(/'?s$/, ""), word.replace(/(?<=[sxzho])es$/, ""), word.replace(/ies$/, "y")];
-const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]/u;
 
 function indexed(text) {
-  const words = wordsOf(text).flatMap((word) => [word, ...word.split("'").slice(1).filter((part) => part.length > 2)]);
+  const spelt = text.replace(/[äöü]/gi, "$&e"); // München is also typed Muenchen.
+  const written = wordsOf(spelt === text ? text : `${text} ${spelt}`);
+  const words = written.flatMap((word) => [word, ...word.split("'").slice(1).filter((part) => part.length > 2)]);
   return { starts: ` ${words.join(" ")}`, forms: new Set(words.flatMap(forms)) };
 }
 
-const matches = (words, index) =>
-  words.every(
-    (word) =>
-      index.starts.includes(UNSPACED.test(word) ? word : ` ${word}`) || forms(word).some((form) => index.forms.has(form)),
-  );
+// The words of a run without spaces. A name that the browser does not know falls into letters, which stay together.
+const segmenter = Intl.Segmenter && new Intl.Segmenter("und", { granularity: "word" });
+function parted(run) {
+  const parts = segmenter ? Array.from(segmenter.segment(run), ({ segment }) => segment) : [run];
+  return parts.map((part) => (part.length > 1 ? ` ${part} ` : part)).join("").match(/\S+/g);
+}
+
+function has(index, word) {
+  if (word.match(UNSPACED)) return parted(word).every((part) => index.starts.includes(part));
+  if (PREFIXED.test(word)) return index.starts.includes(word.replace(/^\u0627\u0644(?=...)/, ""));
+  return index.starts.includes(` ${word}`) || forms(word).some((form) => index.forms.has(form));
+}
+
+const matches = (words, index) => words.every((word) => has(index, word));
 
 // A chronicle's page
 
@@ -92,10 +119,10 @@ const everything = new Map();
 
 // Each chronicle's search.js calls this.
 function addChronicle({ name, heading, entries }) {
-  for (const [date, id, rank, text, facts, words] of entries) {
+  for (const [date, id, rank, text, facts, words, lang, dir = "auto"] of entries) {
     const address = `./${encodeURIComponent(name)}/${date.slice(0, 4)}/events/${encodeURIComponent(id)}.html`;
     const key = `${date} ${text}`;
-    if (!everything.has(key)) everything.set(key, { key, date, text, facts, index: indexed(`${text} ${words}`), homes: [] });
+    if (!everything.has(key)) everything.set(key, { key, date, text, facts, lang, dir, index: indexed(`${text} ${words}`), homes: [] });
     everything.get(key).homes.push({ address, rank, label: `${heading}, No. ${rank}` });
   }
   show();
@@ -113,11 +140,11 @@ function searchEverywhere(choices) {
   const found = words.length ? [...everything.values()].filter(({ index }) => matches(words, index)) : [];
   found.sort((a, b) => b.key.localeCompare(a.key));
   const days = new Intl.DateTimeFormat("en-GB", { dateStyle: "medium", timeZone: "UTC" });
-  const items = found.slice(0, MOST_RESULTS).map(({ date, text, facts, homes }) => {
+  const items = found.slice(0, MOST_RESULTS).map(({ date, text, facts, lang, dir, homes }) => {
     homes.sort((a, b) => a.rank - b.rank || a.label.localeCompare(b.label));
     const links = homes.flatMap(({ address, label }) => [" · ", element("a", { href: address }, label)]);
     const about = element("p", { className: "facts" }, facts, ...links.slice(facts ? 0 : 1));
-    const line = [element("a", { href: homes[0].address, dir: "auto" }, text), about];
+    const line = [element("a", { href: homes[0].address, dir, ...(lang && { lang }) }, text), about];
     return element("li", {}, element("time", { dateTime: date }, days.format(new Date(date))), element("div", {}, ...line));
   });
   document.querySelector(".results").replaceChildren(...items);

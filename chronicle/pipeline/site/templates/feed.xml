@@ -10,7 +10,7 @@
 <link rel="self" href="{{ here }}feed.xml"/>
 <link href="{{ here }}index.html"/>
 {% for entry, id, updated in entries %}
-<entry>
+<entry{% if entry.language %} xml:lang="{{ entry.language }}"{% endif %}>
 <id>{{ id }}</id>
 <title type="text">{{ entry.text }}</title>
 <published>{{ entry.date }}T00:00:00Z</published>
@@ -19,7 +19,7 @@
 {% for article in entry.articles[:1] if article.url is web_address %}
 <link rel="via" href="{{ article.url }}"/>
 {% endfor %}
-<summary type="text">{{ entry.date | day }}: {{ entry.text }}{{ " (Written by a language model.)" if entry.written_by }}</summary>
+<summary type="text">{{ entry.date | day }}: {{ entry.text | isolated(entry.language) }}{{ " (Written by a language model.)" if entry.written_by }}</summary>
 </entry>
 {% endfor %}
 </feed>
