@@ -4,13 +4,13 @@ from unittest.mock import DEFAULT, patch
 
 import numpy as np
 
-from chronicle.core.text.tokens import lemmatizer, split_lead
+from chronicle.core.text.tokens import Lemmatizer, split_lead
 from chronicle.method.tahbm import Assignments, SharedCounts
 from chronicle.method.tahbm.sampler import Sampler
 
 
 def words_of(articles, settings):
-    lemmas_of = lemmatizer(settings.text)
+    lemmas_of = Lemmatizer(settings.text)
     return [lemmas_of(" ".join(split_lead(article)))[: settings.model.max_words] for article in articles]
 
 

@@ -5,7 +5,7 @@ from contextlib import suppress
 from functools import lru_cache
 from typing import Annotated, Literal
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
 from chronicle.core.periods import MONTHS, Calendar
 
@@ -33,6 +33,14 @@ PRESETS: dict[str, dict[str, dict[str, object]]] = {
 }
 
 
+def _known_language(code: str) -> str:
+    from babel import Locale
+
+    if code not in Locale("en").languages:
+        raise ValueError(f"{code!r} is not the code of a language, as 'de' is")
+    return code
+
+
 class Table(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", use_attribute_docstrings=True)
 
@@ -40,10 +48,10 @@ class Table(BaseModel):
 class TextSettings(Table):
     """How articles are split into words, and how copies are recognised."""
 
-    language: str = "en"
-    """The spaCy language whose tokenizer, stop words and lookup lemmas are used."""
+    language: str | None = None
+    """Read every article as this language, such as `de`. By default, each article's own is detected."""
     pipeline: str | None = None
-    """An installed spaCy pipeline to use instead, such as `en_core_web_sm`. Far slower."""
+    """An installed spaCy pipeline for the articles of its language, such as `en_core_web_sm`. Far slower."""
     duplicate_overlap: Annotated[float, Field(gt=0, le=1)] = 0.8
     """The share of three-word sequences that two articles have in common to count as one text."""
     duplicate_days: Days = 3
@@ -155,6 +163,8 @@ class ChronicleSettings(Table):
     One that looks misspelt fails the check `spelling`."""
     guidance: Annotated[str, Field(max_length=500)] | None = None
     """A sentence for the language model on what belongs, of up to 500 characters. It is published."""
+    language: Annotated[str, AfterValidator(_known_language)] | None = None
+    """The language that its lines are preferred in, such as `de`. By default, its reference's or query's."""
 
     @property
     def calendar(self) -> Calendar:

@@ -9,6 +9,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
+from functools import cached_property
 from itertools import chain
 from typing import Self
 
@@ -18,6 +19,7 @@ from numpy.typing import NDArray
 from chronicle.core.arrays import Floats
 from chronicle.core.method_settings import BurstSettings
 from chronicle.core.records import Period
+from chronicle.core.text.tokens import language_of
 
 UNSEEN_COUNT = 0.5
 """Added to every word's count in the window, so that a new word has a rate."""
@@ -41,8 +43,34 @@ class BurstDay:
     has_history: bool
 
     def passes(self, lead: Sequence[str]) -> bool:
-        """The paper's filter, on an article's title and first paragraph."""
-        return not self.has_history or not self.words.keys().isdisjoint(lead)
+        """The paper's filter, on an article's title and first paragraph.
+
+        A language in which nothing bursts on a day with bursts is too new or too thin to be filtered.
+        """
+        is_filtered = self.has_history and (not self.words or language_of(" ".join(lead)) in self._languages)
+        return not is_filtered or not self.words.keys().isdisjoint(lead)
+
+    @cached_property
+    def _languages(self) -> set[str]:
+        return set(map(language_of, self.words))
+
+
+def detect_by_language(
+    period: Period,
+    news: Mapping[date, Mapping[str, DayCounts]],
+    thresholds: Mapping[str, float],
+    settings: BurstSettings,
+) -> tuple[dict[date, BurstDay], dict[str, float]]:
+    """As `detect`, with each word's rate taken among the articles of its language."""
+    found, after = {day: BurstDay({}, has_history=False) for day in period}, dict[str, float]()
+    for language in sorted({code for day in period for code in news.get(day, ())}):
+        counts = {day: own[language] for day, own in news.items() if language in own}
+        before = {word: value for word, value in thresholds.items() if language_of(word) == language}
+        days, left = detect(period, counts, before, settings)
+        after |= left
+        for day, own in days.items():
+            found[day] = BurstDay(found[day].words | own.words, found[day].has_history or own.has_history)
+    return found, after
 
 
 def detect(

@@ -18,6 +18,7 @@ from chronicle.core.method_settings import LabelSettings
 from chronicle.core.periods import stretches
 from chronicle.core.records import Period, Reference
 from chronicle.core.text.bags import bag, inverse_frequency, unit_rows
+from chronicle.core.text.tokens import language_of
 
 POSITIVE, NEGATIVE, UNLABELLED = 1, 0, -1
 
@@ -85,14 +86,15 @@ def label(
     settings: LabelSettings,
 ) -> Labels:
     """Label the articles of the reference's period. `read` fetches some of them again, by key."""
-    uses, covered, articles, in_covered = Counter[str](), covered_stretches(reference), 0, 0
+    uses, covered, articles, in_covered = Counter[str](), covered_stretches(reference), Counter[str](), 0
     for month in months:
         uses.update(chain.from_iterable(set(each.lemmas.split()) for each in month))
-        articles += len(month)
+        articles.update(language_of(each.lemmas) for each in month)
         in_covered += int(_within(covered, np.array([each.day for each in month])).sum())
 
     def rarities(words: Collection[str]) -> NDArray[np.float32]:
-        return inverse_frequency(np.array([uses[word] for word in words], np.float32), articles)
+        totals = np.array([articles[language_of(word)] for word in words], np.float32)
+        return inverse_frequency(np.array([uses[word] for word in words], np.float32), totals)
 
     words = [sorted(set(lemmas)) for lemmas in example_lemmas]
     weights = [

@@ -68,13 +68,16 @@ STAGES = (
     Stage("ingest", "Poll the sources, and read new and changed files", "run:take_in", after=(), version=3),
     Stage(
         "analyse",
-        "Find each article's words and duplicates",
+        "Find each article's language, words and duplicates",
         "run:tokenise",
         label="Finding words and duplicates",
         after=("ingest",),
         unit="part",
-        version=2,  # The sampler keeps the words that it has, so a change to the lemmas raises `sample` too.
-        settings=lambda settings, of: (settings.text,),
+        version=3,
+        # Detection leaves English articles' words as they are, so it must not make the sampler start anew.
+        settings=lambda settings, of: (
+            settings.text.model_copy(update={"language": settings.text.language or "en"}),
+        ),
         task="tokenise",
     ),
     Stage(

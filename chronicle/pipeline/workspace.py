@@ -15,8 +15,9 @@ from chronicle.core.locations import SETTINGS_FILE, in_bucket, locate, write_who
 from chronicle.core.process import Memo
 from chronicle.core.records import Period, Reference
 from chronicle.core.settings import Endpoint, Settings, read_settings
+from chronicle.core.text.tokens import Lemmatizer
 from chronicle.inputs.references import files_by_name, queries, read_reference, sole_file
-from chronicle.store import runs
+from chronicle.store import census, runs
 from chronicle.store.objects import Objects
 from chronicle.store.opening import open_store
 from chronicle.store.search import SearchEngine, open_engine
@@ -146,6 +147,10 @@ class Workspace:
     def endpoint(self) -> Endpoint | None:
         """The language model's, if there is one."""
         return settings.endpoint(self.settings.subeditor, self._endpoint)
+
+    def lemmatizer(self, period: Period | None = None) -> Lemmatizer:
+        """For a user's words, to be found in the news of that period."""
+        return Lemmatizer(self.settings.text, lambda: census.languages(self.database, period))
 
     def search_engine(self) -> closing[SearchEngine]:
         if in_bucket(self.root) and not self.search_url:

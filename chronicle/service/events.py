@@ -15,7 +15,7 @@ from chronicle.core.method_settings import TextSettings
 from chronicle.core.records import Citation, SetAside
 from chronicle.core.settings import InputSettings
 from chronicle.core.text import one_line, paragraphs
-from chronicle.core.text.tokens import lemmatizer
+from chronicle.core.text.tokens import Lemmatizer
 from chronicle.inputs.formats import DATE_COLUMNS, Columns, Note, Record, UnusableRecordError
 from chronicle.inputs.formats.dates import FileDates, parse_day
 from chronicle.inputs.formats.files import read_lines, text_encoding
@@ -83,7 +83,7 @@ class Catalogue:
         )
         for warning in unpacked(reports["warnings"]):
             log.warning("Some lines of %s cannot be used: %s.", path, warning)
-        index = EventIndex(EventTexts.from_arrays(reports), vocabulary, lemmatizer(TextSettings()))
+        index = EventIndex(EventTexts.from_arrays(reports), vocabulary, Lemmatizer(TextSettings()))
         return cls(index, keep, announce)
 
     @classmethod
@@ -138,7 +138,7 @@ class Catalogue:
 
     @cached_property
     def recogniser(self) -> str | None:
-        return self.text.pipeline or installed_model(self.text.language)
+        return self.text.pipeline or installed_model(self.index.vocabulary.main_language)
 
     @cached_property
     def graph(self) -> EventGraph:
@@ -215,7 +215,7 @@ def _analyse(path: Path, announce: Announcer) -> dict[str, Arrays]:
     """The warning about unusable lines is kept too, to be repeated whenever the list is used."""
     reports, faults = read_events(path)
     announce(f"Indexing {len(reports):,} events, once for this file")
-    texts, tally, vectors = analyse(reports, lemmatizer(TextSettings()))
+    texts, tally, vectors = analyse(reports, Lemmatizer(TextSettings()))
     warnings = [f"{len(faults):,} left out, such as line {first.row}: {first.reason}" for first in faults[:1]]
     return {
         "reports": texts.to_arrays() | {"warnings": packed(warnings)},

@@ -11,7 +11,8 @@ from chronicle.core.periods import block_of, by_block, stretches
 from chronicle.core.records import Article, Period
 from chronicle.core.text import counted
 from chronicle.core.text.bags import find_originals
-from chronicle.core.text.tokens import lemmatizer, split_lead
+from chronicle.core.text.languages import with_languages
+from chronicle.core.text.tokens import Lemmatizer, split_lead
 from chronicle.inputs.news import id_of_link
 from chronicle.pipeline import edits, journal, run, runner, table
 from chronicle.pipeline.stages import closed_years, embed, rank, sample
@@ -173,9 +174,11 @@ def _alike(workspace: Workspace, own: Sequence[Article]) -> Iterator[tuple[Artic
             *near,
             *(each.article for each in articles.read(database, month) if each.article.date in days),
         ]
+        if not all(each.language for each in texts):
+            texts = with_languages(texts, settings.language)
         lemmas = [
             known.get(article_key(each))
-            or [w for part in split_lead(each) for w in lemmatizer(settings)(part)]
+            or [w for part in split_lead(each) for w in Lemmatizer(settings)(part, each.language)]
             for each in texts
         ]
         titles, roots = [each.title for each in texts], list[int]()

@@ -5,11 +5,10 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from datetime import date, datetime
-from functools import cache
 from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from pydantic import TypeAdapter
 
@@ -19,6 +18,7 @@ from chronicle.core.links import web_address
 from chronicle.core.locations import SETTINGS_FILE
 from chronicle.core.records import Article, Citation, Facts, Period, Reference, SetAside
 from chronicle.core.settings import Settings, read_settings
+from chronicle.core.text.languages import sure_language, with_languages
 from chronicle.core.text.sentences import OPENING_CHARACTERS, opening
 from chronicle.inputs import news, references
 from chronicle.inputs.formats import Note as Note
@@ -45,8 +45,6 @@ from chronicle.pipeline.stages.delivery import as_twin
 from chronicle.pipeline.workspace import Workspace
 from chronicle.store import articles
 from chronicle.store.deliveries import Polled
-
-SURE_OF_LANGUAGE = 0.9
 
 LONGEST_ENTRY = 1000
 RECORDS_JUDGED = 20
@@ -156,33 +154,28 @@ def with_readings(
 
 
 def read_alone(articles: Sequence[Article], settings: Settings) -> Iterator[Alone]:
-    for article, heard in zip(
-        articles, hear([[each] for each in articles], settings, network()), strict=True
-    ):
-        known, sentences = facts(heard), opening(article, settings.text.language, SENTENCES)
-        language, probability = _identifier().classify(" ".join(each.text for each in heard))
+    articles = with_languages(articles, settings.text.language)
+    for article, heard in zip(articles, hear([[each] for each in articles], network()), strict=True):
+        known, sentences = facts(heard), opening(article, article.language, SENTENCES)
+        is_sure = article.language in (
+            settings.text.language,
+            sure_language(f"{article.title} {article.text}"),
+        )
         day = known.day.value if known.day else article.date
-        yield Alone(language if probability >= SURE_OF_LANGUAGE else None, tuple(sentences), day, known)
+        yield Alone(article.language if is_sure else None, tuple(sentences), day, known)
 
 
-def hear(stories: Sequence[Sequence[Article]], settings: Settings, reader: Reader) -> list[list[Witness]]:
+def hear(stories: Sequence[Sequence[Article]], reader: Reader) -> list[list[Witness]]:
     """For each story, what the reader finds in its articles' headlines and opening sentences."""
 
     def lines(article: Article) -> list[str]:
-        own = [headline(article.title), *opening(article, settings.text.language, SENTENCES)]
+        own = [headline(article.title), *opening(article, article.language, SENTENCES)]
         # A text without a full stop is a headline by another name.
         return list(filter(None, own)) or [headline(article.text[:OPENING_CHARACTERS])]
 
     return witnesses(
         [[Said(each, line) for each in story for line in lines(each)] for story in stories], reader
     )
-
-
-@cache
-def _identifier() -> Any:
-    from py3langid.langid import MODEL_FILE, LanguageIdentifier
-
-    return LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)
 
 
 def _is_an_article(record: Record) -> bool:

@@ -1,4 +1,4 @@
-"""Articles as they were read, and their lemmas."""
+"""Articles as they were read, and their languages and lemmas."""
 
 import re
 from collections.abc import Collection, Iterator, Sequence
@@ -24,6 +24,13 @@ _LEADS = select(
     analyses.c.lead,
     analyses.c.duplicate_of,
 ).join(articles, articles.c.digest == analyses.c.digest)
+LANGUAGE = func.coalesce(
+    select(analyses.c.language)
+    .where(*(analyses.c[name] == articles.c[name] for name in ("day", "key", "digest")))
+    .scalar_subquery(),
+    "",
+)
+"""An article's, or "" until it is analysed."""
 
 
 class Stored(NamedTuple):
@@ -40,6 +47,7 @@ class Analysis(NamedTuple):
     """The lemmas of the title and first paragraph, separated by spaces."""
     rest: str
     duplicate_of: int | None
+    language: str
 
     @property
     def lemmas(self) -> list[str]:
@@ -133,7 +141,7 @@ def dated_by_a_guess(database: Database, period: Period) -> set[int]:
 
 def read_citations(database: Database, period: Period, keys: Collection[int]) -> dict[int, Citation]:
     c = articles.c
-    query = select(c.key, c.id, c.title, c.day, c.source, c.url)
+    query = select(c.key, c.id, c.title, c.day, c.source, c.url, LANGUAGE)
     rows = database.rows(query.where(c.day.between(period.first, period.last), ~c.superseded))
     return {key: Citation(*fields) for key, *fields in rows if key in keys}
 
@@ -180,6 +188,9 @@ def replace_analyses(connection: Connection, days: Collection[date], rows: Seque
 
 def _select(database: Database, *conditions: ColumnElement[bool]) -> list[Stored]:
     c = articles.c
-    query = select(c.key, c.digest, c.id, c.day, c.title, c.text, c.source, c.url).where(*conditions)
-    rows = database.rows(query.order_by(c.day, c.key))
-    return [Stored(key, digest, Article(*fields)) for key, digest, *fields in rows]
+    query = select(c.key, c.digest, LANGUAGE, c.id, c.day, c.title, c.text, c.source, c.url)
+    rows = database.rows(query.where(*conditions).order_by(c.day, c.key))
+    return [
+        Stored(key, digest, Article(name, day, title, text, source, url, language=language))
+        for key, digest, language, name, day, title, text, source, url in rows
+    ]

@@ -196,6 +196,14 @@ def analysed(database: Database, period: Period) -> dict[date, int]:
     return dict(database.rows(query.group_by(analyses.c.day).order_by(analyses.c.day)))
 
 
+def languages(database: Database, period: Period | None = None) -> dict[str, int]:
+    """How many of the analysed articles each has, the commonest first."""
+    c, count = analyses.c, func.count()
+    query = select(c.language, count).where(c.language != "")
+    query = query.where(c.day.between(period.first, period.last)) if period else query
+    return dict(database.rows(query.group_by(c.language).order_by(count.desc(), c.language)))
+
+
 def _current_in(period: Period) -> ColumnElement[bool]:
     return articles.c.day.between(period.first, period.last) & ~articles.c.superseded
 

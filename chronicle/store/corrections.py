@@ -21,7 +21,7 @@ from sqlalchemy import (
 from chronicle.core.fingerprints import article_key
 from chronicle.core.records import Article, Citation, Period, Quote
 from chronicle.store import progress, registry
-from chronicle.store.articles import TWIN, record_days
+from chronicle.store.articles import LANGUAGE, TWIN, record_days
 from chronicle.store.database import Database, in_parts, upsert
 from chronicle.store.tables import articles, moves, replacements
 
@@ -75,7 +75,7 @@ def former_keys(database: Database, keys: Collection[int]) -> set[int]:
 def read_moves(database: Database, keys: Collection[int]) -> dict[int, Citation]:
     """Those of `keys` that have moved, each with its article as it is now."""
     c = articles.c
-    query = select(moves.c.key, c.id, c.title, c.day, c.source, c.url).join(
+    query = select(moves.c.key, c.id, c.title, c.day, c.source, c.url, LANGUAGE).join(
         articles, c.key == moves.c.successor
     )
     return {

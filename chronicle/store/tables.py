@@ -139,6 +139,7 @@ analyses = Table(
     Column("digest", BigInteger, nullable=False),
     *_texts("lead", "rest"),
     Column("duplicate_of", BigInteger),
+    Column("language", Text, nullable=False, server_default=""),
     sqlite_with_rowid=False,
 )
 

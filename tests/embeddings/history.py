@@ -7,7 +7,7 @@ from functools import cache
 from itertools import product
 
 from chronicle.core.method_settings import TextSettings
-from chronicle.core.text.tokens import lemmatizer
+from chronicle.core.text.tokens import Lemmatizer
 from chronicle.method.embeddings.index import EventIndex, EventText, analyse
 from chronicle.method.stories.vocabulary import Vocabulary
 
@@ -66,7 +66,7 @@ EVENTS = [
 
 
 def index_of(reports):
-    lemmas_of = lemmatizer(TextSettings())
+    lemmas_of = Lemmatizer(TextSettings())
     texts, tally, vectors = analyse(reports, lemmas_of)
     return EventIndex(texts, Vocabulary(tally, vectors), lemmas_of)
 

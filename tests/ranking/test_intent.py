@@ -6,7 +6,7 @@ import pytest
 
 from chronicle.core.records import Query
 from chronicle.core.settings import Settings
-from chronicle.core.text.tokens import lemmatizer
+from chronicle.core.text.tokens import Lemmatizer
 from chronicle.method.ranking.intent import Intent, alternatives
 from tests.telling.reports import report, vocabulary_of
 
@@ -19,7 +19,7 @@ NEWS = [
 
 @pytest.fixture(scope="module")
 def understood():
-    lemmas_of = lemmatizer(Settings().text)
+    lemmas_of = Lemmatizer(Settings().text)
     pool = SimpleNamespace(vocabulary=vocabulary_of([*map(report, NEWS)]), lemmas_of=lemmas_of, text=None)
     return lambda words, **more: Intent.of_query(Query(words, **more), pool)
 

@@ -29,7 +29,7 @@ from chronicle.core.text.dates import WEEKDAYS
 from chronicle.core.text.numbers import counts, numbers
 from chronicle.core.text.places import countries
 from chronicle.core.text.sentences import opening
-from chronicle.core.text.tokens import lemmatizer
+from chronicle.core.text.tokens import Lemmatizer
 from chronicle.fiction import world
 from chronicle.method.reader import SKIM_AXES, Pair, network
 from chronicle.method.reader.bundle import (
@@ -106,7 +106,7 @@ def labelled_lines(news):
     """The fiction is so regular that its words give its labels."""
     names = {name for place in (*world.places(), *world.real_places()) for name in place.values()}
     patterns = {"scene": rf"\b(?:{'|'.join(names)})\b", "day": "|".join(WEEKDAYS)}
-    lemmas_of = lemmatizer(Settings().text)
+    lemmas_of = Lemmatizer(Settings().text)
     told = {each for story in news.stories if story.topic == "disasters" for each in story.article_ids}
     for article in chance.choices(news.articles, [1 + 3 * (e.id in told) for e in news.articles], k=LINES):
         text = chance.choice(lines_of(article))

@@ -9,7 +9,7 @@ import pytest
 
 from chronicle.core.records import Query
 from chronicle.core.settings import Settings
-from chronicle.core.text.tokens import lemmatizer
+from chronicle.core.text.tokens import Lemmatizer
 from chronicle.method.ranking.belonging import Belonging
 from chronicle.method.ranking.intent import Intent
 from chronicle.method.reader.bundle import weights
@@ -30,7 +30,7 @@ FLOORS = {
 
 def belonging():
     """For the true lines and for the near misses: whether each is taken to be of its kind."""
-    reader, lemmas_of, found = network(), lemmatizer(Settings().text), {"right": [], "wrong": []}
+    reader, lemmas_of, found = network(), Lemmatizer(Settings().text), {"right": [], "wrong": []}
     pool = SimpleNamespace(
         vocabulary=vocabulary_of([*map(report, LINES)]), lemmas_of=lemmas_of, reader=reader, text=None
     )

@@ -4,7 +4,7 @@ import pytest
 
 from chronicle.core.method_settings import TextSettings
 from chronicle.core.records import Citation, Quote
-from chronicle.core.text.tokens import lemmatizer
+from chronicle.core.text.tokens import Lemmatizer
 from chronicle.method.reader.network import network
 from chronicle.method.subediting.grounding import Grounding
 
@@ -33,7 +33,7 @@ VOTE = ["Amara Okafor beats Petra Lindqvist with 54% of the vote to win a third 
 
 def fault(text, sources, language="en"):
     quotes = [Quote(DAY, each, Citation("a", each, DAY, "", "")) for each in sources]
-    lemmas_of = lemmatizer(TextSettings(language=language))
+    lemmas_of = Lemmatizer(TextSettings(language=language))
     return Grounding(lemmas_of, lambda lemma: lemma not in NAMES, network(), language == "en").fault(
         text, quotes
     )

@@ -4,7 +4,7 @@ import numpy as np
 
 from chronicle.core.records import Article
 from chronicle.core.settings import Settings
-from chronicle.core.text.tokens import lemmatizer
+from chronicle.core.text.tokens import Lemmatizer
 from chronicle.method.embeddings.words import WordVectors
 from chronicle.method.reader.bundle import weights
 from chronicle.method.stories.vocabulary import Tally, Vocabulary
@@ -17,7 +17,7 @@ DAY = date(2020, 3, 2)
 
 def report(title, text="", days=0, language="en"):
     article = Article(f"{title} {days}", DAY + timedelta(days), title, text)
-    return Report(article, read_lines(article, lemmatizer(Settings().text), language))
+    return Report(article, read_lines(article, Lemmatizer(Settings().text), language))
 
 
 def vocabulary_of(reports):

@@ -6,7 +6,7 @@ import spacy
 from chronicle.core.errors import WorkspaceError
 from chronicle.core.method_settings import TextSettings
 from chronicle.core.records import Article
-from chronicle.core.text.tokens import LEAD_WORDS, LONGEST_WORD, lemmatizer, split_lead
+from chronicle.core.text.tokens import LEAD_WORDS, LONGEST_WORD, Lemmatizer, split_lead
 
 ENGLISH = TextSettings(language="en", pipeline=None)
 
@@ -25,20 +25,22 @@ ENGLISH = TextSettings(language="en", pipeline=None)
     ],
 )
 def test_lemmas_are_the_lower_case_words_and_numbers_that_carry_meaning(text, lemmas):
-    assert lemmatizer(ENGLISH)(text) == lemmas
+    assert Lemmatizer(ENGLISH)(text) == lemmas
 
 
 def test_a_named_pipeline_gives_its_own_lemmas_each_as_one_word(tmp_path):
     nlp = spacy.blank("en")
     nlp.add_pipe("attribute_ruler").add([[{"LOWER": "nyc"}]], {"LEMMA": "New York"})
     nlp.to_disk(tmp_path)
-    assert lemmatizer(TextSettings(pipeline=str(tmp_path)))("The floods in NYC") == ["flood", "new_york"]
+    assert Lemmatizer(TextSettings(pipeline=str(tmp_path)))("The floods in NYC") == ["flood", "new_york"]
 
 
-@pytest.mark.parametrize("settings", [{"language": "nowhere"}, {"pipeline": "nowhere"}])
-def test_what_spacy_cannot_load_is_named(settings):
-    with pytest.raises(WorkspaceError, match="cannot load 'nowhere'"):
-        lemmatizer(TextSettings(**settings))
+@pytest.mark.parametrize(
+    ("setting", "message"), [("language", "'nowhere' is not the code"), ("pipeline", "cannot load 'nowhere'")]
+)
+def test_what_cannot_be_loaded_is_named(setting, message):
+    with pytest.raises(WorkspaceError, match=message):
+        Lemmatizer(TextSettings(**{setting: "nowhere"}))("Floods")
 
 
 def parts(title, text):
@@ -56,7 +58,9 @@ def test_a_text_without_paragraphs_is_cut_and_loses_no_word():
 
 
 def test_french_has_lemmas():
-    assert lemmatizer(TextSettings(language="fr"))("Des inondations meurtrières") == [
-        "inondation",
-        "meurtrier",
-    ]
+    lemmas_of = Lemmatizer(TextSettings(language="fr"))
+    assert (
+        lemmas_of("Des inondations côtières")
+        == lemmas_of("L'inondation côtière")
+        == ["inond@@fr", "côti@@fr"]
+    )

@@ -58,7 +58,7 @@ def bag(texts: Sequence[Sequence[str]]) -> tuple[sparse.csr_array, list[str]]:
     return presence(offsets, words, len(vocabulary)), vocabulary
 
 
-def inverse_frequency(frequency: NDArray[np.number], total: int) -> NDArray[np.float32]:
+def inverse_frequency(frequency: NDArray[np.number], total: int | NDArray[np.number]) -> NDArray[np.float32]:
     """Smoothed, so that a word seen once does not outweigh all the others in its text."""
     weights: NDArray[np.float32] = np.log((total + 10) / (frequency + 5.0)).astype(np.float32)
     return weights

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 from itertools import islice
 
+import regex
 from sentencex import segment
 
 from chronicle.core.records import Article
@@ -56,7 +57,10 @@ _FURNITURE = re.compile(
     r"|Continue reading|^The post .* appeared first on ",
     re.IGNORECASE,
 )
-_WHOLE = re.compile(r"(?<!\.\.)[.!?。！？।؟][\"'”’“»」)]?$")
+_WHOLE = re.compile(r"(?<!\.\.)[.!?。！？।॥؟۔։።။។][\"'”’“»«」』）)]?$")
+_WITHOUT_STOPS = ("th", "lo")
+# The library knows the abbreviations of few languages. In the others: "ok. 20 osób", "5 tys. więcej".
+_ABBREVIATION = regex.compile(r"\. (?=\p{Ll})|(?<=(?:^|[ .(])(?:\p{Ll}{1,3}|\p{Lu}\p{Ll}))\. (?=\d)")
 # What the library takes for the end of a sentence: some ranks, an hour before its day, and "Am 3. Mai".
 _GOES_ON = re.compile(r"(?:\b(?:Amb|Ch|Ft|Sr)\.|^\w+ \d\d?\.|\b[ap]\.m\.(?= (?:\w+day|[A-Z]{2,4})\b)) ")
 # GDELT writes "U . S . toll is 41 , 000".
@@ -130,15 +134,19 @@ def _without_heading(text: str) -> str:
 
 
 def _sentences(text: str, language: str) -> Iterator[str]:
+    language = language or "en"
     for paragraph in _without_heading(text).split("\n"):
         if not paragraph or _FURNITURE.search(paragraph):
             continue
         paragraph = _unpadded(_RUN_TOGETHER.sub(" ", _ASIDE.sub("", _DATELINE.sub("", paragraph))))
         inner, start, end = {each.end() for each in _GOES_ON.finditer(paragraph)}, 0, 0
+        if language != "en":
+            inner |= {each.end() for each in _ABBREVIATION.finditer(paragraph)}
         for piece in segment(language, paragraph):
             end += len(piece)
             if end not in inner:
-                if _WHOLE.search(sentence := paragraph[start:end].strip()):
+                sentence = paragraph[start:end].strip()
+                if _WHOLE.search(sentence) or (sentence and language in _WITHOUT_STOPS):
                     yield sentence
                 start = end
 

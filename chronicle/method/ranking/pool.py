@@ -15,7 +15,7 @@ from chronicle.core.errors import WorkspaceError
 from chronicle.core.method_settings import ChronicleSettings
 from chronicle.core.records import Article, Period
 from chronicle.core.text.bags import unit_rows, without_light_words
-from chronicle.core.text.tokens import LemmasOf, Text, split_lead
+from chronicle.core.text.tokens import Lemmatizer, Text, split_lead
 from chronicle.method.reader import Reader
 from chronicle.method.stories import Stories
 from chronicle.method.stories.vocabulary import Vocabulary, between_strangers
@@ -45,7 +45,7 @@ class Pool:
         self,
         stories: Stories,
         vocabulary: Vocabulary,
-        lemmas_of: LemmasOf,
+        lemmas_of: Lemmatizer,
         read: Fetcher,
         search: Searcher,
         reader: Reader,
@@ -59,7 +59,7 @@ class Pool:
         self.table, self.members, self.sources = stories.table, stories.members, stories.sources
         is_copy = self.members["key"] != self.members["original"]
         self.reports, self.copies = self.members[~is_copy], self.members[is_copy]
-        self.days = self.table["day"]
+        self.days, self.languages = self.table["day"], stories.languages
         self.words = vocabulary.adopted(stories.words, stories.lemmas)
         self.lead_words = vocabulary.adopted(stories.lead_words, stories.lemmas)
         self.all_words = self.words + self.lead_words
@@ -71,8 +71,8 @@ class Pool:
     def __len__(self) -> int:
         return len(self.table)
 
-    def text(self, written: str) -> Text:
-        return Text(written, self.lemmas_of(written))
+    def text(self, written: str, language: str | None = None) -> Text:
+        return Text(written, self.lemmas_of(written, language))
 
     def read(self, keys: Collection[int]) -> dict[int, Report]:
         """Chronicles ask for much the same articles, so they are kept."""
@@ -123,9 +123,10 @@ class FilteredPool:
         """Beside an entry. The article may be older than the pool."""
 
         def spaced(text: str) -> str:
-            return f" {' '.join(self.pool.lemmas_of(text))} "
+            return f" {' '.join(self.pool.lemmas_of(text, article.language))} "
 
-        is_excluded = any(spaced(term) in spaced(split_lead(article)[0]) for term in self.rules.exclude)
+        phrases = (each for each in map(spaced, self.rules.exclude) if each.strip())
+        is_excluded = any(each in spaced(split_lead(article)[0]) for each in phrases)
         return not is_excluded and self.rules.admits(article.source, article.url)
 
     @property
@@ -138,13 +139,14 @@ def under_rules(pool: Pool, rules: ChronicleSettings, barred: Set[int]) -> Filte
     """`barred` are the keys of the articles whose source the rules do not admit."""
 
     def mention(terms: Sequence[str]) -> Flags:
-        phrases = [" ".join(pool.lemmas_of(term)) for term in terms]
-        if "" in phrases:
+        if empty := [term for term in terms if not pool.lemmas_of.in_each_language(term)]:
             raise WorkspaceError(
-                f"The term {terms[phrases.index('')]!r} in chronicle.toml has only stop words, "
+                f"The term {empty[0]!r} in chronicle.toml has only stop words, "
                 "which are not indexed. Spell it another way."
             )
-        return np.isin(pool.reports["key"], np.array(list(pool.search(phrases)), np.int64))
+        return np.isin(
+            pool.reports["key"], np.array(list(pool.search(pool.lemmas_of.phrases(terms))), np.int64)
+        )
 
     allowed = ~np.isin(pool.reports["key"], np.array(list(barred), np.int64))
     if rules.require:

@@ -12,7 +12,7 @@ from scipy.special import expit, log_expit
 from chronicle.core.arrays import Bags, Floats
 from chronicle.core.records import Example, Period, Query
 from chronicle.core.settings import Settings
-from chronicle.core.text.tokens import Text, lemmatizer
+from chronicle.core.text.tokens import Lemmatizer, Text
 from chronicle.method.embeddings.words import Matrix, unit
 from chronicle.method.fitted import Linear, Weights
 from chronicle.method.labels import Labels
@@ -57,7 +57,7 @@ class Lessons:
     def train(
         cls, examples: Sequence[Example], labels: Labels, pools: Sequence[FilteredPool], settings: Settings
     ) -> Self:
-        lemmas_of, keys = lemmatizer(settings.text), labels.best_keys(REPORTS)
+        lemmas_of, keys = Lemmatizer(settings.text), labels.best_keys(REPORTS)
         return cls(
             tuple(examples),
             tuple(Text(each.text, lemmas_of(each.text)) for each in examples),

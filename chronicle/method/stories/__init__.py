@@ -15,6 +15,8 @@ from scipy import sparse
 
 from chronicle.core.arrays import Bags, Flags, Indices, Table, packed, unpacked
 from chronicle.core.records import Period
+from chronicle.core.text.languages import ENGLISH
+from chronicle.core.text.tokens import language_of
 from chronicle.method.reader import SKIM_AXES
 
 RUN_UP_DAYS, AFTERMATH_DAYS = 3, 45
@@ -146,6 +148,13 @@ class Stories:
     def sizes(self) -> Indices:
         """The number of each story's articles, copies included."""
         return np.bincount(self.members["story"], minlength=len(self))
+
+    @property
+    def languages(self) -> NDArray[np.str_]:
+        """Each story has one, since no two languages share a lemma."""
+        codes, bags = np.array([*map(language_of, self.lemmas), ENGLISH]), self.lead_words
+        columns = np.where(np.diff(bags.indptr), np.append(bags.indices, -1)[bags.indptr[:-1]], -1)
+        return np.asarray(codes[columns])
 
     def to_arrays(self) -> dict[str, NDArray[Any]]:
         arrays = {"table": self.table, "members": self.members}

@@ -8,6 +8,8 @@ from scipy import sparse
 
 from chronicle.core.arrays import Bags, Floats, Indices, Table, positions
 from chronicle.core.text.bags import bag
+from chronicle.core.text.languages import ENGLISH
+from chronicle.core.text.tokens import language_of
 from chronicle.method.stories import ATTENTION
 from chronicle.method.stories.vocabulary import Vocabulary, between_strangers
 
@@ -43,6 +45,7 @@ class News:
 
         self.reports, self.copies, self.sources = reports, copies, sources
         self.titles, self.lengths = titles, lengths
+        self.languages = np.array([language_of(each[0]) if each else ENGLISH for each in leads])
         self.days, self.bursts, self.vocabulary = reports["day"], bursts, vocabulary
         self.lead_words, self.lemmas = bag(leads)
         self.words = vocabulary.bags(leads)
@@ -137,23 +140,26 @@ class _Surges:
         used = np.unique(news.words.indices)
         words, vocabulary = news.words[:, used], news.vocabulary
         self.uses, self.is_name = words.tocoo(), vocabulary.is_name[used]
-        self.rates = vocabulary.uses[used] / max(vocabulary.articles, 1)
+        self.rates = vocabulary.rates[used]
         days = news.days - news.days[0]
         by_day = sparse.csr_array((np.ones(len(days), np.float32), (days + 1, np.arange(len(days)))))
         self.counts = (by_day @ words).toarray().cumsum(axis=0)
-        self.totals = by_day.sum(axis=1).cumsum()
+        is_in = news.languages[:, None] == np.unique(news.languages)
+        self.totals = (by_day @ is_in.astype(np.float32)).cumsum(axis=0)
+        """Days by languages: a word surges among the reports of its own."""
+        self.languages = is_in.argmax(axis=1)[self.uses.row]
         self.days = days[self.uses.row]
 
     def _window(self, first: int, last: int) -> tuple[Floats, Floats]:
         lo, hi = (np.clip(self.days + shift, 0, len(self.totals) - 1) for shift in (first, last + 1))
-        words = self.uses.col
-        return self.counts[hi, words] - self.counts[lo, words], self.totals[hi] - self.totals[lo]
+        words, own = self.uses.col, self.languages
+        return self.counts[hi, words] - self.counts[lo, words], self.totals[hi, own] - self.totals[lo, own]
 
     def _surprise(self, days: tuple[int, int], before: tuple[int, int]) -> Floats:
         """The Poisson log-likelihood ratio of the other reports' uses."""
         (count, total), (usual, usual_total) = self._window(*days), self._window(*before)
         # Three days at the overall rate steady a short or empty window.
-        weight = 3 * self.totals[-1] / len(self.totals)
+        weight = 3 * self.totals[-1, self.languages] / len(self.totals)
         expected = total * (usual + weight * self.rates[self.uses.col] + 0.5) / (usual_total + weight)
         ratio = np.maximum((count - 1) / expected, 1)
         return np.asarray(np.maximum(expected * (ratio * np.log(ratio) - ratio + 1), 0))

@@ -14,9 +14,24 @@ from chronicle.core.codecs import stored
 from chronicle.core.fingerprints import hash_text
 from chronicle.core.records import Period
 from chronicle.core.text.bags import encode, presence
+from chronicle.core.text.languages import ENGLISH
+from chronicle.core.text.tokens import language_of
 
 NO_EVENT = -1
 _PER_WORD = ("words", "is_event_word")
+_WORD_BITS = 47
+
+
+def word_number(lemma: str) -> int:
+    """Its hash. Outside English that is negative, and lies just above the number of its language."""
+    if (language := language_of(lemma)) == ENGLISH:
+        return hash_text(lemma)
+    return (-int(language, 36) << _WORD_BITS) + 1 + hash_text(lemma) % ((1 << _WORD_BITS) - 1)
+
+
+def language_numbers(words: NDArray[np.int64]) -> NDArray[np.int64]:
+    """0 for English."""
+    return np.minimum(words, 0) >> _WORD_BITS << _WORD_BITS
 
 
 @stored("keys digests days lengths relevant topics events words is_event_word")
@@ -45,7 +60,7 @@ class Assignments:
         cls, keys: Sequence[int], digests: Sequence[int], days: Sequence[int], texts: Sequence[Sequence[str]]
     ) -> Self:
         offsets, numbers, vocabulary = encode(texts)
-        words = np.array([hash_text(word) for word in vocabulary], np.int64)[numbers]
+        words = np.array([word_number(word) for word in vocabulary], np.int64)[numbers]
         lengths = np.diff(offsets).astype(np.int32)
         return cls(
             keys=np.array(keys, np.int64),
@@ -72,6 +87,12 @@ class Assignments:
     def offsets(self) -> NDArray[np.int64]:
         return np.concatenate([[0], np.cumsum(self.lengths, dtype=np.int64)])
 
+    @property
+    def contents(self) -> NDArray[np.int64]:
+        """A hash of each article's version and words. It has other words once its language is another."""
+        sums = np.append(0, np.cumsum(self.words))
+        return np.asarray(self.digests + np.diff(sums[self.offsets]))
+
     def is_within(self, period: Period) -> NDArray[np.bool_]:
         return (period.first.toordinal() <= self.days) & (self.days <= period.last.toordinal())
 
@@ -95,7 +116,7 @@ class SharedCounts:
 
     words: NDArray[np.int64]
     article_frequency: NDArray[np.int64]
-    """How many articles have each word."""
+    """How many articles have each word. The number of a language but English counts as a word of its own."""
     cells: NDArray[np.int64]
     """Ascending. Each is a word's place times the number of topics, plus a topic. Most words have few."""
     cell_counts: NDArray[np.int32]
@@ -107,12 +128,15 @@ class SharedCounts:
     @classmethod
     def of(cls, articles: Assignments, topics: int) -> Self:
         """The counts of some whole days. Unsampled articles add only their words' frequency."""
-        words, numbers = np.unique(articles.words, return_inverse=True)
+        languages = language_numbers(articles.words[articles.offsets[:-1][articles.lengths > 0]])
+        words, numbers = np.unique(np.append(articles.words, languages[languages < 0]), return_inverse=True)
+        numbers, of_languages = np.split(numbers, [len(articles.words)])
         sampled = articles.events != NO_EVENT
         counted = np.repeat(sampled, articles.lengths) & (articles.is_event_word == 0)
         cells = (numbers * topics + np.repeat(articles.topics, articles.lengths))[counted]
         pairs = (articles.relevant.astype(int) * topics + articles.topics)[sampled]
-        frequency = np.bincount(presence(articles.offsets, numbers, len(words)).indices, minlength=len(words))
+        present = presence(articles.offsets, numbers, len(words)).indices
+        frequency = np.bincount(np.append(present, of_languages), minlength=len(words))
         cells, counts = np.unique(cells, return_counts=True)
         return cls(
             words,
@@ -126,6 +150,18 @@ class SharedCounts:
     @property
     def topics(self) -> int:
         return int(self.relevance_topic_counts.shape[1])
+
+    def of_languages(self, rows: NDArray[np.intp], total: int) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+        """For some words: how many of `total` articles their language has, and how many uses of words."""
+        languages = language_numbers(self.words)
+        is_language, places = self.words == languages, np.unique(languages, return_inverse=True)[1]
+        articles, uses = (
+            np.bincount(places, self.article_frequency * each).astype(np.int64)
+            for each in (is_language, ~is_language)
+        )
+        return np.where(languages[rows] < 0, articles[places[rows]], total - articles.sum()), uses[
+            places[rows]
+        ]
 
     def word_counts(self, rows: NDArray[np.intp]) -> NDArray[np.int32]:
         """Some of its words, by topics."""

@@ -148,22 +148,22 @@ class Sampler:
         vocabulary, words = np.unique(articles.words, return_inverse=True)
         rows = np.searchsorted(counts.words, vocabulary)
         self.frequency = counts.article_frequency[rows].astype(np.float64)
+        self.new = articles.events == NO_EVENT
+        totals, uses = counts.of_languages(rows, int(counts.relevance_topic_counts.sum() + self.new.sum()))
         # The nominal vocabulary stands in for words not yet seen, or a first day would have no rare ones.
-        shares = self.frequency / (counts.article_frequency.sum() + settings.vocabulary)
-        self.priors = make_priors(settings, shares, int(counts.days))
+        self.shares = self.frequency / (uses + settings.vocabulary)
+        self.priors = make_priors(settings, self.shares, int(counts.days))
         self.corpus = Corpus(articles.offsets, words.astype(np.int32), articles.days)
         self.topics = Topics(
             counts.relevance_topic_counts.copy(), counts.word_counts(rows), counts.word_totals
         )
-        self.new = articles.events == NO_EVENT
         slots = np.full(len(articles), NO_EVENT, np.int32)
         slots[~self.new] = np.unique(articles.events[~self.new], return_inverse=True)[1]
         self.latent = Latent(
             articles.relevant.copy(), articles.topics.copy(), slots, articles.is_event_word.copy()
         )
-        total = int(counts.relevance_topic_counts.sum() + self.new.sum())
         self.vectors = unit_rows(
-            presence(articles.offsets, words, len(vocabulary)), inverse_frequency(self.frequency, total)
+            presence(articles.offsets, words, len(vocabulary)), inverse_frequency(self.frequency, totals)
         )
         nearest = nearest_articles(self.corpus, self.vectors, self.free, settings.max_span_days)
         self.nearest, self._around_new = nearest[:, : 1 + NEIGHBOURS].copy(), nearest[self.new[self.free]]
@@ -196,7 +196,7 @@ class Sampler:
         for _ in range(WARM_UP_ROUNDS):
             moves.move_topics(slots, corpus, latent, self.topics, self.priors, self.random)
         lengths = self.articles.lengths
-        handed = np.repeat(self.new, lengths) & (start_switches(corpus, latent.events, self.frequency) == 1)
+        handed = np.repeat(self.new, lengths) & (start_switches(corpus, latent.events, self.shares) == 1)
         topics = np.repeat(latent.topics, lengths)[handed]
         np.subtract.at(self.topics.word_counts, (corpus.words[handed], topics), 1)
         np.subtract.at(self.topics.word_totals, topics, 1)

@@ -1,4 +1,4 @@
-"""Turn each day's articles into lemmas, and find the duplicates among them."""
+"""Find the language and the lemmas of each day's articles, and find the duplicates among them."""
 
 from collections.abc import Iterable, Mapping
 from datetime import date
@@ -8,7 +8,8 @@ from chronicle.core.fingerprints import fingerprint
 from chronicle.core.periods import block_name, by_block
 from chronicle.core.records import Period
 from chronicle.core.text.bags import find_originals
-from chronicle.core.text.tokens import lemmatizer, split_lead
+from chronicle.core.text.languages import with_languages
+from chronicle.core.text.tokens import Lemmatizer, split_lead
 from chronicle.pipeline import runner
 from chronicle.pipeline.runner import Output, stage_settings
 from chronicle.pipeline.scope import ALWAYS, Scope, contents_of, scope
@@ -42,9 +43,11 @@ def pending(workspace: Workspace, days: Scope, only: Period = ALWAYS) -> dict[da
 def _inputs(workspace: Workspace, days: Scope, only: Period) -> dict[date, list[object]]:
     ingested = progress.days_done(workspace.database, articles.STAGE)
     contents = {day: content for day, content in ingested.items() if day in days}
-    back = workspace.settings.text.duplicate_days
+    back, language = workspace.settings.text.duplicate_days, workspace.settings.text.language
     return {
-        day: [contents_of(Period(day, day).widened(back, 0), contents)] for day in contents if day in only
+        day: [contents_of(Period(day, day).widened(back, 0), contents), language]
+        for day in contents
+        if day in only
     }
 
 
@@ -52,12 +55,20 @@ def _analyse_block(workspace: Workspace, days: Scope, todo: Mapping[date, str]) 
     settings = workspace.settings.text
     window = Period(min(todo), max(todo)).widened(settings.duplicate_days, 0)
     stored = [each for each in articles.read(workspace.database, window) if each.article.date in days]
-    lemmas_of = lemmatizer(settings)
+    news, lemmas_of = (
+        with_languages([each.article for each in stored], settings.language),
+        Lemmatizer(settings),
+    )
     analysed = articles.read_analyses(workspace.database, window)
     settled = {
-        each.digest: [each.lead.split(), each.rest.split()] for each in analysed if each.day not in todo
+        (each.digest, each.language): [each.lead.split(), each.rest.split()]
+        for each in analysed
+        if each.day not in todo
     }
-    parts = [settled.get(digest) or [lemmas_of(part) for part in split_lead(a)] for _, digest, a in stored]
+    parts = [
+        settled.get((each.digest, a.language)) or [*map(lemmas_of.of(a.language), split_lead(a))]
+        for each, a in zip(stored, news, strict=True)
+    ]
     originals = find_originals(
         [each.article.title for each in stored],
         [lead + rest for lead, rest in parts],
@@ -66,8 +77,16 @@ def _analyse_block(workspace: Workspace, days: Scope, todo: Mapping[date, str]) 
         settings.duplicate_days,
     )
     rows = [
-        Analysis(a.date, key, digest, " ".join(lead), " ".join(rest), None if at is None else stored[at].key)
-        for (key, digest, a), (lead, rest), at in zip(stored, parts, originals, strict=True)
+        Analysis(
+            a.date,
+            key,
+            digest,
+            " ".join(lead),
+            " ".join(rest),
+            None if at is None else stored[at].key,
+            a.language,
+        )
+        for (key, digest, _), a, (lead, rest), at in zip(stored, news, parts, originals, strict=True)
         if a.date in todo
     ]
 
@@ -81,5 +100,5 @@ def _analyse_block(workspace: Workspace, days: Scope, todo: Mapping[date, str]) 
 def _results(days: Iterable[date], rows: Iterable[Analysis]) -> dict[date, str]:
     found: dict[date, list[tuple[object, ...]]] = {day: [] for day in days}
     for row in rows:
-        found.get(row.day, []).append(row[1:])
+        found.get(row.day, []).append(row[1:-1])  # Its lemmas show its language.
     return {day: fingerprint(day, each) for day, each in found.items()}

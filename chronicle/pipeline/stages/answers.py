@@ -79,7 +79,7 @@ def match(
 
 def grounding(workspace: Workspace, pool: Pool) -> Grounding | None:
     """None unless the model's own lines are wanted."""
-    is_english = workspace.settings.text.language == "en"
+    is_english = workspace.settings.text.language in (None, "en")
     return (
         Grounding(pool.lemmas_of, pool.vocabulary.is_common, pool.reader, is_english)
         if workspace.settings.subeditor.mode == "write"

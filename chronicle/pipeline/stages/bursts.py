@@ -7,10 +7,12 @@ more than running the automata again over the days of one block.
 from collections.abc import Collection, Container, Iterable, Sequence
 from datetime import date, timedelta
 from functools import partial
+from itertools import chain
 
 from chronicle.core.periods import block_of, by_block
 from chronicle.core.records import Period
-from chronicle.method.bursts import BurstDay, DayCounts, detect
+from chronicle.core.text.languages import ENGLISH
+from chronicle.method.bursts import BurstDay, DayCounts, detect_by_language
 from chronicle.pipeline import runner
 from chronicle.pipeline.runner import Output
 from chronicle.pipeline.scope import analysed_days, contents_of
@@ -46,7 +48,7 @@ class _Work:
         self.states = {
             day: state for day, state in bursts.states(self.database).items() if day in self.contents
         }
-        self.counts: dict[date, DayCounts] = {}
+        self.counts: dict[date, dict[str, DayCounts]] = {}
 
     def window(self, day: date) -> Period:
         """The days that it takes to work out a block as far as `day`."""
@@ -70,7 +72,9 @@ class _Work:
         self.count([day for day in self.window(last) if day in self.contents])
         eve = whole.first - ONE_DAY
         thresholds = bursts.read_thresholds(self.database, eve) if eve in self.states else {}
-        detected, thresholds = detect(Period(whole.first, last), self.counts, thresholds, self.settings)
+        detected, thresholds = detect_by_language(
+            Period(whole.first, last), self.counts, thresholds, self.settings
+        )
         rows = [self.row(day, detected[day]) for day in stale]
 
         def write(connection: Connection) -> None:
@@ -86,14 +90,21 @@ class _Work:
         if new := [day for day in days if day not in self.counts]:
             # Wrong guesses gather on a few days, such as that of a crawl, and would make a burst there.
             guessed = articles.dated_by_a_guess(self.database, Period(new[0], new[-1]))
-            self.counts |= {day: DayCounts.of(self.read_leads(day, guessed)) for day in new}
+            self.counts |= {
+                day: {code: DayCounts.of(leads) for code, leads in self.read_leads(day, guessed).items()}
+                for day in new
+            }
 
     def row(self, day: date, found: BurstDay) -> bursts.BurstRow:
-        leads = self.read_leads(day) if self.settings.filter else []
+        leads = chain(*self.read_leads(day).values()) if self.settings.filter else []
         return bursts.BurstRow(
             day, found.words, found.has_history, sum(not found.passes(each) for each in leads)
         )
 
-    def read_leads(self, day: date, left_out: Container[int] = ()) -> list[list[str]]:
-        analyses = articles.read_analyses(self.database, Period(day, day))
-        return [each.lead.split() for each in analyses if each.is_original and each.digest not in left_out]
+    def read_leads(self, day: date, left_out: Container[int] = ()) -> dict[str, list[list[str]]]:
+        """By language."""
+        leads: dict[str, list[list[str]]] = {}
+        for each in articles.read_analyses(self.database, Period(day, day)):
+            if each.is_original and each.digest not in left_out:
+                leads.setdefault(each.language or ENGLISH, []).append(each.lead.split())
+        return leads

@@ -17,7 +17,6 @@ from chronicle.core.fingerprints import article_key
 from chronicle.core.method_settings import ChronicleSettings
 from chronicle.core.records import Facts, Period
 from chronicle.core.text import counted
-from chronicle.core.text.tokens import lemmatizer
 from chronicle.method.editing.drafts import Draft, Item
 from chronicle.method.editing.removal import citations
 from chronicle.method.ranking import Candidate
@@ -84,10 +83,8 @@ def _obeys(workspace: Workspace, draft: Draft, rules: ChronicleSettings) -> bool
         return False
     if not rules.require and not rules.exclude:
         return True
-    lemmas_of, quoted = lemmatizer(workspace.settings.text), {item.quoted for item in draft.items}
-    required, excluded = (
-        [" ".join(lemmas_of(term)) for term in own] for own in (rules.require, rules.exclude)
-    )
+    lemmas_of, quoted = workspace.lemmatizer(draft.frame.period), {item.quoted for item in draft.items}
+    required, excluded = map(lemmas_of.phrases, (rules.require, rules.exclude))
 
     def has(lead: str, phrases: Iterable[str]) -> bool:
         return any(f" {each} " in f" {lead} " for each in phrases)

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from chronicle.core.fingerprints import ID_BITS, format_id
 from chronicle.core.periods import block_named
 from chronicle.core.records import Article, Citation
-from chronicle.core.text.tokens import LEAD_WORDS, lemmatizer
+from chronicle.core.text.tokens import Lemmatizer, first_paragraph
 from chronicle.method.embeddings.index import VERSION, EventIndex, EventText, EventTexts
 from chronicle.method.embeddings.words import WordVectors
 from chronicle.method.stories.vocabulary import Vocabulary
@@ -65,7 +65,9 @@ def read_index(workspace: Workspace, files: IndexFiles) -> EventIndex:
         reports = EventTexts.join([EventTexts.from_arrays(objects.arrays(file)) for file in files.reports])
         vectors = WordVectors.from_arrays(objects.arrays(files.vectors))
         vocabulary = Vocabulary(read_tally(objects, files.tallies), vectors)
-        return EventIndex(reports, vocabulary, lemmatizer(workspace.settings.text))
+        return EventIndex(
+            reports, vocabulary, Lemmatizer(workspace.settings.text, lambda: vocabulary.articles_by_language)
+        )
 
     return workspace.memo.get(STAGE, files, read)
 
@@ -136,5 +138,4 @@ def _reports(workspace: Workspace, month: str, block: str) -> EventTexts:
 
 def _opening(article: Article) -> str:
     """The title and the first paragraph, each on its line."""
-    lead = article.text.partition("\n")[0].split(" ", LEAD_WORDS)[:LEAD_WORDS]
-    return f"{article.title}\n{' '.join(lead)}".strip()
+    return f"{article.title}\n{first_paragraph(article.text)[0]}".strip()

@@ -6,7 +6,6 @@ from functools import partial
 from chronicle.core.errors import WorkspaceError
 from chronicle.core.periods import by_block
 from chronicle.core.records import Period, Reference
-from chronicle.core.text.tokens import lemmatizer
 from chronicle.method import labels
 from chronicle.method.labels import Labels, Opening
 from chronicle.pipeline import runner
@@ -75,7 +74,7 @@ def _search(workspace: Workspace, reference: Reference) -> Labels:
             Opening(a.key, a.day.toordinal(), a.lead) for a in analyses if a.is_original and a.day in days
         ]
 
-    lemmas_of = lemmatizer(workspace.settings.text)
+    lemmas_of = workspace.lemmatizer(period)
     with workspace.search_engine() as engine:
         return labels.label(
             reference,

@@ -9,7 +9,7 @@ import numpy as np
 from chronicle.core.errors import WorkspaceError
 from chronicle.core.records import Citation, Period
 from chronicle.core.text.bags import inverse_frequency
-from chronicle.core.text.tokens import lemmatizer
+from chronicle.core.text.tokens import language_of
 from chronicle.method.editing.drafts import Item
 from chronicle.method.ranking import Candidate
 from chronicle.method.ranking.accounts import Accounts, accounts
@@ -77,21 +77,22 @@ class Ranking:
         ).considered
 
 
-def words_of(workspace: Workspace, text: str) -> list[str]:
-    return sorted(set(lemmatizer(workspace.settings.text)(text)))
+def words_of(workspace: Workspace, text: str) -> list[list[str]]:
+    """Its distinct lemmas in each language of the news."""
+    return [sorted(set(lemmas)) for lemmas in workspace.lemmatizer().in_each_language(text)]
 
 
 def matching(
-    workspace: Workspace, period: Period, words: Sequence[str], least: float = LEAST_MATCH
+    workspace: Workspace, period: Period, words: Sequence[Sequence[str]], least: float = LEAST_MATCH
 ) -> list[int]:
     """The keys of the articles with most of the words, the best first. A copy gives its original's."""
-    if not words:
-        return []
-    news = search_leads(workspace, period, words)
-    leads = [set(each.lead.split()) for each in news]
-    has = np.array([[word in lead for word in words] for lead in leads], bool).reshape(-1, len(words))
-    weights = inverse_frequency(has.sum(axis=0), sum(census.analysed(workspace.database, period).values()))
-    shares = has @ weights / weights.sum()
+    news = search_leads(workspace, period, [word for own in words for word in own])
+    leads, shares = [set(each.lead.split()) for each in news], np.zeros(len(news))
+    totals = census.languages(workspace.database, period)
+    for own in words:
+        has = np.array([[word in lead for word in own] for lead in leads], bool).reshape(-1, len(own))
+        weights = inverse_frequency(has.sum(axis=0), totals.get(language_of(own[0]), 0))
+        shares += has @ weights / weights.sum()
     best = np.flatnonzero(shares >= max(least, AS_GOOD * shares.max(initial=0)))
     closest = sorted(best.tolist(), key=lambda row: (-shares[row], len(news[row].lead)))
     return [news[row].duplicate_of or news[row].key for row in closest]

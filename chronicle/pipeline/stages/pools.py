@@ -10,7 +10,8 @@ from pydantic import TypeAdapter
 from chronicle.core.fingerprints import fingerprint
 from chronicle.core.periods import Calendar
 from chronicle.core.records import Period, Query
-from chronicle.core.text.tokens import Text, lemmatizer
+from chronicle.core.text.languages import ENGLISH
+from chronicle.core.text.tokens import Lemmatizer, Text, language_of
 from chronicle.method.ranking.pool import ECHO_DAYS, FilteredPool, Pool, under_rules
 from chronicle.method.ranking.relatives import Relatives
 from chronicle.method.ranking.thread import Leads, until_silence
@@ -96,9 +97,7 @@ def _load_pool(workspace: Workspace, manifest: Manifest, period: Period) -> Pool
     return Pool(
         Stories.join(months).during(period),
         vocabulary,
-        lambda text: lemmatizer(workspace.settings.text)(
-            text
-        ),  # It takes seconds to load, and may not be needed.
+        Lemmatizer(workspace.settings.text, lambda: tally.languages),
         partial(_read_reports, workspace),
         partial(_search, workspace, period),
         reader_of(workspace),
@@ -112,20 +111,20 @@ def _search(workspace: Workspace, period: Period, phrases: Collection[str]) -> d
 
 
 def _read_reports(workspace: Workspace, keys: Collection[int]) -> dict[int, Report]:
-    database, text, settings = (
-        workspace.database,
-        workspace.settings.text,
-        fingerprint(fingerprint(workspace.settings.text), table.LINES),
-    )
-    stored = articles.read_by_key(database, keys)
-    known = caches.read_lines(database, [each.digest for each in stored], settings, _LINES)
-    new = {
-        digest: read_lines(article, lemmatizer(text), text.language)
-        for _, digest, article in stored
-        if digest not in known
-    }
-    caches.write_lines(database, new, settings, _LINES)
-    known |= new
+    database, text = workspace.database, workspace.settings.text
+    stored, known = articles.read_by_key(database, keys), dict[int, tuple[Line, ...]]()
+    # The language is among the settings, as the day's later articles may change an article's.
+    for language in {each.article.language for each in stored}:
+        own = {digest: article for _, digest, article in stored if article.language == language}
+        settings = fingerprint(text, language, table.LINES)
+        known |= caches.read_lines(database, list(own), settings, _LINES)
+        new = {
+            digest: read_lines(article, Lemmatizer(text).of(language), language or ENGLISH)
+            for digest, article in own.items()
+            if digest not in known
+        }
+        caches.write_lines(database, new, settings, _LINES)
+        known |= new
     return {key: Report(article, known[digest]) for key, digest, article in stored}
 
 
@@ -180,7 +179,7 @@ def story_days(
     days: Period,
     find: Callable[[Sequence[str], Leads, int, Period], Period],
 ) -> Period:
-    lemmas = sorted(set(lemmatizer(workspace.settings.text)(query.about)))
+    lemmas = sorted(set(workspace.lemmatizer(days)(query.about)))
     found = search_leads(workspace, days, lemmas)
-    total = sum(census.analysed(workspace.database, days).values())
+    total = census.languages(workspace.database, days).get(language_of(lemmas[0]), 0) if lemmas else 0
     return find(lemmas, [(each.day, each.lead.split()) for each in found], total, days)

@@ -136,7 +136,7 @@ def _resample(workspace: Workspace, snapshot: Snapshot, part: Period, todo: Mapp
     # An event that the window's edge cuts is more than a span away from every article that may move.
     before = snapshots.read_period(objects, snapshot, reach.widened(span, span))
     arrived, changed = _read_news(workspace, todo), np.array([day.toordinal() for day in todo])
-    kept = before.take(~np.isin(before.days, changed) | np.isin(before.digests, arrived.digests))
+    kept = before.take(~np.isin(before.days, changed) | np.isin(before.contents, arrived.contents))
     current = Assignments.join([kept, arrived.take(~np.isin(arrived.digests, kept.digests))])
     lost, gained = (
         SharedCounts.of(each.take(np.isin(each.days, changed)), topics) for each in (before, current)

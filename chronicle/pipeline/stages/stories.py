@@ -172,6 +172,7 @@ def tally(workspace: Workspace, month: Period) -> dict[str, Any]:
     return Tally.of(
         [each.article for each in articles.read(workspace.database, month) if each.key in originals],
         [lead.split() for lead in originals.values()],
+        workspace.settings.text,
     ).to_arrays()
 
 

@@ -203,8 +203,8 @@ class Editor(Review):
     def _require_new(self, day: date, line: str) -> None:
         """Like words are no proof, so the editor decides."""
         words, near = lookup.words_of(self.workspace, line), Period(day, day).widened(NEAR_DAYS, NEAR_DAYS)
-        keys = (
-            lookup.matching(self.workspace, near, words, LIKELY_MATCH) if len(words) >= FEWEST_WORDS else []
+        keys = lookup.matching(
+            self.workspace, near, [e for e in words if len(e) >= FEWEST_WORDS], LIKELY_MATCH
         )
         if keys and keys[0] not in self.withdrawn() and (article := lookup.cited(self.workspace, keys[0])):
             raise UnconfirmedError(
@@ -219,7 +219,7 @@ class Editor(Review):
         stored = sorted(articles.read_by_key(database, keys), key=lambda each: keys.index(each.key))
         if not stored or not reader_version(self.workspace, self.name):
             return Facts()
-        [heard] = hear([[each.article for each in stored]], self.workspace.settings, StoredReader(database))
+        [heard] = hear([[each.article for each in stored]], StoredReader(database))
         return facts(heard)
 
     def _covered(self, day: date) -> date:

@@ -1,4 +1,4 @@
-"""Note articles' instants, chronicles' periods and replaced reports, and hide the secrets in addresses.
+"""Note articles' instants and languages, chronicles' periods and replaced reports, and hide links' secrets.
 
 It also converts what format 3 still read in the form that format 1 had stored it in.
 """
@@ -33,6 +33,7 @@ SITE_FILES = ("index.html", "site.css", "site.js", "world.svg", "chronicle.jsons
 
 def upgrade() -> None:
     op.add_column("articles", Column("instant", Text))
+    op.add_column("analyses", Column("language", Text, nullable=False, server_default=""))
     with op.batch_alter_table("set_aside") as set_aside:
         set_aside.drop_column("excerpt")
     op.create_table(
