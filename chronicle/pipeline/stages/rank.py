@@ -86,7 +86,7 @@ def _asked(query: Query) -> dict[str, object]:
 def _method(settings: Settings, name: str) -> dict[str, object]:
     tables = {table: getattr(settings, table) for table in METHOD}
     tables[f"chronicles.{name}"] = settings.chronicle(name)
-    return {"timezone": settings.timezone.key, "top": settings.top} | {
+    return {"timezone": settings.timezone.key, "top": settings.top, "text.language": "detected"} | {
         f"{table}.{key}": value
         for table, values in tables.items()
         for key, value in values.model_dump(mode="json", exclude_none=True).items()
