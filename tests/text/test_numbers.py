@@ -25,9 +25,32 @@ def test_only_counts_are_numbers(text, values):
     assert [number.value for number in numbers(text)] == values
 
 
-def test_a_count_knows_the_words_beside_it_in_its_clause():
-    [count] = counts("After the storm, floods kill 20 villagers; more rain is due", str.split)
-    assert count.context == ("floods", "kill", "villagers")
+def test_a_toll_is_told_by_the_words_beside_it_in_its_clause():
+    found = counts("After the storm, floods kill 20 villagers; 30 flee as others drown", str.split)
+    assert [each.seems_a_toll for each in found] == [True, False]
+
+
+@pytest.mark.parametrize(
+    ("language", "text", "tolls"),
+    [
+        ("pl", "Pożar hali: zginęło pięć osób, 12 jest rannych", [5]),
+        ("pl", "Aktor zmarł w wieku 85 lat", []),
+        ("de", "Ein Sturm fordert 14 Tote und 30 Verletzte", [14]),
+        ("de", "Ein Toter bei Brand am 3. Mai", [1]),
+        ("es", "Un alud deja 2 mil 500 muertos y 40 heridos", [2500]),
+        ("ru", "При пожаре погибли трое, ранены 20 человек", [3]),
+        ("zh", "山洪致12人死亡 30人失踪", [12]),
+        ("hi", "बस हादसे में १२ लोगों की मौत", [12]),
+        ("xx", "12 zzz", []),
+    ],
+)
+def test_a_toll_is_guessed_in_other_languages(language, text, tolls):
+    assert [each.value for each in counts(text, str.split, language) if each.seems_a_toll] == tolls
+
+
+def test_a_running_total_is_known_in_other_languages():
+    [count] = counts("Bilans ofiar wzrósł do 40", str.split, "pl")
+    assert count.is_running_total
 
 
 @given(st.lists(st.sampled_from(["0", "12", ",", ".", "-", " ", "two", "hundred", "dozen", "ſix", "a"])))

@@ -29,6 +29,7 @@ class Line(Text):
     counts: tuple[Count, ...] = ()
     places: tuple[PlaceMention, ...] = ()
     is_whole: bool = True
+    language: str = "en"
 
     @property
     def toll(self) -> Count | None:
@@ -48,11 +49,12 @@ def in_context(line: str, article: Article) -> str:
 
 
 def read_lines(article: Article, lemmas_of: LemmasOf, language: str) -> tuple[Line, ...]:
-    """At least one, the title first."""
+    """At least one, the title first. `language` serves for an article that has none."""
+    language = article.language or language or "en"
 
     def line(text: str, position: int, whole: str) -> Line:
-        places = mentioned(text) if language == "en" else ()
-        return Line(text, lemmas_of(text), position, counts(text, lemmas_of), places, text == whole)
+        found = counts(text, lemmas_of, language), mentioned(text, language)
+        return Line(text, lemmas_of(text), position, *found, text == whole, language)
 
     title = headline(article.title)
     lines = tuple(

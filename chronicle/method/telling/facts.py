@@ -39,7 +39,7 @@ def _known_on(witness: Witness) -> date:
     """An evening's report is often dated the next day. It may speak of the eve, or have it in its address."""
     article = witness.article
     eve = article.date - timedelta(1)
-    is_named = any(each.period == Period(eve, eve) for each in mentions(witness.text, article.date))
+    is_named = any(each.period == Period(eve, eve) for each in mentions(witness.text, article.date, witness.language))
     return eve if is_named or f"/{eve:%Y/%m/%d}/" in article.url else article.date
 
 
@@ -47,7 +47,7 @@ def _day(witnesses: Sequence[Witness]) -> Day | None:
     votes = defaultdict[date, list[tuple[float, Witness]]](list)
     for each in witnesses:
         for mark in each.reading.of("day"):
-            day = values.day(each.text, mark, each.article.date)
+            day = values.day(each.text, mark, each.article.date, each.language)
             if day and day <= witnesses[0].article.date:
                 votes[day].append((mark.probability * each.same, each))
     support = {day: sum(weight for weight, _ in own) for day, own in votes.items()}

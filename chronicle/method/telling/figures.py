@@ -9,6 +9,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from chronicle.core.records import Citation, Figure, Kind
+from chronicle.core.text.numbers import Number
 from chronicle.method import fitted
 from chronicle.method.reader import SURE, Role, values
 from chronicle.method.telling.witnesses import FAINT, HARM, POSSIBLE, Witness, log_odds
@@ -86,15 +87,16 @@ def _count(kind: Kind, witnesses: Sequence[Witness]) -> Figure | None:
 
 def _claim(kind: Kind, witness: Witness) -> Claim | None:
     """Groups are added up, as in "four soldiers and six civilians". It is as sure as the least sure."""
-    parts: dict[values.MarkedCount | None, float] = {}
+    parts: dict[Number | None, float] = {}
     for mark in witness.reading.of(kind):
-        number = values.count(witness.text, mark)
+        number = values.count(witness.text, mark, witness.language)
         parts[number] = max(parts.get(number, 0), mark.probability)
     counted = [number for number, probability in parts.items() if probability >= POSSIBLE]
     if not counted or None in counted:
         return None
     numbers = [each for each in counted if each]
-    if not values.are_all_groups(witness.text, numbers, [e for e in witness.reading.marks if e.role != kind]):
+    others = [each for each in witness.reading.marks if each.role != kind]
+    if not values.are_all_groups(witness.text, numbers, others, witness.language):
         return None
     probability = min(p if p >= POSSIBLE else 1 - p for p in parts.values()) * witness.same
     return Claim(sum(e.value for e in numbers), witness, probability, any(e.is_vague for e in numbers))
@@ -162,7 +164,7 @@ def _money(witnesses: Sequence[Witness], country: str | None) -> Figure | None:
         (Claim(found.value, each, mark.probability * each.same), found)
         for each in witnesses
         for mark in each.reading.of("money")[:1]
-        if mark.probability * each.same >= SURE and (found := values.money(each.text, mark))
+        if mark.probability * each.same >= SURE and (found := values.money(each.text, mark, each.language))
         if _words(each, "of") and not (found.is_any_dollar and country in OTHER_DOLLARS)
     ]
     claims = [claim for claim, _ in sums]

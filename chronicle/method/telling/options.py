@@ -1,6 +1,5 @@
 """Choose the line that tells a story: the one that an editor is likeliest to print, or the paper's."""
 
-import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import date, timedelta
@@ -11,7 +10,7 @@ import numpy as np
 from scipy.special import expit, log_expit
 
 from chronicle.core.arrays import Flags, Floats, Indices, earlier_alike
-from chronicle.core.text.dates import day_reported
+from chronicle.core.text.dates import day_reported, has_relative_day
 from chronicle.core.text.sentences import is_sidebar, rubric
 from chronicle.core.text.tokens import LEAD_WORDS
 from chronicle.method.fitted import Weights
@@ -50,11 +49,6 @@ def apparent_toll(reports: Sequence[Report], since: date) -> int:
     return standing
 
 
-_RELATIVE_DAY = re.compile(
-    r"(?i)\b(?:yesterday|today|tomorrow|tonight|last night|this (?:morning|afternoon|evening))\b"
-)
-
-
 class LineOptions:
     """Arrays have an item for each line, story by story. Each story's first report is its lead."""
 
@@ -86,7 +80,7 @@ class LineOptions:
     @cached_property
     def is_barred(self) -> Flags:
         """In a chronicle "yesterday" is never true, and an explainer's title is no report."""
-        is_relative = np.array([bool(_RELATIVE_DAY.search(line.written)) for line in self.lines])
+        is_relative = np.array([has_relative_day(line.written, line.language) for line in self.lines])
         return np.asarray(is_relative | (self.features["sidebar"] * self.features["title"] > 0))
 
     def greatest(self, values: Floats | Indices) -> Floats:

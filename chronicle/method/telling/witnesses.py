@@ -7,11 +7,11 @@ from math import log
 from typing import NamedTuple
 
 from chronicle.core.records import Article, Citation, Place
-from chronicle.core.text.places import Named, countries, gazetteer, mentioned
+from chronicle.core.text.places import Named, country_named, gazetteer, mentioned
 from chronicle.core.text.sentences import dateline, is_sidebar
 from chronicle.method import fitted
 from chronicle.method.reader import Pair, Reader, Reading, Relation, Role
-from chronicle.method.reader.values import lies_in, scenes
+from chronicle.method.reader.scenes import lies_in, scenes
 from chronicle.method.telling import headline, in_context
 
 OWN, UNASKED = Relation(1.0, 0.0, 0.0, 0.0), Relation(0.0, 0.0, 0.0, 1.0)
@@ -47,6 +47,10 @@ class Witness:
     @property
     def same(self) -> float:
         return 0.0 if self.is_roundup else self.relation.same
+
+    @property
+    def language(self) -> str:
+        return self.article.language or "en"
 
 
 def witnesses(stories: Sequence[Sequence[Said]], reader: Reader) -> list[list[Witness]]:
@@ -171,7 +175,7 @@ def candidates(witnesses: Sequence[Witness]) -> Iterator[MarkedPlace]:
     votes = _votes(heard)
     support = {named: 1e-3 + sum(each.weight for each in its) for named, its in votes.items()}
     in_line = {named: max(e.probability * (e.witness is own) for e in its) for named, its in votes.items()}
-    named_in_line = {gazetteer()[each.name][0] for each in mentioned(own.text)}
+    named_in_line = {gazetteer()[each.name][0] for each in mentioned(own.text, own.language)}
     countries_in_line = {each.place.country for each in named_in_line}
     harm = max((m.probability * e.same for e in heard for m in e.reading.marks if m.role in HARM), default=0)
 
@@ -195,7 +199,7 @@ def candidates(witnesses: Sequence[Witness]) -> Iterator[MarkedPlace]:
             evidence["names"] = log(len({each.named for each in its}))
             evidence["adjective"] = float(all(each.named.rank == "people" for each in its))
         else:
-            evidence["country"] = share(_country(code))
+            evidence["country"] = share(country_named(code))
             evidence["size"] = log(named.population + 1000)
         yield MarkedPlace(named, its, evidence)
 
@@ -203,30 +207,27 @@ def candidates(witnesses: Sequence[Witness]) -> Iterator[MarkedPlace]:
 def filed_in(own: Witness) -> tuple[Place, ...]:
     """The country in the dateline of a report that names no place at all."""
     filed = dateline(own.article)
-    there = [each.place for each in _countries_and_regions({filed.title()}) if each.rank == "country"]
-    if len(there) != 1 or mentioned(f"{own.article.title} {own.text}") or own.reading.of("scene"):
+    there = [each.place for each in _countries_and_regions({(filed.title(), own.language)}) if each.rank == "country"]
+    if len(there) != 1 or mentioned(f"{own.article.title} {own.text}", own.language) or own.reading.of("scene"):
         return ()
     return (replace(there[0], quote=f"{filed} — {own.text}", article=Citation.of(own.article)),)
 
 
 def _votes(witnesses: Sequence[Witness]) -> dict[Named, list[Vote]]:
     same = [each for each in witnesses if each.same >= POSSIBLE]
-    context = _countries_and_regions({text for e in same for text in (e.text, dateline(e.article).title())})
+    context = _countries_and_regions({(text, e.language) for e in same for text in (e.text, dateline(e.article).title())})
     votes = defaultdict[Named, list[Vote]](list)
     for each in witnesses:
-        for named, probability in scenes(each.text, each.reading.of("scene"), context):
-            votes[_country(named.place.country)].append(vote := Vote(named, probability, each))
+        for named, probability in scenes(each.text, each.reading.of("scene"), context, each.language):
+            votes[country_named(named.place.country)].append(vote := Vote(named, probability, each))
             if named.rank in ("region", "city"):
                 votes[named].append(vote)
     return votes
 
 
-def _country(code: str) -> Named:
-    return Named(Place(countries()[code].name, code), "country", 0)
-
-
-def _countries_and_regions(texts: set[str]) -> set[Named]:
-    meanings = (gazetteer()[mention.name][0] for text in texts for mention in mentioned(text))
+def _countries_and_regions(texts: set[tuple[str, str]]) -> set[Named]:
+    """Each text comes with its language."""
+    meanings = (gazetteer()[mention.name][0] for each in texts for mention in mentioned(*each))
     return {each for each in meanings if each.rank != "city"}
 
 
