@@ -61,7 +61,7 @@ class Stage:
         return self.task or self.name
 
 
-LINES = 3
+LINES = 4
 """The version of the cached sentences of articles, which ranking reads."""
 
 STAGES = (

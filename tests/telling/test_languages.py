@@ -117,7 +117,9 @@ def test_a_place_is_stated_by_its_english_name(language, written, places):
 
 
 def test_a_line_is_a_witness_for_an_entry_in_another_language():
-    found = stated(("en", "Mine blast kills [nine|dead]"), ("pl", "W [Turcji|scene|TR] zginęło [dwanaście|dead] osób"))
+    found = stated(
+        ("en", "Mine blast kills [nine|dead]"), ("pl", "W [Turcji|scene|TR] zginęło [dwanaście|dead] osób")
+    )
     assert (found.places[0].name, found.figures["dead"].value) == ("Turkey", 12)
 
 

@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date, timedelta
-
 from functools import cache
 from itertools import product
 
@@ -122,7 +121,10 @@ class _Calendar:
         if "year" in said:
             return Period(date(int(said["year"]), 1, 1), date(int(said["year"]), 12, 31))
         name, number = said.get("month", "0").rstrip("."), said.get("day_first") or said.get("day")
-        month, year = int(name) if name.isdecimal() else self.months.get(name, 0), int(said.get("month_year", 0))
+        month, year = (
+            int(name) if name.isdecimal() else self.months.get(name, 0),
+            int(said.get("month_year", 0)),
+        )
         if year and not number:
             return Period(date(year, month, 1), date(year, month, monthrange(year, month)[1]))
         if "iso" in said:
@@ -161,7 +163,9 @@ def _calendar(language: str) -> _Calendar:
     weekdays |= {e[:-1] + ending: n for e, n in weekdays.items() if e[-1] in "aаяe" for ending in "ęyuуыю"}
     names = [(get_relative_name("day", offset, locale=known), offset) for offset in range(-2, 3)]
     # Hindi has one word for yesterday and tomorrow.
-    days = {name.lower(): n for name, n in names if name and (name, -n if n else None) not in names} | own.days
+    days = {
+        name.lower(): n for name, n in names if name and (name, -n if n else None) not in names
+    } | own.days
     weekday = any_of(weekdays)
     relative = rf"{own.no_day}|(?P<relative>{any_of([*own.days, *(name for name, _ in names if name)])})"
     # A date says more than the weekday before it. A group's name may end in underscores, to be given again.

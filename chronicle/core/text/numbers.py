@@ -47,6 +47,7 @@ class _Grammar:
         self.point = locale(language).number_symbols["latn"]["decimal"]
         digits, multiple = _DIGITS % self.point, any_of(self.multiples)
         word = any_of([*self.words, *powers])
+        start = r"\b" if language == "en" else START  # Which is quicker.
         if language == "en":
             first = r"(?:half )?a(?= (?:dozen|hundred|thousand|million|billion)\b)(?! hundred and)"
             spelled = rf"{first}|(?:a (?=hundred))?{word}\b(?:(?:[ -]|(?<=dred) and ){word}\b)*"
@@ -56,7 +57,7 @@ class _Grammar:
             times = rf"(?:\s?{multiple}{END}(?:\.(?= ))?)"
             rest = rf"(?:{times}+(?: ?(?:\d{{1,4}}(?![.,]?\d)|{spelled}))?)*"
         self.number = re.compile(
-            rf"(?<![\d.,])(?:{START}{any_of(self.vague)}{END}|(?:{digits}|{START}(?:{spelled})){rest})", re.I
+            rf"(?<![\d.,])(?:{start}{any_of(self.vague)}{END}|(?:{digits}|{start}(?:{spelled})){rest})", re.I
         )
         self._part = re.compile(rf"{digits}|\band\b|{any_of([*self.words, *self.multiples])}")
 
@@ -94,7 +95,8 @@ def _spelled(language: str) -> tuple[dict[str, int], dict[str, int]]:
         for value in (*range(1, 100), *range(100, 1000, 100)):
             for rules, written in spell(value).text_by_ruleset.items():
                 parts = re.split("[ -]", written.lower())
-                is_new = not all(each in words or each in powers for each in parts)
+                is_a_sum = all(e in words for e in parts) and sum(words[e] for e in parts) == value
+                is_new = not is_a_sum and powers.keys().isdisjoint(parts)
                 if is_new and not rules.endswith(("days", "financial")):
                     words.setdefault(written.lower(), value)
         if (hundred := spell(101).text.lower().split()[0]) not in words | powers:  # "ciento uno"
@@ -107,7 +109,9 @@ def _compact(language: str) -> dict[str, int]:
     found: dict[str, int] = {}
     for plurals in locale(language).compact_decimal_formats.values():
         for size, form in (each for forms in plurals.values() for each in forms.items()):
-            if match := re.fullmatch(rf"(0+)\s?([^\d\s.]{{2,}}|{UNSPACED})\.?", form.pattern.replace("'", "")):
+            if match := re.fullmatch(
+                rf"(0+)\s?([^\d\s.]{{2,}}|{UNSPACED})\.?", form.pattern.replace("'", "")
+            ):
                 found[match[2].lower()] = int(size) // 10 ** (len(match[1]) - 1)
     return found
 
@@ -121,7 +125,8 @@ class Count(NamedTuple):
 
 _NO_COUNT_BEFORE = re.compile(rf"(?i)(?<={LETTER})|(?<=[$£€¥:/–-])|(?<=aged )|(?<=[,.] )\d\d, ")
 _NO_COUNT_AFTER = re.compile(
-    r"(?i)[\w%/–-]|[.,:]\d|, (?:was|is) | (?:percent|per cent|billion|(?:year|month|week|day|hour|minute)s?)\b"
+    r"(?i)[\w%/–-]|[.,:]\d|, (?:was|is) "
+    r"| (?:percent|per cent|billion|(?:year|month|week|day|hour|minute)s?)\b"
 )
 _A_SUM = re.compile(r"(?i)(?:[\d ](?:[kmb]|[mbt]l?n)|[br]illion|lakh|crore|llions|\ba million)$|\d\.\d{3}$")
 _COUNTED = re.compile(r"(?i) (?:people|dead|killed|died|deaths|injured|wounded|missing)\b")
@@ -175,13 +180,15 @@ class _Cues(NamedTuple):
 
 def conjunction(language: str) -> str:
     """A regular expression for its "and", with the spaces."""
-    return re.escape(locale(language).list_patterns["standard"]["2"].format("", ""))
+    return re.escape(str(locale(language).list_patterns["standard"]["2"]).format("", ""))
 
 
 @cache
 def _cues(language: str) -> _Cues:
     own, known = lexicon(language), locale(language)._data["unit_patterns"]
-    forms = (e for unit in known if unit.partition("-")[2] in _UNITS for e in known[unit].get("long", {}).values())
+    forms = (
+        e for unit in known if unit.partition("-")[2] in _UNITS for e in known[unit].get("long", {}).values()
+    )
     units = any_of(each[3:].strip() for each in forms if each.startswith("{0}"))
     return _Cues(
         re.compile(rf"(?i){LETTER}|[%/–-]|[.,:]\d|\s?(?:%|km|{units}|{own.units}){END}"),
@@ -203,8 +210,12 @@ def _by_stems(text: str, found: list[Number], cues: _Cues) -> Iterator[Count]:
         until = min((e.start for e in plain if e.start >= each.end), default=len(text))
         before = cues.clause_end.split(text[since : each.start])[-1]
         after = cues.clause_end.split(text[each.end : until])[0]
-        ahead, behind = (len(e[0]) if (e := _FIRST_WORDS.match(side)) else 0 for side in (after, before[::-1]))
-        near = [*cues.harm.finditer(after, 0, ahead)][:1] or [*cues.harm.finditer(before, len(before) - behind)]
+        ahead, behind = (
+            len(e[0]) if (e := _FIRST_WORDS.match(side)) else 0 for side in (after, before[::-1])
+        )
+        near = [*cues.harm.finditer(after, 0, ahead)][:1] or [
+            *cues.harm.finditer(before, len(before) - behind)
+        ]
         is_total = bool(cues.total.search(before))
         is_toll = bool(near[-1]["dead"] if near else is_total and re.search(cues.harm, text))
         if plain or is_toll:

@@ -261,9 +261,7 @@ def _cities(least: int = KNOWN_CITY) -> Iterator[tuple[Named, str, list[str]]]:
         point = round(city["latitude"], 2), round(city["longitude"], 2)
         named = Named(Place(name, code, *point), "city", people, point, city["admin1code"] * (code == "US"))
         # Airports' codes are among the other names, and so are careless spellings in lower case.
-        others = [
-            e for e in city["alternatenames"] if not (e.isupper() or e.islower()) and people >= least
-        ]
+        others = [e for e in city["alternatenames"] if not (e.isupper() or e.islower()) and people >= least]
         yield named, f"{name}|{_CITY_NAMES.get(name, '')}", others
 
 
@@ -335,7 +333,12 @@ def _countries_in(language: str) -> _Names:
         for named in meanings(english)
         if named.rank in ("country", "region")
     )
-    return _Names(chain(own, ((e, by_code[code], True) for e, code in translations.territories(language) if code in by_code)))
+    return _Names(
+        chain(
+            own,
+            ((e, by_code[code], True) for e, code in translations.territories(language) if code in by_code),
+        )
+    )
 
 
 @cache
@@ -446,12 +449,11 @@ def country_named(code: str) -> Named:
 @cache
 def home_of(language: str) -> str | None:
     """The country that has nearly all of its speakers, as Poland has. Spanish and German have none."""
-    speakers = {
-        named.place.country: named.population * get_territory_language_info(named.place.country).get(language, {}).get("population_percent", 0)
-        for named, _, _ in _countries()
-        if named.rank == "country"
-    }
-    return next((code for code, own in speakers.items() if own > 0.9 * sum(speakers.values())), None)
+    speakers = {}
+    for named, _, _ in _countries():
+        own = get_territory_language_info(named.place.country).get(language, {})
+        speakers[named.place.country] = named.population * float(own.get("population_percent") or 0)
+    return next((code for code, own in speakers.items() if own > 0.85 * sum(speakers.values())), None)
 
 
 def country_code(text: str) -> str:
@@ -508,7 +510,11 @@ def countries_of(name: str, language: str = "en") -> tuple[str, frozenset[str]] 
     """
     if language != "en":
         own = _look_up(name, language, _countries_in(language))
-        areas = (english for each, english in translations.territories(language) if len(english) > 2 and _key(each) == _key(name))
+        areas = (
+            english
+            for each, english in translations.territories(language)
+            if len(english) > 2 and _key(each) == _key(name)
+        )
         name = _first_name(max(own, key=lambda each: each.population)) if own else next(areas, name)
     if found := _areas().get(_key(name)):
         return found

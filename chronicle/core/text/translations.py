@@ -69,6 +69,8 @@ def stems(written: str, language: str) -> set[str]:
     def of_word(word: str) -> set[str]:
         bare = word.rstrip(own.endings)
         found = {bare} | {bare.removesuffix(e) + plain for e, plain in own.cases.items() if bare.endswith(e)}
-        return {each for e in found if len(each := e.rstrip(own.endings)) >= min(SHORTEST_STEM, len(word) - 1)}
+        return {
+            each for e in found if len(each := e.rstrip(own.endings)) >= min(SHORTEST_STEM, len(word) - 1)
+        }
 
     return {" ".join(each) for each in product(*map(of_word, written.split()))} if own.endings else set()

@@ -3,19 +3,12 @@
 import re
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
-from datetime import date
-from functools import cache
-from itertools import pairwise
 from math import cos, hypot, radians
-from os.path import commonprefix
 from typing import NamedTuple
 
-from chronicle.core.text.dates import mentions
 from chronicle.core.text.lexicon import START, UNSPACED, lexicon, locale
-from chronicle.core.text.numbers import Number, conjunction, numerals
 from chronicle.core.text.places import Named, Rank, country_named, folded, home_of, meanings, spans
 from chronicle.method.reader import Mark
-
 from chronicle.method.reader.values import words
 
 UNLISTED = 6_000
@@ -118,7 +111,7 @@ def _translated(line: str, mark: Mark, language: str) -> Iterator[_Name]:
     inner = (meanings(line[slice(*each)], language) for each in _parts(line, start, end, 0, language))
     is_named = any(named.place.country == code for each in inner for named in each)
     country = locale(language).territories.get(code, "").lower()
-    is_its_people = len(commonprefix([written.lower(), country])) >= (1 if re.match(UNSPACED, written) else 3)
+    is_its_people = country.startswith(written.lower()[: 1 if re.match(UNSPACED, written) else 3])
     if sureness >= CERTAIN and (is_named or is_its_people or code == home_of(language)):
         rank: Rank = "people" if is_its_people and not is_named else "country"
         yield _Name(mark, {country_named(code)._replace(rank=rank): 10**6}, "")
@@ -131,7 +124,9 @@ def _is_expected(named: Named, mark: Mark) -> bool:
 def _parts(line: str, start: int, end: int, overhang: int, language: str) -> list[tuple[int, int]]:
     """The longest known names that lie mostly between `start` and `end`."""
     found: list[tuple[int, int]] = []
-    for first, last in sorted(spans(line, max(0, start - overhang), end + overhang), key=lambda e: e[0] - e[1]):
+    for first, last in sorted(
+        spans(line, max(0, start - overhang), end + overhang), key=lambda e: e[0] - e[1]
+    ):
         is_inside = 2 * (min(last, end) - max(first, start)) > last - first
         is_free = not any(first < until and since < last for since, until in found)
         if is_inside and is_free and meanings(line[first:last], language):

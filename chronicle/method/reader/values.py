@@ -4,19 +4,15 @@ A number, a sum or a day is None unless all of its words are understood.
 """
 
 import re
-from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Sequence
 from datetime import date
 from functools import cache
 from itertools import pairwise
-from math import cos, hypot, radians
-from os.path import commonprefix
 from typing import NamedTuple
 
 from chronicle.core.text.dates import mentions
-from chronicle.core.text.lexicon import NOTHING, START, UNSPACED, lexicon, locale
+from chronicle.core.text.lexicon import NOTHING, UNSPACED, lexicon
 from chronicle.core.text.numbers import Number, conjunction, numerals
-from chronicle.core.text.places import Named, Rank, country_named, folded, home_of, meanings, spans
 from chronicle.method.reader import Mark
 
 _MAGNITUDE = re.compile(r"(?<![\d.,])\d(?:[.,]\d)?(?![.,]?\d)")
@@ -47,7 +43,10 @@ def _joints(language: str) -> _Joints:
     if language == "en":
         more = r"(?: (?!people|dead|killed)[\w-]+){1,3},? and (?:at least )?"
         first = NOTHING
-        one, listed = rf"{more}(?:an?|his|her|their) ", r"(?: (?!kill|dead|die)[\w'’-]+){1,4}(?:,|,? and(?: at least)?) "
+        one, listed = (
+            rf"{more}(?:an?|his|her|their) ",
+            r"(?: (?!kill|dead|die)[\w'’-]+){1,4}(?:,|,? and(?: at least)?) ",
+        )
     else:
         word = rf"(?: (?!{own.dead}|{own.harmed})[\w-]+|(?!{own.dead}|{own.harmed}){UNSPACED}{{1,3}})"
         more, listed = rf"{word}{{1,3}},?{and_}", rf"{word}{{1,4}}(?:, |、|,?{and_})"
@@ -141,5 +140,3 @@ def _is_lettered(character: str) -> bool:
 def _touched(line: str, mark: Mark, language: str) -> Number | None:
     found = [each for each in numerals(line, language) if mark.touches(each.start, each.end)]
     return found[0] if len(found) == 1 and found[0].value else None
-
-

@@ -2,18 +2,14 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date
-from decimal import Decimal
 from itertools import pairwise
 from typing import NamedTuple
 
-from text_to_num import text2num
-
 from chronicle.core.records import Quote
 from chronicle.core.text.dates import MONTHS, WEEKDAYS, mentions
-from chronicle.core.text.numbers import MULTIPLES, NUMBER_WORD
+from chronicle.core.text.numbers import numerals
 from chronicle.core.text.places import countries_named, folded, gazetteer
 from chronicle.core.text.tokens import LemmasOf
 from chronicle.method.reader import Reader, Reading, Role
@@ -22,17 +18,14 @@ from chronicle.method.telling import LONGEST
 CONTEXT = 3
 _FIGURES = ("dead", "injured", "missing", "displaced", "magnitude")
 _ORDINALS = "first|second|third|fourth|fifth|sixth|seventh|eighth|ninth|tenth|eleventh|twelfth"
-_MULTIPLES = MULTIPLES | {"trillion": 10**12, "k": 1000, "m": 10**6, "mln": 10**6, "bn": 10**9, "bln": 10**9}
-AMOUNT = re.compile(
-    rf"""(?P<currency>[$£€¥])?(?:
-        (?P<digits>\d+(?:[.,:/–-]\d+)*)(?P<ordinal>st|nd|rd|th)?
-      | \b(?P<place>{_ORDINALS}|(?:twent|thirt|fort|fift|sixt|sevent|eight|ninet)ieth|\w+teenth)\b
-      | \b(?P<words>{NUMBER_WORD}(?:(?:[ -]|(?<=dred)\ and\ ){NUMBER_WORD})*)
-      | \b(?P<vague>(?:(?:tens|hundreds)\ of\ )?(?:dozen|score|hundred|thousand|million|billion|trillion)s
-            |dozen|[mb]illion|half|twice|thrice|zero)\b
-    )(?:[ -]?(?P<multiple>{"|".join(_MULTIPLES)})\b)?(?P<share>%|\ ?per\ ?cent\b)?""",
+_NO_WHOLE_NUMBER = re.compile(
+    rf"""(?P<digits>\d+(?:[.,:/–-]\d+)*)(?P<ordinal>st|nd|rd|th)?
+      | \b(?:{_ORDINALS}|(?:twent|thirt|fort|fift|sixt|sevent|eight|ninet)ieth|\w+teenth
+        | (?:(?:tens|hundreds)\ of\ )?(?:dozen|score|hundred|thousand|million|billion|trillion)s
+        | dozen|[mb]illion|half|twice|thrice|zero)\b""",
     re.IGNORECASE | re.VERBOSE,
 )
+_SHARE = re.compile(r"(?i)%| ?per ?cent\b")
 _BREAK = re.compile(r"(?i)[,;:.?!] |\b(?:and|but|as|after|while)\b")
 _ANY_DAY = date(2000, 7, 1)
 MOST_SOURCES = 4
@@ -85,7 +78,8 @@ class Grounding:
 
     def _names(self, text: str, sources: Sequence[Quote]) -> list[str]:
         """A country may stand for its people, and the reverse. Two names together must be so in a source."""
-        text = AMOUNT.sub("some", text)
+        for start, end, _ in reversed(_values(text)):
+            text = f"{text[:start]}some{text[end:]}"
         written = [_words(each.text) for each in sources]
         capitalised = {word.lower() for words in written for word in words if not word.islower()}
         forms = {form for words in written for word in words for form in self._forms(word)}
@@ -144,32 +138,42 @@ def amounts(text: str, reading: Reading, lemmas_of: LemmasOf) -> Iterator[Amount
     """Those within a date are left to it."""
     dates = [e for e in mentions(text, _ANY_DAY) if e.period.first.month == e.period.last.month]
     marks = [each for each in reading.marks if each.role in _FIGURES and each.probability >= 0.5]
-    found = [e for e in AMOUNT.finditer(text) if not any(at.start <= e.start() < at.end for at in dates)]
-    starts, ends = [*(e.start() for e in found[1:]), len(text)], [0, *(e.end() for e in found)]
-    for match, since, until in zip(found, ends, starts, strict=False):
-        before = _BREAK.split(text[since : match.start()])[-1]
-        after = _BREAK.split(text[match.end() : until])[0]
+    found = [each for each in _values(text) if not any(at.start <= each[0] < at.end for at in dates)]
+    starts, ends = [*(each[0] for each in found[1:]), len(text)], [0, *(each[1] for each in found)]
+    for (start, end, value), since, until in zip(found, ends, starts, strict=False):
+        before, after = _BREAK.split(text[since:start])[-1], _BREAK.split(text[end:until])[0]
         yield Amount(
-            match[0],
-            f"{match['currency'] or ''}{_value(match)}{'%' * bool(match['share'])}",
-            next((each.role for each in marks if each.touches(*match.span())), None),
+            text[start:end],
+            value,
+            next((each.role for each in marks if each.touches(start, end)), None),
             frozenset(lemmas_of(before.replace("-", " "))[-1:]),
             frozenset(lemmas_of(after.replace("-", " "))[:CONTEXT]),
         )
 
 
-def _value(match: re.Match[str]) -> str:
-    written = (match["digits"] or match["place"] or match["words"] or match["vague"]).lower()
+def _values(text: str) -> list[tuple[int, int, str]]:
+    """Where each amount starts and ends, with its currency or its "percent", and its value."""
+    numbers = [each for each in numerals(text) if not each.is_vague]
+    found = {(e.start, e.end): str(e.value or text[e.start : e.end].lower()) for e in numbers}
+    for match in _NO_WHOLE_NUMBER.finditer(text):
+        touched = [each for each in found if each[0] < match.end() and match.start() < each[1]]
+        if not any(start <= match.start() and match.end() <= end for start, end in touched):
+            end = max([match.end(), *(each[1] for each in touched)])
+            found = {span: value for span, value in found.items() if span not in touched}
+            found[match.start(), end] = _other_value(match) + text[match.end() : end].lower()
+    values = []
+    for (start, end), value in sorted(found.items()):
+        sign, share = text[start - 1 : start] * (text[start - 1 : start] in "$£€¥"), _SHARE.match(text, end)
+        values.append((start - len(sign), share.end() if share else end, f"{sign}{value}{'%' * bool(share)}"))
+    return values
+
+
+def _other_value(match: re.Match[str]) -> str:
+    written = (match["digits"] or match[0]).lower()
     if written in (ordinals := _ORDINALS.split("|")):
         return f"{ordinals.index(written) + 1}th"
-    if match["ordinal"]:
-        return f"{written}th"
-    times = _MULTIPLES.get((match["multiple"] or "").lower(), 1)
-    with suppress(ValueError, ArithmeticError):
-        plain = re.sub(r",(?=\d{3}\b)", "", written)
-        number = Decimal(text2num(written, "en") if match["words"] else plain)
-        return f"{(number * times).normalize():f}"
-    return f"{'-'.join(sorted(re.split('[-–]', written)))} {times}"  # A score has either side first.
+    # A score has either side first.
+    return f"{written}th" if match["ordinal"] else "-".join(sorted(re.split("[-–]", written)))
 
 
 def _plain(text: str) -> str:

@@ -39,7 +39,9 @@ def _known_on(witness: Witness) -> date:
     """An evening's report is often dated the next day. It may speak of the eve, or have it in its address."""
     article = witness.article
     eve = article.date - timedelta(1)
-    is_named = any(each.period == Period(eve, eve) for each in mentions(witness.text, article.date, witness.language))
+    is_named = any(
+        each.period == Period(eve, eve) for each in mentions(witness.text, article.date, witness.language)
+    )
     return eve if is_named or f"/{eve:%Y/%m/%d}/" in article.url else article.date
 
 

@@ -207,15 +207,25 @@ def candidates(witnesses: Sequence[Witness]) -> Iterator[MarkedPlace]:
 def filed_in(own: Witness) -> tuple[Place, ...]:
     """The country in the dateline of a report that names no place at all."""
     filed = dateline(own.article)
-    there = [each.place for each in _countries_and_regions({(filed.title(), own.language)}) if each.rank == "country"]
-    if len(there) != 1 or mentioned(f"{own.article.title} {own.text}", own.language) or own.reading.of("scene"):
+    there = [
+        each.place
+        for each in _countries_and_regions({(filed.title(), own.language)})
+        if each.rank == "country"
+    ]
+    if (
+        len(there) != 1
+        or mentioned(f"{own.article.title} {own.text}", own.language)
+        or own.reading.of("scene")
+    ):
         return ()
     return (replace(there[0], quote=f"{filed} — {own.text}", article=Citation.of(own.article)),)
 
 
 def _votes(witnesses: Sequence[Witness]) -> dict[Named, list[Vote]]:
     same = [each for each in witnesses if each.same >= POSSIBLE]
-    context = _countries_and_regions({(text, e.language) for e in same for text in (e.text, dateline(e.article).title())})
+    context = _countries_and_regions(
+        {(text, e.language) for e in same for text in (e.text, dateline(e.article).title())}
+    )
     votes = defaultdict[Named, list[Vote]](list)
     for each in witnesses:
         for named, probability in scenes(each.text, each.reading.of("scene"), context, each.language):
