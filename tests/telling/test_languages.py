@@ -8,8 +8,9 @@ import pytest
 from chronicle.core.records import Article
 from chronicle.core.text.dates import has_relative_day
 from chronicle.core.text.places import countries_of, gazetteer, mentioned
+from chronicle.core.text.tokens import length
 from chronicle.method.reader import values
-from chronicle.method.telling import read_lines
+from chronicle.method.telling import LONGEST, read_lines
 from chronicle.method.telling.facts import facts
 from tests.reader.scripted import DAY, heard, marked
 
@@ -135,6 +136,11 @@ def test_countries_are_mentioned_in_other_languages(language, text, countries):
     line, *_ = read_lines(Article("a", DAY, text, language=language), str.split, "en")
     assert (line.language, line.places) == (language, mentioned(text, language))
     assert [(gazetteer()[each.name][0].place.country, each.says_where) for each in line.places] == countries
+
+
+def test_a_line_without_spaces_is_no_longer_than_any_other():
+    lines = read_lines(Article("a", DAY, "洪水" * 200, language="zh"), str.split, "zh")
+    assert [length(each.written) for each in lines] == [LONGEST]
 
 
 def test_a_question_may_name_a_country_or_a_continent_in_its_language():

@@ -47,7 +47,9 @@ class _Grammar:
         self.point = locale(language).number_symbols["latn"]["decimal"]
         digits, multiple = _DIGITS % self.point, any_of(self.multiples)
         word = any_of([*self.words, *powers])
-        start = r"\b" if language == "en" else START  # Which is quicker.
+        # It spares most words a look at each number's.
+        initials = "".join(sorted({each[0] for each in (*self.words, *powers, *self.vague, "a", "half")}))
+        start = rf"(?=[\d{initials}])(?<![\d.,])(?:(?=\d)|(?<![a-z]){START}|(?={UNSPACED}))"
         if language == "en":
             first = r"(?:half )?a(?= (?:dozen|hundred|thousand|million|billion)\b)(?! hundred and)"
             spelled = rf"{first}|(?:a (?=hundred))?{word}\b(?:(?:[ -]|(?<=dred) and ){word}\b)*"
@@ -56,9 +58,7 @@ class _Grammar:
             spelled = rf"{word}(?:[ -]?{word})*{END}(?:(?<= mil) \d{{1,3}}\b)?"
             times = rf"(?:\s?{multiple}{END}(?:\.(?= ))?)"
             rest = rf"(?:{times}+(?: ?(?:\d{{1,4}}(?![.,]?\d)|{spelled}))?)*"
-        self.number = re.compile(
-            rf"(?<![\d.,])(?:{start}{any_of(self.vague)}{END}|(?:{digits}|{start}(?:{spelled})){rest})", re.I
-        )
+        self.number = re.compile(rf"{start}(?:{any_of(self.vague)}{END}|(?:{digits}|{spelled}){rest})", re.I)
         self._part = re.compile(rf"{digits}|\band\b|{any_of([*self.words, *self.multiples])}")
 
     def amount(self, written: str) -> Decimal:

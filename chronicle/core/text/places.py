@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
-from functools import cache
+from functools import cache, lru_cache
 from itertools import chain, product
 from statistics import median
 from typing import Literal, NamedTuple
@@ -398,7 +398,7 @@ def _countries_mentioned(text: str, language: str) -> Iterator[PlaceMention]:
     own, names, free = lexicon(language), _countries_in(language), 0
     for start, end in spans(text, 0, len(text)):
         written = text[start:end]
-        if start < free or written[0].islower() or not written[0].isalpha():
+        if start < free or written[0].islower() or not _may_begin(written[:2], language):
             continue
         if (found := _look_up(written, language, names)) or written in own.places:
             says_where = bool(re.search(rf"(?i){START}(?:{own.where}) ?$", text[:start]))
@@ -409,10 +409,23 @@ def _countries_mentioned(text: str, language: str) -> Iterator[PlaceMention]:
                     yield PlaceMention(_first_name(named), says_where)
 
 
+@lru_cache(maxsize=100_000)
+def _may_begin(letters: str, language: str) -> bool:
+    return _key(letters) in _beginnings(language)
+
+
+@cache
+def _beginnings(language: str) -> set[str]:
+    """Of its names for countries. They spare most words a look-up."""
+    names = (*map(_key, lexicon(language).places), *_countries_in(language).plain)
+    return {name[:letters] for name in names for letters in range(1, 7)}
+
+
 @cache
 def _first_name(named: Named) -> str:
     """One that means its country before all else, which Georgia does not."""
-    own = (name for name, (first, *_) in gazetteer().items() if first.place == named.place)
+    names = gazetteer()
+    own = (e for e in (named.place.name, *names) if e in names and names[e][0].place == named.place)
     return next(own, folded(named.place.name))
 
 

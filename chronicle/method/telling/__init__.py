@@ -12,7 +12,7 @@ from chronicle.core.text.bags import unit_rows
 from chronicle.core.text.numbers import Count, counts
 from chronicle.core.text.places import PlaceMention, mentioned
 from chronicle.core.text.sentences import clean_title, opening, shortened
-from chronicle.core.text.tokens import LemmasOf, Text
+from chronicle.core.text.tokens import LemmasOf, Text, length
 from chronicle.method.reader import Judgements
 from chronicle.method.stories.vocabulary import Vocabulary
 
@@ -62,16 +62,22 @@ def read_lines(article: Article, lemmas_of: LemmasOf, language: str) -> tuple[Li
         for position, text in enumerate([title, *opening(article, language, SENTENCES)])
         for form in forms(text, not position, language)
     )
-    return lines or (line(" ".join((title or article.text).split()[:LONGEST]), 0, title),)
+    return lines or (line(_beginning(title or article.text), 0, title),)
+
+
+def _beginning(text: str) -> str:
+    """Without spaces, it is cut by the share of its letters."""
+    words = " ".join(text.split()[:LONGEST])
+    return words[: len(words) * LONGEST // max(length(words), LONGEST)]
 
 
 def forms(text: str, is_title: bool, language: str) -> list[str]:
     """Whole and shortened, as far as each is of a length to print."""
-    length, found = len(text.split()), [text]
-    if language == "en" and (length > COMFORTABLE or (is_title and ";" in text)):
-        most = min(length - 1, COMFORTABLE)
-        found.append(shortened(text, most) or (length > LONGEST and shortened(text, LONGEST)) or "")
-    return [form for form in found if 0 < len(form.split()) <= LONGEST]
+    words, found = length(text), [text]
+    if language == "en" and (words > COMFORTABLE or (is_title and ";" in text)):
+        most = min(words - 1, COMFORTABLE)
+        found.append(shortened(text, most) or (words > LONGEST and shortened(text, LONGEST)) or "")
+    return [form for form in found if 0 < length(form) <= LONGEST]
 
 
 RUNNERS_UP = 5
