@@ -32,6 +32,8 @@ def status(workspace: WorkspaceFolder = HERE, as_json: AsJson = False) -> None:
     - `as_of`: The last news day processed, or null.
     - `articles`: How many were `kept`, `filtered`, `duplicate`, `wordless`,
       `deferred`, `corrected` or `set_aside`.
+    - `languages`: For each, its `code`, its `articles`, and its `reading`:
+      `measured`, `unmeasured`, or `unknown` to the reader.
     - `chronicles`: For each, its `edition`, `examples`, `examples_found` in the
       news, and `problems`.
     - `stale`: What the next run will redo, and why.
@@ -190,6 +192,7 @@ def _print_status(status: "Status") -> None:
     census = dict(vars(status.articles))
     census |= {f"set aside: {reason}": count for reason, count in census.pop("set_aside").items()}
     _print_section("Articles", [f"{count:,} {kind}" for kind, count in census.items() if count])
+    _print_section("Languages", [*map(str, status.languages)])
     say()
     say("Chronicles", style="bold")
     for each in status.chronicles:

@@ -2,17 +2,20 @@
 
 import logging
 from collections import Counter
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from datetime import date
 from functools import partial
 from time import monotonic, sleep
+from typing import Literal
 from uuid import uuid4
 
 from chronicle.core.codecs import from_plain, stored, to_plain
 from chronicle.core.errors import ChronicleError
+from chronicle.core.periods import stretches
 from chronicle.core.records import Entry, Period
+from chronicle.core.text.languages import KNOWN, MEASURED, language_name
 from chronicle.method.subediting import Usage
 from chronicle.pipeline.workspace import Workspace
 from chronicle.store import census, checks, editions, progress, runs
@@ -25,6 +28,11 @@ log = logging.getLogger(__name__)
 NIGHT, COMMAND = "night ", "command/"
 RUNS_SHOWN = 400
 UNATTENDED = ("night", "maintenance", "poll", "watch")
+_CAVEATS = {
+    "measured": "",
+    "unmeasured": ": never measured, so it may be read badly",
+    "unknown": ": the reader does not know it, so expect its stories to be missed or misjudged",
+}
 
 
 @stored("name examples examples_found positives negatives")
@@ -52,7 +60,28 @@ class NewEdition:
     reworded: list[str]
 
 
-@stored("sources unusable checks labels trace changes usages")
+@stored("code articles reading")
+@dataclass(frozen=True)
+class LanguageCount:
+    code: str
+    articles: int
+    reading: Literal["measured", "unmeasured", "unknown"]
+    """Whether the chronicles of such news have been measured, or the reader does not even know it."""
+
+    def __str__(self) -> str:
+        return f"{self.articles:,} in {language_name(self.code)}{_CAVEATS[self.reading]}"
+
+
+def language_counts(articles: Mapping[str, int]) -> list[LanguageCount]:
+    return [
+        LanguageCount(
+            code, n, "measured" if code in MEASURED else "unmeasured" if code in KNOWN else "unknown"
+        )
+        for code, n in Counter(articles).most_common()
+    ]
+
+
+@stored("sources unusable checks labels trace changes usages languages")
 @dataclass(frozen=True)
 class Findings:
     sources: list[SourceCensus]
@@ -62,6 +91,7 @@ class Findings:
     trace: list[float]
     changes: list[NewEdition]
     usages: list[Usage] = field(default_factory=list)
+    languages: list[LanguageCount] = field(default_factory=list)
 
 
 @stored("notes work findings")
@@ -244,6 +274,7 @@ def _findings(workspace: Workspace, record: Run) -> Findings:
         next(iter(done("trace")), []),
         list(changes(workspace, record.id)),
         [from_plain(Usage, each) for each in done("usage")],
+        language_counts(sum((Counter(census.languages(database, e)) for e in stretches(days)), Counter())),
     )
 
 

@@ -18,7 +18,7 @@ from chronicle.method.embeddings.focus import focus_time
 from chronicle.method.labels import Labels
 from chronicle.pipeline import alerts, journal, runner, table
 from chronicle.pipeline.alerts import Alert
-from chronicle.pipeline.journal import RUNS_SHOWN, RunReport
+from chronicle.pipeline.journal import RUNS_SHOWN, LanguageCount, RunReport
 from chronicle.pipeline.runner import stage_settings
 from chronicle.pipeline.scope import scope
 from chronicle.pipeline.stages import analyse, closed_years, events, label, sample
@@ -133,6 +133,7 @@ class ChronicleStatus:
 class Status:
     as_of: date | None
     articles: Census
+    languages: tuple[LanguageCount, ...]
     stale: tuple[str, ...]
     """What the next run will redo, and why."""
     chronicles: tuple[ChronicleStatus, ...]
@@ -167,6 +168,7 @@ def status(workspace: Workspace) -> Status:
     return Status(
         as_of=periods[-1].last if periods else None,
         articles=census.take_census(database),
+        languages=tuple(journal.language_counts(census.languages(database))),
         stale=tuple(stale_work(workspace)),
         chronicles=tuple(
             _chronicle(workspace, name) for name in [*workspace.chronicles(), *_orphans(workspace)]

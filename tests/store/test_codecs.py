@@ -36,7 +36,7 @@ from chronicle.method.stories import Stories
 from chronicle.method.subediting import Answer, Brief, Exchange, Question, Usage
 from chronicle.method.tahbm import Assignments, SharedCounts
 from chronicle.pipeline import edits, questions
-from chronicle.pipeline.journal import Findings, LabelCounts, NewEdition, RunReport
+from chronicle.pipeline.journal import Findings, LabelCounts, LanguageCount, NewEdition, RunReport
 from chronicle.pipeline.stages import snapshots
 from chronicle.pipeline.stages.snapshots import Block, Snapshot
 from chronicle.pipeline.stages.stories import Manifest, StoryBlock, write_stories
@@ -148,6 +148,7 @@ EXCHANGE = Exchange(
     "model",
 )
 FINDINGS = Findings(
+    languages=[LanguageCount(code="de", articles=7, reading="measured")],
     sources=[SourceCensus("Wire", kept=1, unmodelled=2, duplicate=3, wordless=4, deferred=5, corrected=6)],
     unusable=[("a.csv", "no date", 1)],
     checks=[
