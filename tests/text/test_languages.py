@@ -63,7 +63,7 @@ def test_many_texts_at_once_score_as_the_library_scores_each():
         ("sw", "Mafuriko yameua", "mafuri yameua"),
         ("zh", "地震致１２人，NASA", "地震 震致 12 nasa"),
         ("ja", "トルコで地震がありました", "トルコ 地震"),
-        ("th", "เรือล่ม", "เรื รือ อล่ ล่ม"),
+        ("th", "เรือล่ม", "เรื อล่ ล่ม"),
         ("hi", "भूकंप के बाद।", "भूकंप"),
     ],
 )
