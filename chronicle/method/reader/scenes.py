@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from chronicle.core.text.lexicon import START, UNSPACED, lexicon, locale
 from chronicle.core.text.places import Named, Rank, country_named, folded, home_of, meanings, spans
-from chronicle.method.reader import Mark
+from chronicle.method.reader import SURE, Mark
 from chronicle.method.reader.values import words
 
 UNLISTED = 6_000
@@ -112,7 +112,8 @@ def _translated(line: str, mark: Mark, language: str) -> Iterator[_Name]:
     is_named = any(named.place.country == code for each in inner for named in each)
     country = locale(language).territories.get(code, "").lower()
     is_its_people = country.startswith(written.lower()[: 1 if re.match(UNSPACED, written) else 3])
-    if sureness >= CERTAIN and (is_named or is_its_people or code == home_of(language)):
+    is_sure = sureness >= CERTAIN and mark.probability >= SURE
+    if is_sure and (is_named or is_its_people or code == home_of(language)):
         rank: Rank = "people" if is_its_people and not is_named else "country"
         yield _Name(mark, {country_named(code)._replace(rank=rank): 10**6}, "")
 

@@ -70,6 +70,8 @@ def count(line: str, mark: Mark, language: str = "en") -> Number | None:
         return None
     if language == "en" and re.match(r"\d+ \d", line[number.start : mark.start + 1]):  # "On May 5 120 died"
         return None
+    if language != "en" and re.match(r"-[^\W\d]{4}", line[number.end :]):  # An age: "60-latek", "60-летний"
+        return None
     ranges = _joints(language).range.finditer(line)
     is_a_range = any(each.start() < number.end and number.start < each.end() for each in ranges)
     is_a_rise = re.search(r"(?i)\bfrom [\d,]+(?: to )?$", line[: number.start])
