@@ -11,11 +11,12 @@ from time import monotonic, sleep
 from typing import Literal
 from uuid import uuid4
 
+from babel import Locale
+
 from chronicle.core.codecs import from_plain, stored, to_plain
 from chronicle.core.errors import ChronicleError
 from chronicle.core.periods import stretches
 from chronicle.core.records import Entry, Period
-from chronicle.core.text.languages import KNOWN, MEASURED, language_name
 from chronicle.method.subediting import Usage
 from chronicle.pipeline.workspace import Workspace
 from chronicle.store import census, checks, editions, progress, runs
@@ -28,6 +29,14 @@ log = logging.getLogger(__name__)
 NIGHT, COMMAND = "night ", "command/"
 RUNS_SHOWN = 400
 UNATTENDED = ("night", "maintenance", "poll", "watch")
+MEASURED = frozenset({"de", "en", "es", "pl", "ru", "zh"})
+"""The languages on whose news the chronicles have been judged."""
+KNOWN = frozenset({
+    "ar", "bg", "ca", "cs", "da", "de", "el", "en", "es", "et", "fa", "fi", "fr", "gl", "gu", "he", "hi",
+    "hr", "hu", "hy", "id", "it", "ja", "ka", "ko", "ku", "lt", "lv", "mk", "mn", "mr", "ms", "my", "nb",
+    "nl", "no", "pl", "pt", "ro", "ru", "sk", "sl", "sq", "sr", "sv", "th", "tr", "uk", "ur", "vi", "zh",
+})  # fmt: skip
+"""To the reader, by its base model's card."""
 _CAVEATS = {
     "measured": "",
     "unmeasured": ": never measured, so it may be read badly",
@@ -69,7 +78,9 @@ class LanguageCount:
     """Whether the chronicles of such news have been measured, or the reader does not even know it."""
 
     def __str__(self) -> str:
-        return f"{self.articles:,} in {language_name(self.code)}{_CAVEATS[self.reading]}"
+        return (
+            f"{self.articles:,} in {Locale('en').languages.get(self.code, self.code)}{_CAVEATS[self.reading]}"
+        )
 
 
 def language_counts(articles: Mapping[str, int]) -> list[LanguageCount]:

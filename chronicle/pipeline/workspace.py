@@ -6,7 +6,7 @@ from contextlib import closing, suppress
 from datetime import UTC, date, datetime
 from functools import cached_property
 from pathlib import Path
-from typing import Protocol, Self, TypeVar
+from typing import TYPE_CHECKING, Protocol, Self, TypeVar
 from uuid import uuid4
 
 from chronicle.core import settings
@@ -15,12 +15,14 @@ from chronicle.core.locations import SETTINGS_FILE, in_bucket, locate, write_who
 from chronicle.core.process import Memo
 from chronicle.core.records import Period, Reference
 from chronicle.core.settings import Endpoint, Settings, read_settings
-from chronicle.core.text.tokens import Lemmatizer
 from chronicle.inputs.references import files_by_name, queries, read_reference, sole_file
 from chronicle.store import census, runs
 from chronicle.store.objects import Objects
 from chronicle.store.opening import open_store
 from chronicle.store.search import SearchEngine, open_engine
+
+if TYPE_CHECKING:
+    from chronicle.core.text.tokens import Lemmatizer
 
 Step = TypeVar("Step")
 
@@ -148,8 +150,10 @@ class Workspace:
         """The language model's, if there is one."""
         return settings.endpoint(self.settings.subeditor, self._endpoint)
 
-    def lemmatizer(self, period: Period | None = None) -> Lemmatizer:
+    def lemmatizer(self, period: Period | None = None) -> "Lemmatizer":
         """For a user's words, to be found in the news of that period."""
+        from chronicle.core.text.tokens import Lemmatizer  # It loads SciPy, which few commands need.
+
         return Lemmatizer(self.settings.text, lambda: census.languages(self.database, period))
 
     def search_engine(self) -> closing[SearchEngine]:

@@ -15,14 +15,6 @@ from chronicle.core.arrays import Floats
 from chronicle.core.records import Article
 
 ENGLISH = "en"
-MEASURED = frozenset({"de", "en", "es", "pl", "ru", "zh"})
-"""Those on whose news the chronicles have been judged."""
-KNOWN = frozenset({
-    "ar", "bg", "ca", "cs", "da", "de", "el", "en", "es", "et", "fa", "fi", "fr", "gl", "gu", "he", "hi",
-    "hr", "hu", "hy", "id", "it", "ja", "ka", "ko", "ku", "lt", "lv", "mk", "mn", "mr", "ms", "my", "nb",
-    "nl", "no", "pl", "pt", "ro", "ru", "sk", "sl", "sq", "sr", "sv", "th", "tr", "uk", "ur", "vi", "zh",
-})  # fmt: skip
-"""To the reader, by its base model's card."""
 BYTES = 400
 """Of a text's beginning. More tell nothing new."""
 TEXTS_AT_ONCE = 4096
