@@ -228,3 +228,14 @@ def test_an_edition_that_loses_most_of_its_entries_stays_back_unless_a_setting_e
     world.configure(top=2)
     world.night(TUESDAY)
     assert len(entries(world)) == 2
+
+
+def test_an_editors_words_have_their_own_language(world, editor):
+    host = next(each for each in entries(world).values() if len(each.articles) > 1)
+    parted = editor.split(host.id, [host.articles[-1].id]).edit.other.entry.id
+    editor.reword(host.id, "Bei einem Erdbeben kommen zwölf Menschen ums Leben.")
+    added = editor.add(
+        host.date, "Une tempête détruit le vieux pont de la ville.", is_new=True
+    ).edit.item.entry.id
+    found = entries(world)
+    assert [found[each].language for each in (parted, host.id, added)] == ["en", "de", "fr"]

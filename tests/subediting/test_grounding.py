@@ -31,12 +31,10 @@ QUAKE = [
 VOTE = ["Amara Okafor beats Petra Lindqvist with 54% of the vote to win a third term in Norvik on 7 March"]
 
 
-def fault(text, sources, language="en"):
-    quotes = [Quote(DAY, each, Citation("a", each, DAY, "", "")) for each in sources]
-    lemmas_of = Lemmatizer(TextSettings(language=language))
-    return Grounding(lemmas_of, lambda lemma: lemma not in NAMES, network(), language == "en").fault(
-        text, quotes
-    )
+def fault(text, sources, language="en", theirs="en"):
+    quotes = [Quote(DAY, each, Citation("a", each, DAY, "", "", theirs)) for each in sources]
+    grounding = Grounding(Lemmatizer(TextSettings()), lambda lemma: lemma not in NAMES, network(), language)
+    return grounding.fault(text, quotes)
 
 
 @pytest.mark.parametrize(
@@ -87,10 +85,27 @@ def test_a_line_that_says_more_or_otherwise_is_rejected(text, sources, cause):
     assert cause in fault(text, sources)
 
 
-def test_in_another_language_every_word_must_be_in_the_sources():
-    source = ["Un terremoto deja nueve muertos en Pokhara, según las autoridades"]
-    assert fault("Un terremoto en Pokhara deja nueve muertos", source, "es") is None
-    assert fault("Un terremoto en Pokhara deja doce muertos", source, "es")
+SISMO = ["Un terremoto deja nueve muertos y 1.400 heridos en Austria, dice Amara Okafor a Petra Lindqvist"]
+
+
+@pytest.mark.parametrize(
+    ("text", "language", "cause"),
+    [
+        ("Un terremoto en Austria deja nueve muertos", "es", None),
+        ("An earthquake in Austria kills 9 people and injures 1,400, Okafor says.", "en", None),
+        ("Un terremoto en Austria deja doce muertos", "es", "doce"),
+        ("Un terremoto en Austria deja nueve muertos", "en", "not in English"),
+        ("An earthquake in Austria kills 1,400 people.", "en", "1,400"),
+        ("An earthquake in Australia kills nine people.", "en", "Australia"),
+        ("An earthquake in Austria kills nine people on Monday.", "en", "Monday"),
+        ("An earthquake in Austria kills nine people, Okonkwo says.", "en", "Okonkwo"),
+        ("An earthquake in Austria kills nine people, Amara Lindqvist says.", "en", "Amara Lindqvist"),
+        ("A gunman kills nine people in Austria.", "en", "otherwise"),
+    ],
+)
+def test_a_line_is_checked_across_languages(text, language, cause):
+    found = fault(text, SISMO, language, "es")
+    assert cause in found if cause else found is None
 
 
 def test_a_number_that_begins_a_line_is_no_name():

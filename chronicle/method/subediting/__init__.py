@@ -8,7 +8,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import AfterValidator, Field
 
-from chronicle.core.codecs import stored
+from chronicle.core.codecs import UNLESS_EMPTY, stored
 from chronicle.core.fingerprints import article_key, fingerprint, hash_text
 from chronicle.core.records import Citation, Facts, Query, Quote, Reference
 from chronicle.core.text import one_line
@@ -53,7 +53,7 @@ class Brief:
         return fingerprint(VERSION, self)
 
 
-@stored("brief lines facts developments articles days wanted unwanted writes")
+@stored("brief lines facts developments articles days wanted unwanted writes language")
 @dataclass(frozen=True)
 class Question:
     """It is about one story alone, so that no article can sway the answer on another."""
@@ -71,6 +71,8 @@ class Question:
     unwanted: tuple[Quote, ...] = ()
     """The lines of similar entries that editors have pinned, and hidden."""
     writes: bool = False
+    language: str = field(default="", metadata=UNLESS_EMPTY)
+    """That in which it asks for a line, unless it is English."""
 
     @cached_property
     def id(self) -> str:
@@ -105,7 +107,8 @@ class Question:
 
     def covers(self, now: "Question") -> bool:
         """Whether it asks all that `now` does."""
-        return self.holds_for(now) and self._edited == now._edited and self.writes >= now.writes
+        is_written = not now.writes or (self.writes and self.language == now.language)
+        return self.holds_for(now) and self._edited == now._edited and is_written
 
     @property
     def _edited(self) -> list[set[str]]:

@@ -9,14 +9,15 @@ from typing import NamedTuple
 
 from chronicle.core.records import Quote
 from chronicle.core.text.dates import MONTHS, WEEKDAYS, mentions
+from chronicle.core.text.languages import ENGLISH
 from chronicle.core.text.numbers import numerals
 from chronicle.core.text.places import countries_named, folded, gazetteer
-from chronicle.core.text.tokens import LemmasOf
+from chronicle.core.text.tokens import LemmasOf, Lemmatizer, length
 from chronicle.method.reader import Reader, Reading, Role
+from chronicle.method.subediting.translation import FIGURES, LIKELY, Translation
 from chronicle.method.telling import LONGEST
 
 CONTEXT = 3
-_FIGURES = ("dead", "injured", "missing", "displaced", "magnitude")
 _ORDINALS = "first|second|third|fourth|fifth|sixth|seventh|eighth|ninth|tenth|eleventh|twelfth"
 _NO_WHOLE_NUMBER = re.compile(
     rf"""(?P<digits>\d+(?:[.,:/–-]\d+)*)(?P<ordinal>st|nd|rd|th)?
@@ -40,27 +41,33 @@ _RELATIVE_DAY = re.compile(
 
 @dataclass(frozen=True)
 class Grounding:
-    lemmas_of: LemmasOf
+    lemmatizer: Lemmatizer
     is_common: Callable[[str], bool]
     """Whether the news uses a lemma, and not as a name."""
     reader: Reader
-    is_english: bool = True
+    language: str = ENGLISH
+    """That which the line must be in."""
+
+    @property
+    def lemmas_of(self) -> LemmasOf:
+        return self.lemmatizer.of(self.language)
 
     def fault(self, text: str, sources: Sequence[Quote]) -> str | None:
         """Why the line cannot stand, if it cannot."""
         if not 0 < len(sources) <= MOST_SOURCES:
             return f"it must rest on 1 to {MOST_SOURCES} lines"
-        if len(text.split()) > LONGEST or _NO_PROSE.search(text) or not self.lemmas_of(text):
+        if length(text) > LONGEST or _NO_PROSE.search(text) or not self.lemmas_of(text):
             return "it is no plain line"
+        if {self.language, *(each.article.language or ENGLISH for each in sources)} != {ENGLISH}:
+            translation = Translation(self.lemmatizer, self.is_common, self.reader)
+            return translation.fault(text, self.language, sources)
         if found := _RELATIVE_DAY.search(text):
             return f"it says “{found[0]}”"
         for unfounded in (self._dates, self._amounts, self._names):
             if missing := unfounded(text, sources):
                 return f"its sources do not say “{missing[0]}” of it"
         own, theirs = self.lemmas_of(text), {lemma for each in sources for lemma in self.lemmas_of(each.text)}
-        # In other languages, numbers in words are known only as words.
-        least = LEAST_SUPPORT if self.is_english else 1
-        is_supported = sum(lemma in theirs for lemma in own) >= least * len(own)
+        is_supported = sum(lemma in theirs for lemma in own) >= LEAST_SUPPORT * len(own)
         return None if is_supported else "too few of its words are in its sources"
 
     def _dates(self, text: str, sources: Sequence[Quote]) -> list[str]:
@@ -137,7 +144,7 @@ class Amount(NamedTuple):
 def amounts(text: str, reading: Reading, lemmas_of: LemmasOf) -> Iterator[Amount]:
     """Those within a date are left to it."""
     dates = [e for e in mentions(text, _ANY_DAY) if e.period.first.month == e.period.last.month]
-    marks = [each for each in reading.marks if each.role in _FIGURES and each.probability >= 0.5]
+    marks = [each for each in reading.marks if each.role in FIGURES and each.probability >= LIKELY]
     found = [each for each in _values(text) if not any(at.start <= each[0] < at.end for at in dates)]
     starts, ends = [*(each[0] for each in found[1:]), len(text)], [0, *(each[1] for each in found)]
     for (start, end, value), since, until in zip(found, ends, starts, strict=False):

@@ -8,6 +8,7 @@ from typing import Annotated, Any
 from pydantic import BaseModel, Field, ValidationError
 
 from chronicle.core.codecs import decode
+from chronicle.core.text.languages import ENGLISH, language_name
 from chronicle.method.subediting import Answer, Brief, Failure, Question, Reply, shortened
 
 CHARACTERS_PER_TOKEN = 3.6
@@ -35,6 +36,9 @@ text: the entry in the chronicle's manner: one sentence of up to 30 words on the
 outcome. No dates. Use no name, number or claim that is not in the lines of rests_on. \
 Empty if it does not belong.
 rests_on: the numbers of up to 4 lines that hold all of that."""
+_TRANSLATING = """
+Write text in {language}, whatever the language of the lines, and its numbers in digits. \
+Write event in English."""
 _FIELDS = {
     "story": "string",
     "reason": "string",
@@ -85,6 +89,9 @@ class BatchResult(BaseModel):
 
 def body(brief: Brief, question: Question, model: str, most_tokens: int) -> dict[str, Any]:
     task = _TASK.format(brief="\n".join(_described(brief))) + _WRITING * question.writes
+    languages = {question.language, *(each.article.language for each in question.lines)}
+    if question.writes and languages - {"", ENGLISH}:
+        task += _TRANSLATING.format(language=language_name(question.language or ENGLISH))
     shape = {"name": "answer", "strict": True, "schema": schema(question.writes)}
     return {
         "model": model,

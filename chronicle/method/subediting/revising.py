@@ -11,6 +11,7 @@ import numpy as np
 
 from chronicle.core.fingerprints import article_key
 from chronicle.core.records import Citation, Facts, Period, Quote
+from chronicle.core.text.languages import ENGLISH
 from chronicle.core.text.places import countries_named
 from chronicle.method.embeddings.words import unit
 from chronicle.method.ranking import IN_REFERENCE, Candidate, Feedback, Opinion
@@ -59,8 +60,9 @@ def shortlisted(
 
 
 def questions(
-    candidates: Sequence[Candidate], filtered: FilteredPool, brief: Brief, feedback: Feedback, writes: bool
+    candidates: Sequence[Candidate], filtered: FilteredPool, brief: Brief, feedback: Feedback, written_in: str
 ) -> Iterator[Question]:
+    """`written_in` is the language of the lines that the model is to write, or empty if it only chooses."""
     pool, brief_id = filtered.pool, brief.id
     pinned, hidden = (_nearest(candidates, lines, pool) for lines in (feedback.pinned, feedback.hidden))
     for each, (_, facts, developments, _) in zip(candidates, follow(candidates, filtered), strict=True):
@@ -75,7 +77,8 @@ def questions(
             len(set(members["day"].tolist())),
             next(pinned),
             next(hidden),
-            writes,
+            bool(written_in),
+            "" if written_in == ENGLISH else written_in,
         )
 
 

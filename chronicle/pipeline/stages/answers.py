@@ -12,6 +12,7 @@ from chronicle.method.ranking.pool import FilteredPool, Pool
 from chronicle.method.subediting import Brief, Exchange, Question, revising
 from chronicle.method.subediting.grounding import Grounding
 from chronicle.pipeline import questions
+from chronicle.pipeline.preferred import preferred_language
 from chronicle.pipeline.stages.pools import surroundings
 from chronicle.pipeline.workspace import Workspace
 
@@ -67,8 +68,8 @@ def match(
     subjects = np.array([each.question.subject for each in earlier], np.int64)
     known = {*subjects.tolist(), *(each.subject for each in exported)}
     places = revising.shortlisted(candidates, filtered.pool, period, room, known)
-    writes = workspace.settings.subeditor.mode == "write"
-    drawn = revising.questions([candidates[at] for at in places], filtered, asked, edited, writes)
+    language = written_in(workspace, name)
+    drawn = revising.questions([candidates[at] for at in places], filtered, asked, edited, language)
     found = Matching(dict(zip(places, drawn, strict=True)))
     for at, now in found.questions.items():
         own = compress(earlier, np.isin(subjects, filtered.pool.reports["key"][candidates[at].reports]))
@@ -77,11 +78,11 @@ def match(
     return found
 
 
-def grounding(workspace: Workspace, pool: Pool) -> Grounding | None:
-    """None unless the model's own lines are wanted."""
-    is_english = workspace.settings.text.language in (None, "en")
-    return (
-        Grounding(pool.lemmas_of, pool.vocabulary.is_common, pool.reader, is_english)
-        if workspace.settings.subeditor.mode == "write"
-        else None
-    )
+def written_in(workspace: Workspace, name: str) -> str:
+    """The language of the model's own lines. Empty unless those are wanted."""
+    return preferred_language(workspace, name) if workspace.settings.subeditor.mode == "write" else ""
+
+
+def grounding(workspace: Workspace, name: str, pool: Pool) -> Grounding | None:
+    language = written_in(workspace, name)
+    return Grounding(pool.lemmas_of, pool.vocabulary.is_common, pool.reader, language) if language else None

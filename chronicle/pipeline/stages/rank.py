@@ -225,7 +225,7 @@ def choose(
         matching = answers.match(workspace, name, considered, filtered, period, room, edited)
         cut = min((each.score for each in qualified(considered, period)[:room]), default=0.0)
         considered = revised(
-            considered, matching.best, filtered, cut, answers.grounding(workspace, filtered.pool)
+            considered, matching.best, filtered, cut, answers.grounding(workspace, name, filtered.pool)
         )
     fit = qualified(considered, period)
     rejected = [each for each in considered if each.date in period and each.rejection]

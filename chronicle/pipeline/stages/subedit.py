@@ -99,4 +99,6 @@ def _unanswered(
         return None
     # A fault shows most at the top, and an answer changes most at the cut.
     order = sorted(places, key=lambda at: min(places[at], 2 * abs(places[at] - room)))
-    return Unanswered([matching.questions[at] for at in order], answers.grounding(workspace, filtered.pool))
+    return Unanswered(
+        [matching.questions[at] for at in order], answers.grounding(workspace, name, filtered.pool)
+    )

@@ -10,6 +10,7 @@ from typing import Any, Concatenate, ParamSpec
 from chronicle.core.errors import InputError
 from chronicle.core.fingerprints import article_handle, article_key, fingerprint, hash_text, id_from
 from chronicle.core.records import Citation, Entry, Facts, Period
+from chronicle.core.text.languages import sure_language
 from chronicle.method.editing import Action, Edit, Form, UnconfirmedError, corrections, in_force, subjects
 from chronicle.method.editing.drafts import Item
 from chronicle.method.editing.removal import barred_by
@@ -154,7 +155,7 @@ class Editor(Review):
             raise InputError(f"The article {parted[0].id} has no title. Give the new entry a text.")
         day = self._covered(day or min(each.date for each in parted))
         new = self._new(day, title, parted)
-        told = replace(new.entry, facts=self._facts_in(parted))
+        told = replace(new.entry, facts=self._facts_in(parted), language=parted[0].language)
         for each in subjects(self.log()).values():  # It may be one that was merged in.
             if each.merged_into and each.corrections and each.item.quoted in new.articles:
                 told = replace(each.corrected(told), edits=("corrected",))
@@ -235,7 +236,8 @@ class Editor(Review):
 
     def _edit(self, action: Action, item: Item, other: Item | None = None, **details: Any) -> Edit:
         number, made = len(self.log()) + 1, self.workspace.timestamp()
-        return Edit(number, self.who, made, action, self.as_of, item, other, **details)
+        language = sure_language(text) if (text := details.get("text")) else ""
+        return Edit(number, self.who, made, action, self.as_of, item, other, language=language, **details)
 
 
 def _line(text: str) -> str:
