@@ -107,6 +107,11 @@ class Query:
     is_all: bool = False
     """Every event of the kind is wanted, however small."""
 
+    @property
+    def lines(self) -> tuple[str, ...]:
+        """Its words, or else its examples."""
+        return (self.about,) if self.about else self.like
+
 
 @dataclass(frozen=True, slots=True)
 class Reference:

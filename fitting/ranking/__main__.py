@@ -10,7 +10,7 @@ import numpy as np
 from pydantic import TypeAdapter
 from sklearn.metrics import precision_recall_curve
 
-from chronicle.method.fitted import Weights
+from chronicle.method.fitted import Linear, Weights
 from chronicle.method.reader.bundle import RANKING, SHIPPED, weights
 from fitting.judge.labels import catalogue
 from fitting.ranking.cases import FOLDER, Corpus
@@ -33,13 +33,23 @@ def fit(named: Iterable[tuple[str, Row]]) -> Weights:
             [row.features[""] for row in rows[f"least {each}"] if row.target == 1], LOST
         )
     return Weights(
-        {way: linear(rows[f"skimmed {way}"], C) for way in ("words", "examples")},
-        {way: linear(rows[f"judged {way}"], C) for way in ("words", "examples", "story")},
+        _by_way(rows, "skimmed"),
+        _by_way(rows, "judged") | {"story": linear(rows["judged story"], C)},
         *(linear(rows[model], C) for model in ("shortlist", "story", "turn", "line", "judged line")),
         linear(rows["repeat"], C),
+        weights().twin,
         [each.words[0] for each in islice(catalogue().values(), FIELDS)],
         {name: round(float(each), 2) for name, each in least.items()},
     )
+
+
+def _by_way(rows: dict[str, list[Row]], reading: str) -> dict[str, Linear]:
+    found = {}
+    for way in ("words", "examples"):
+        own = rows[f"{reading} {way}"]
+        abroad = [e._replace(features={k: v for k, v in e.features.items() if "words" not in k}) for e in own]
+        found |= {way: linear(own, C), f"{way} abroad": linear(abroad, C)}
+    return found
 
 
 def _best_cut(rows: Sequence[Row]) -> float:
@@ -64,8 +74,12 @@ def main(arguments: list[str] | None = None) -> None:
     found = weights()
     for _ in range(options.rounds):
         found = fit(row for folder in options.workspaces for row in Corpus(folder).rows(found))
-    options.out.mkdir(parents=True, exist_ok=True)
-    (options.out / RANKING).write_bytes(TypeAdapter(Weights).dump_json(found, indent=1) + b"\n")
+    write(found, options.out)
+
+
+def write(found: Weights, folder: Path) -> None:
+    folder.mkdir(parents=True, exist_ok=True)
+    (folder / RANKING).write_bytes(TypeAdapter(Weights).dump_json(found, indent=1) + b"\n")
 
 
 if __name__ == "__main__":

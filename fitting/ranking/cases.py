@@ -169,7 +169,7 @@ class Case:
         }
         if not (marks := {at: own for at, own in marks.items() if own}):
             return
-        teller, by_story = self.ranker.teller(self.pool, belonging), list(marks.values())
+        teller, by_story = self.ranker.teller(self.filtered, belonging), list(marks.values())
         options = teller.options([self.read.found[at].read for at in marks])
         rows, _, judged = teller.judge(options)
         for model, places, features in (

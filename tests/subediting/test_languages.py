@@ -5,10 +5,10 @@ from datetime import date
 
 import pytest
 
-from chronicle.core.records import Citation, Example, Facts, Query, Quote, Reference
+from chronicle.core.records import Citation, Facts, Query, Quote
+from chronicle.core.text.languages import language_of_lines
 from chronicle.method.subediting import Brief, Question, prompts
 from chronicle.method.subediting.translation import sound_alike
-from chronicle.pipeline.preferred import language_of_reference
 
 DAY = date(2021, 3, 10)
 
@@ -32,7 +32,7 @@ def task(asked):
     ],
 )
 def test_a_querys_language_is_english_if_its_few_words_could_be(words, language):
-    assert language_of_reference(Reference("name", (), query=Query(words))) == language
+    assert language_of_lines(Query(words).lines) == language
 
 
 def test_a_references_language_is_that_of_most_of_its_lines():
@@ -41,7 +41,7 @@ def test_a_references_language_is_that_of_most_of_its_lines():
         "Bei einem Erdbeben kommen zwölf Menschen ums Leben.",
         "Ein Hochwasser zerstört mehrere Brücken im Süden des Landes.",
     ]
-    assert language_of_reference(Reference("name", tuple(Example(DAY, each) for each in lines))) == "de"
+    assert language_of_lines(lines) == "de"
 
 
 def test_the_language_is_named_only_where_it_is_in_doubt():

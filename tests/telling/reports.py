@@ -30,6 +30,6 @@ def tell(*reports, indirect=()):
     reader = Scripted()
     for line in (line for each in indirect for line in each.lines):
         reader.learn(line.written, genre="other")
-    teller = BestLine(vocabulary_of(reports), reader, lambda lines, _: np.zeros(len(lines)), weights())
+    teller = BestLine(vocabulary_of(reports), reader, lambda lines, _: np.zeros(len(lines)), weights(), "en")
     [told] = teller.tell([reports])
     return told

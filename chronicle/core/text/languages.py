@@ -1,5 +1,6 @@
 """Which language a text is in, by py3langid's model. Languages go by their codes of ISO 639-1."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import cache
@@ -7,12 +8,14 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+import regex
 from babel import Locale
 from scipy import sparse
 from scipy.special import softmax
 
 from chronicle.core.arrays import Floats
 from chronicle.core.records import Article
+from chronicle.core.text.dictionary import dictionary
 
 ENGLISH = "en"
 BYTES = 400
@@ -23,6 +26,9 @@ TEMPERATURE = 3
 SURE = 0.9
 STRANGE = 0.01
 """The odds of another language against English, where no article around speaks for either."""
+LINES = 50
+"""So many of a reference's lines tell its language."""
+FEW_WORDS = 4
 RARE = 0.01
 """A language with less than this share of the news is not the first guess for a user's words."""
 
@@ -53,6 +59,23 @@ def language_among(text: str, languages: Mapping[str, int]) -> str:
         return likely[0] if likely else ENGLISH
     fits = dict(zip(_model().codes, _fits([text])[0].tolist(), strict=True))
     return max(likely, key=lambda code: fits.get(code, -np.inf) + np.log(languages[code]))
+
+
+def language_of_lines(lines: Sequence[str], usual: str = ENGLISH) -> str:
+    """That of most of a reference's lines, or of a question. Where they do not tell, the `usual` one."""
+    votes = Counter(filter(None, map(_language_of_line, lines[:: len(lines) // LINES + 1])))
+    return votes.most_common(1)[0][0] if votes else usual
+
+
+def _language_of_line(line: str) -> str:
+    if not regex.search(r"\p{Latin}", line):
+        return likeliest_language(line)
+    language, words = sure_language(line), line.split()
+    if language in ("", ENGLISH) or len(words) > FEW_WORDS:
+        return language
+    # "El Niño" and "São Paulo floods" could be English.
+    plain = [word for word in words if word.islower()]
+    return language if plain and dictionary(ENGLISH).isdisjoint(plain) else ""
 
 
 def likeliest_language(text: str) -> str:

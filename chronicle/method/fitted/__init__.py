@@ -45,7 +45,10 @@ class Weights:
     """The ranker's. They are part of the reader's bundle, as they weigh its answers."""
 
     skimmed: dict[str, Linear]
-    """Whether a story is of the kind, by its skim: if that is asked for in `words`, and if by `examples`."""
+    """Whether a story is of the kind, by its skim: if that is asked for in `words`, and if by `examples`.
+
+    Each has a form `abroad`, for a story in another language than the question.
+    """
     judged: dict[str, Linear]
     """The same, once the judge has read it. Also whether a turn is of a running `story`."""
     shortlist: Linear
@@ -59,6 +62,8 @@ class Weights:
     """The same for a story's best few, which the judge reads."""
     repeat: Linear
     """Whether two candidates tell the same happening."""
+    twin: Linear
+    """The same for two reports in different languages."""
     fields: list[str]
     """The words for the broad kinds of news, by which a reference's scope is known."""
     least: dict[str, float]

@@ -71,6 +71,8 @@ class Candidate:
     opinion: Opinion | None = None
     rests_on: tuple[Quote, ...] = ()
     """If a language model wrote the text."""
+    written_in: str = ""
+    """The language that it wrote in."""
 
 
 class Ranker(Protocol):

@@ -32,7 +32,7 @@ class Belonging:
     """Texts are given by their `kinds`, from a skim or from the judge, and by their `words`."""
 
     def __init__(self, intent: Intent, pool: Pool, weights: Weights) -> None:
-        self._intent, self._pool, self._weights = intent, pool, weights
+        self.intent, self._pool, self._weights = intent, pool, weights
         self._examples = intent.examples[:: len(intent.examples) // MOST_EXAMPLES + 1]
 
     @cached_property
@@ -49,7 +49,7 @@ class Belonging:
 
     def evidence(self, kinds: Matrix, words: Bags, whole: Matrix | None = None) -> dict[str, Features]:
         """The features of each way in which the intent asks. `whole` has the kinds of the lines' stories."""
-        found, intent = {}, self._intent
+        found, intent = {}, self.intent
         sides = {"": kinds} | ({} if whole is None else {"story's ": whole})
         if intent.wanted:
             asked = {whose: self._by_words(intent.wanted, own, words) for whose, own in sides.items()}
@@ -66,22 +66,36 @@ class Belonging:
 
     def is_unwanted(self, kinds: Matrix, words: Bags, whole: Matrix) -> Flags:
         """Just those that would be listed if they were asked for."""
-        if not (unwanted := self._intent.unwanted):
+        if not (unwanted := self.intent.unwanted):
             return np.zeros(len(kinds), bool)
         other = Belonging(
-            replace(self._intent, wanted=unwanted, examples=(), subjects=()), self._pool, self._weights
+            replace(self.intent, wanted=unwanted, examples=(), subjects=()), self._pool, self._weights
         )
         return other.judged(other.evidence(kinds, words, whole), words) >= self._weights.least["kind"]
 
     def _odds(self, evidence: dict[str, Features], models: dict[str, Linear], words: Bags) -> Floats:
-        each = [models[way].score(own) for way, own in evidence.items()]
+        each = [self._by_way(way, own, models, words) for way, own in evidence.items()]
         odds = np.mean(each, axis=0) if each else np.full(words.shape[0], SURE)
-        intent, is_possible = self._intent, np.ones(len(odds), bool)
+        intent, is_possible = self.intent, np.ones(len(odds), bool)
         if intent.wanted:
-            is_possible &= np.any([self._share(words, each.names) == 1 for each in intent.wanted], axis=0)
+            is_possible &= np.any(
+                [self._has(words, each.names).all(axis=0) for each in intent.wanted], axis=0
+            )
         if intent.subjects:
-            is_possible &= self._share(words, intent.subjects) > 0
+            is_possible &= self._has(words, intent.subjects).any(axis=0)
         return np.where(is_possible, odds, NEVER)
+
+    def _by_way(self, way: str, features: Features, models: dict[str, Linear], words: Bags) -> Floats:
+        """That a text in another language lacks the question's words says nothing."""
+        is_abroad = words @ (1.0 * (self._pool.vocabulary.languages == self.intent.language)) == 0
+        return np.where(is_abroad, models[f"{way} abroad"].score(features), models[way].score(features))
+
+    def _has(self, words: Bags, names: Sequence[str]) -> Flags:
+        """Names by texts. Each language has its own form of a name, and its own name for a country."""
+        found = np.zeros((len(names), words.shape[0]), bool)
+        for at, name in enumerate(names):
+            found[at] = self._share(words, [name, *self._pool.translations(name)]) > 0
+        return found
 
     def _by_words(self, phrases: Sequence[Phrase], kinds: Matrix, words: Bags) -> Features:
         """Those of the phrase that fits each text best."""
@@ -93,7 +107,7 @@ class Belonging:
                 towards = questions[:, : kinds.shape[1]]
                 odds = (kinds @ towards.T + questions[:, -1]).max(axis=1)
                 cosines = (unit(kinds) @ unit(towards).T).max(axis=1)
-            share, has_names = self._share(words, each.words), self._share(words, each.names) == 1
+            share, has_names = self._share(words, each.words), self._has(words, each.names).all(axis=0)
             share *= bool(each.words)
             found.append([np.where(has_names, odds, NEVER), cosines * has_names, share, 1.0 * (share == 1)])
         table = np.array(found)
@@ -103,7 +117,7 @@ class Belonging:
     @cached_property
     def _questions(self) -> dict[Phrase, Matrix]:
         """With its names and without: Ebola says what kind of event is meant, and Uber does not."""
-        phrases = (each for each in self._intent.wanted if each.kind)
+        phrases = (each for each in self.intent.wanted if each.kind)
         return {e: self._pool.reader.questions([*dict.fromkeys((e.written, e.kind))]) for e in phrases}
 
     def _share(self, words: Bags, lemmas: Sequence[str]) -> Floats:
@@ -154,7 +168,7 @@ class Belonging:
             "examples": 1,
             "examples' likeness": float(_among_themselves(examples).mean()),
             "examples' unity": middle,
-            "a subject": float(bool(self._intent.subjects)),
+            "a subject": float(bool(self.intent.subjects)),
         }
 
 

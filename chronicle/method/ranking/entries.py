@@ -64,6 +64,8 @@ def name_candidates(
 
 
 READ_A_DAY, MOST_READ = 20, 400
+TWIN = 0.8
+"""The likeness of a story that was joined from another language, and so shares no word."""
 
 
 def follow(candidates: Sequence[Candidate], filtered: FilteredPool) -> Iterator[Sequel]:
@@ -101,8 +103,12 @@ def _reports(candidates: Sequence[Candidate], filtered: FilteredPool) -> Iterato
         rows = rows[filtered.allowed[rows]]
         reports = pool.reports[rows]
         closeness = reports["closeness"] * np.append(likeness, 0)[positions(reports["story"], stories)]
+        languages = np.unique(pool.languages[reports["story"]], return_inverse=True)[1]
+        is_twin = pool.languages[reports["story"]] != pool.languages[each.stories[0]]
+        closeness[is_twin] = TWIN * reports["closeness"][is_twin]
         order = np.argsort(-closeness - 2 * (rows == each.reports[0]), kind="stable")
-        order = order[earlier_alike(reports["day"][order]) < READ_A_DAY][:MOST_READ]
+        days = reports["day"][order] * (languages.max() + 1) + languages[order]
+        order = order[earlier_alike(days) < READ_A_DAY][:MOST_READ]
         chosen.append(dict(zip(reports["key"][order].tolist(), closeness[order].tolist(), strict=True)))
     read = pool.read({key for keys in chosen for key in keys})
     for each, keys in zip(candidates, chosen, strict=True):
@@ -131,6 +137,7 @@ def to_items(
         citations, words = tuple(map(Citation.of, cited)), _own_words(each, cited, pool)
         entry = Entry(events[0], rank, day, each.text, round(each.score, 3), citations, 0, events)
         entry = replace(entry, words=words, facts=facts, developments=developments, rests_on=each.rests_on)
+        entry = replace(entry, language=each.written_in or next((e.language for e in cited), ""))
         item = Item(replace(entry, written_by="model" if each.rests_on else None), {}, other_lines(each))
         members = pool.with_copies(each.reports)[["key", "day", "source"]].tolist()
         own = {
@@ -154,9 +161,9 @@ def _own_words(candidate: Candidate, cited: Sequence[Article], pool: Pool) -> tu
         np.argsort(-weights, kind="stable")[: min(np.count_nonzero(weights), 2 * WORDS)]
     ].tolist()
     starts = {vocabulary.lemmas[column][:2] for column in best}
-    written: dict[int, str] = {}
+    language, written = pool.languages[candidate.stories[0]], dict[int, str]()
     for word in dict.fromkeys(_WORD.findall(" ".join(f"{each.text[:300]} {each.title}" for each in cited))):
-        lemmas = pool.lemmas_of(word) if word[:2].lower() in starts else []
+        lemmas = pool.lemmas_of(word, language) if word[:2].lower() in starts else []
         if len(lemmas) == 1 and (column := vocabulary.columns.get(lemmas[0])) is not None:
             written.setdefault(column, word if vocabulary.is_name[column] else word.lower())
     return tuple(written[column] for column in best if column in written)[:WORDS]

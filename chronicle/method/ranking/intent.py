@@ -9,12 +9,16 @@ import numpy as np
 
 from chronicle.core.records import Query
 from chronicle.core.text import counted
+from chronicle.core.text.languages import ENGLISH, language_among, language_of_lines
+from chronicle.core.text.lexicon import locale
 from chronicle.core.text.places import countries, countries_of, meanings
-from chronicle.core.text.tokens import Text
+from chronicle.core.text.tokens import LemmasOf, Text, language_of, untagged
 from chronicle.method.ranking.pool import Pool
+from chronicle.method.stories.vocabulary import Vocabulary
 
 SUBJECT_SHARE = 0.8
 """A name in this share of the examples is what they are about: a country, a company."""
+ENGLISH_SHARE = 0.7
 LONGEST_PLACE = 6
 _BUT_NOT = re.compile(
     r"(?i)[,;(]?\s*\b(?:but not?|and not|not(?= in\b)|not counting"
@@ -67,39 +71,46 @@ class Intent:
     outside: Where = field(default_factory=Where)
     unknown: tuple[str, ...] = ()
     """The words that the news lacks, as they were written."""
+    language: str = ENGLISH
+    """That of its words, or else of its examples."""
 
     @classmethod
-    def of_examples(cls, examples: Sequence[Text], pool: Pool) -> Self:
-        vocabulary = pool.vocabulary
+    def of_examples(cls, lines: Sequence[str], pool: Pool) -> Self:
+        vocabulary, language = pool.vocabulary, _language(lines, pool)
+        examples = tuple(pool.text(each, language) for each in lines)
         uses = vocabulary.bags([each.lemmas for each in examples]).sum(axis=0)
         shared = np.flatnonzero(vocabulary.is_name & (uses >= max(SUBJECT_SHARE * len(examples), 3)))
-        return cls(examples=tuple(examples), subjects=tuple(vocabulary.lemmas[at] for at in shared.tolist()))
+        subjects = tuple(vocabulary.lemmas[at] for at in shared.tolist())
+        return cls(examples=examples, subjects=subjects, language=language)
 
     @classmethod
     def of_query(cls, query: Query, pool: Pool) -> "Intent":
         """A running story's words are taken whole: its places and names are part of it."""
+        language = _language(query.lines, pool)
+        words = _Words(pool.vocabulary, pool.lemmas_of.of(language))
         if query.is_timeline:
-            return cls((_phrase(query.about, pool),), unknown=_unknown(query.about, pool))
+            return cls((words.phrase(query.about),), unknown=words.unknown(query.about), language=language)
         inside, outside, unwanted = Where(), Where(), list[str]()
         for code in query.countries:
             inside = inside.plus(countries()[code].name, frozenset([code]))
         for found in filter(None, map(countries_of, query.regions)):
             inside = inside.plus(*found)
         wanted, *excepted = _BUT_NOT.split(query.about)
-        wanted, inside, outside = _without_places(wanted, inside, outside)
+        wanted, inside, outside = _without_places(wanted, inside, outside, language)
         for each in excepted:
-            rest, *_ = _without_places(each, Where(), Where())
-            for part in alternatives(each) if rest else [each]:
+            rest, *_ = _without_places(each, Where(), Where(), language)
+            for part in alternatives(each, language) if rest else [each]:
                 # "Not floods in Peru" rules out neither all floods nor all of Peru.
-                rest, widened, _ = _without_places(part, outside, Where())
+                rest, widened, _ = _without_places(part, outside, Where(), language)
                 unwanted, outside = ([*unwanted, part], outside) if rest else (unwanted, widened)
         return replace(
-            cls.of_examples([*map(pool.text, query.like)], pool),
-            wanted=tuple(_phrase(each, pool) for each in alternatives(wanted)),
-            unwanted=tuple(_phrase(each, pool) for each in unwanted),
+            cls.of_examples(query.like, pool),
+            wanted=tuple(map(words.phrase, alternatives(wanted, language))),
+            unwanted=tuple(map(words.phrase, unwanted)),
             inside=inside,
             outside=outside,
-            unknown=_unknown(wanted, pool),
+            unknown=words.unknown(wanted) if language in pool.lemmas_of.languages else (),
+            language=language,
         )
 
     def __str__(self) -> str:
@@ -110,7 +121,7 @@ class Intent:
         names = dict.fromkeys([*(" ".join(each.names) for each in self.wanted if each.names), *self.subjects])
         parts = {
             "": [*either(self.wanted), *like] or ["any event"],
-            "naming ": [each.title() for each in names],
+            "naming ": [" ".join(map(untagged, each.split())).title() for each in names],
             "in ": self.inside.names,
             "not ": either(self.unwanted),
             "not in ": self.outside.names,
@@ -118,9 +129,12 @@ class Intent:
         return "; ".join(start + " or ".join(own) for start, own in parts.items() if own)
 
 
-def alternatives(words: str) -> list[str]:
+def alternatives(words: str, language: str = ENGLISH) -> list[str]:
     """Each makes sense alone: "plane and train crashes" asks for no other news of planes."""
-    parts = [each for part in _BETWEEN.split(words) if (each := part.strip(" .!?()"))]
+    between = _BETWEEN if language == ENGLISH else _between(language)
+    parts = [each for part in between.split(words) if (each := part.strip(" .!?()"))]
+    if language != ENGLISH:
+        return parts
     found, head, is_of_a_name = [], "", False
     for part in parts:
         last = parts[-1]
@@ -136,17 +150,23 @@ def alternatives(words: str) -> list[str]:
     return found
 
 
+def _between(language: str) -> re.Pattern[str]:
+    """Commas, and the language's words for "and" and "or"."""
+    lists = (locale(language).list_patterns[style]["end"] for style in ("standard", "or"))
+    return re.compile("|".join([r"[,;/、，،]", *(re.escape(each.format("", "")) for each in lists)]))
+
+
 def _is_event(part: str, head: str) -> bool:
     """After "attacks on schools", "hospitals" are attacked too. "Court rulings" are another kind of event."""
     return " " in part and part.endswith("s") and not head.endswith(" of ")
 
 
-def _without_places(words: str, inside: Where, outside: Where) -> tuple[str, Where, Where]:
+def _without_places(words: str, inside: Where, outside: Where, language: str) -> tuple[str, Where, Where]:
     """Countries, peoples and regions are taken out. A town or a province stays, as a name."""
     tokens, rest, at = re.findall(r"[^\s,;/()?!]+|[,;/]", words), list[str](), 0
     leading, after_a_place = set[str](), -1
     while at < len(tokens):
-        length, found = _name_at(tokens, at)
+        length, found = _name_at(tokens, at, language)
         start = len(rest)
         while start and (
             rest[start - 1].lower() in _WHERE | _WHOM or _PART.fullmatch(rest[start - 1].lower())
@@ -173,14 +193,14 @@ def _without_places(words: str, inside: Where, outside: Where) -> tuple[str, Whe
     return " ".join(rest).replace(" ,", ",").strip(" ,;."), inside, outside
 
 
-def _name_at(tokens: Sequence[str], at: int) -> tuple[int, tuple[str, frozenset[str]] | None]:
+def _name_at(tokens: Sequence[str], at: int, language: str) -> tuple[int, tuple[str, frozenset[str]] | None]:
     """The number of tokens in the longest name that begins there, and its countries if it stands for any."""
     if tokens[at].lower() == "the":
         return 1, None
     before = " ".join(tokens[max(at - 2, 0) : at])
     for length in range(min(LONGEST_PLACE, len(tokens) - at), 0, -1):
         name = re.sub(r"['’]s$|(?<=\w\w)\.$", "", " ".join(tokens[at : at + length]))
-        if found := countries_of(name):
+        if found := countries_of(name, language):
             after = " ".join(tokens[at + length :][:1])
             is_part = _NAMED_AFTER.fullmatch(after) or re.search(r"\b(?:(?:Gulf|Bank|Sea) of|Air)$", before)
             return length, None if is_part else found
@@ -189,29 +209,47 @@ def _name_at(tokens: Sequence[str], at: int) -> tuple[int, tuple[str, frozenset[
     return 1, None
 
 
-def _phrase(written: str, pool: Pool) -> Phrase:
-    vocabulary, kind, names, words = pool.vocabulary, list[str](), list[str](), list[str]()
-    for at, word in enumerate(written.split()):
-        known = _known(word, pool)
-        is_name = any(vocabulary.is_name[vocabulary.columns[each]] for each in known)
-        if not known and at and word[0].isupper() and pool.lemmas_of(word):
-            known, is_name = pool.lemmas_of(word), True
-        if is_name and word.lower().removesuffix("s") not in _NO_NAMES:
-            names += known
-        else:
-            kind.append(word)
-        words += known
-    is_bare = not any(map(pool.lemmas_of, kind)) and bool(names)
-    return Phrase(written, "" if is_bare else " ".join(kind), tuple(names), tuple(words))
+def _language(lines: Sequence[str], pool: Pool) -> str:
+    """Words that the English news uses are English, whatever they look like, as "coups" does."""
+    news = pool.lemmas_of.languages
+    words = [word for line in lines for word in pool.lemmas_of(line, ENGLISH)] if ENGLISH in news else []
+    uses = pool.vocabulary.uses[[pool.vocabulary.columns[e] for e in words if e in pool.vocabulary.columns]]
+    if np.count_nonzero(uses > 1) > ENGLISH_SHARE * len(words):
+        return ENGLISH
+    if not lines:
+        return max(news, key=news.__getitem__)
+    return language_of_lines(lines, language_among(" ".join(lines), {ENGLISH: sum(news.values()), **news}))
 
 
-def _known(word: str, pool: Pool) -> list[str]:
-    """The table of lemmas lacks the plurals of new words, and nouns such as "sinkings"."""
-    forms = ((e, e.removesuffix("s"), f"{e}s", re.sub("ings?$", "", e)) for e in pool.lemmas_of(word))
-    return [known for own in forms if (known := next(filter(pool.vocabulary.columns.__contains__, own), ""))]
+class _Words(NamedTuple):
+    """A question's, as the news of its language has them."""
 
+    vocabulary: Vocabulary
+    lemmas_of: LemmasOf
 
-def _unknown(words: str, pool: Pool) -> tuple[str, ...]:
-    meant = [*filter(pool.lemmas_of, words.split())] or words.split()
-    lacking = (word for word in meant if not _known(word, pool))
-    return tuple(dict.fromkeys(word.strip("'’\".,!?:()") for word in lacking))
+    def phrase(self, written: str) -> Phrase:
+        vocabulary, kind, names, words = self.vocabulary, list[str](), list[str](), list[str]()
+        for at, word in enumerate(written.split()):
+            known, lemmas = self.known(word), self.lemmas_of(word)
+            is_name = any(vocabulary.is_name[vocabulary.columns[each]] for each in known)
+            # German gives every noun a capital.
+            if not known and at and word[0].isupper() and lemmas and language_of(lemmas[0]) != "de":
+                known, is_name = lemmas, True
+            if is_name and word.lower().removesuffix("s") not in _NO_NAMES:
+                names += known
+            else:
+                kind.append(word)
+            words += known
+        is_bare = not any(map(self.lemmas_of, kind)) and bool(names)
+        return Phrase(written, "" if is_bare else " ".join(kind), tuple(names), tuple(words))
+
+    def known(self, word: str) -> list[str]:
+        """The table of lemmas lacks the plurals of new words, and nouns such as "sinkings"."""
+        forms = ((e, e.removesuffix("s"), f"{e}s", re.sub("ings?$", "", e)) for e in self.lemmas_of(word))
+        return [
+            known for own in forms if (known := next(filter(self.vocabulary.columns.__contains__, own), ""))
+        ]
+
+    def unknown(self, words: str) -> tuple[str, ...]:
+        meant = [*filter(self.lemmas_of, words.split())] or words.split()
+        return tuple(dict.fromkeys(word.strip("'’\".,!?:()") for word in meant if not self.known(word)))

@@ -15,7 +15,9 @@ from chronicle.core.errors import WorkspaceError
 from chronicle.core.method_settings import ChronicleSettings
 from chronicle.core.records import Article, Period
 from chronicle.core.text.bags import unit_rows, without_light_words
-from chronicle.core.text.tokens import Lemmatizer, Text, split_lead
+from chronicle.core.text.places import countries_of
+from chronicle.core.text.tokens import Lemmatizer, Text, language_of, split_lead, untagged
+from chronicle.core.text.translations import territories
 from chronicle.method.reader import Reader
 from chronicle.method.stories import Stories
 from chronicle.method.stories.vocabulary import Vocabulary, between_strangers
@@ -73,6 +75,17 @@ class Pool:
 
     def text(self, written: str, language: str | None = None) -> Text:
         return Text(written, self.lemmas_of(written, language))
+
+    def translations(self, name: str) -> list[str]:
+        """The lemmas that the news's other languages may have for that of a name."""
+        others = [each for each in self.lemmas_of.languages if each != language_of(name)]
+        _, codes = (others and countries_of(untagged(name), language_of(name))) or ("", frozenset())
+        return [
+            lemma
+            for language in others
+            for written in (untagged(name), *(e for e, code in territories(language) if {code} == codes))
+            for lemma in self.lemmas_of(written, language)
+        ]
 
     def read(self, keys: Collection[int]) -> dict[int, Report]:
         """Chronicles ask for much the same articles, so they are kept."""

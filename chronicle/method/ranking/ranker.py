@@ -12,7 +12,6 @@ from scipy.special import expit, log_expit
 from chronicle.core.arrays import Bags, Floats
 from chronicle.core.records import Example, Period, Query
 from chronicle.core.settings import Settings
-from chronicle.core.text.tokens import Lemmatizer, Text
 from chronicle.method.embeddings.words import Matrix, unit
 from chronicle.method.fitted import Linear, Weights
 from chronicle.method.labels import Labels
@@ -24,6 +23,7 @@ from chronicle.method.ranking.pool import FilteredPool, Pool
 from chronicle.method.ranking.shortlist import Retrieved, Shortlist
 from chronicle.method.ranking.thread import Thread
 from chronicle.method.ranking.turns import Turns
+from chronicle.method.ranking.twins import Twins
 from chronicle.method.reader import SKIM_AXES, Judgements, from_bytes
 from chronicle.method.reader.bundle import weights
 from chronicle.method.stories import RUN_UP_DAYS, within
@@ -48,7 +48,6 @@ class Lessons:
     """What a reference and its s-labels teach."""
 
     examples: tuple[Example, ...]
-    texts: tuple[Text, ...]
     reported: dict[int, Period]
     """The keys of the articles that report its own entries, with those entries' dates."""
     paper: PaperRanker
@@ -57,10 +56,9 @@ class Lessons:
     def train(
         cls, examples: Sequence[Example], labels: Labels, pools: Sequence[FilteredPool], settings: Settings
     ) -> Self:
-        lemmas_of, keys = Lemmatizer(settings.text), labels.best_keys(REPORTS)
+        keys = labels.best_keys(REPORTS)
         return cls(
             tuple(examples),
-            tuple(Text(each.text, lemmas_of(each.text)) for each in examples),
             {key: examples[number].period for number, own in keys.items() for key in own},
             PaperRanker.train(examples, labels, pools, settings),
         )
@@ -91,7 +89,7 @@ class DefaultRanker:
 
     def intent(self, pool: Pool) -> Intent:
         return (
-            Intent.of_examples(self.lessons.texts, pool)
+            Intent.of_examples([each.text for each in self.lessons.examples], pool)
             if self.lessons
             else Intent.of_query(self.query, pool)
         )
@@ -115,9 +113,7 @@ class DefaultRanker:
         read = self.stories(filtered, intent, period, 150 + 2 * top, settings)
         found = sorted(self.scored(read, intent, filtered.pool, feedback), key=lambda each: -each.score)
         happenings = repeats.by_happening(found, filtered.pool, self.weights.repeat, top + selection.SPARE)
-        return selection.of_stories(
-            self._retold(happenings, read, intent, filtered.pool), intent, filtered, top
-        )
+        return selection.of_stories(self._retold(happenings, read, intent, filtered), intent, filtered, top)
 
     def stories(
         self, filtered: FilteredPool, intent: Intent, period: Period, most: int, settings: Settings
@@ -132,9 +128,10 @@ class DefaultRanker:
         most, step, model = (
             (MOST_GROUPS, AT_ONCE, None) if self.query.is_all else (most, most, self.weights.shortlist)
         )
-        groups, teller = listed.best(most, slope, model), self.teller(pool, belonging)
+        groups, teller = listed.best(most, slope, model), self.teller(filtered, belonging)
+        twins = Twins(filtered, self.weights.twin, teller.language)
         found, told = list[Retrieved](), list[Told]()
-        while more := shortlist.read(filtered, list(islice(groups, step))):
+        while more := shortlist.read(filtered, twins.joined(list(islice(groups, step)))):
             found += more
             told += teller.tell([each.read for each in more])
             kinds, words, whole = _as_read(told, pool)
@@ -164,7 +161,7 @@ class DefaultRanker:
         def belongs(lines: Sequence[Line], _: Judgements) -> Floats:
             return np.log(np.clip(thread.of_lines(lines), 0.1, 1)) * 3
 
-        told = BestLine(pool.vocabulary, pool.reader, belongs, self.weights).tell(
+        told = BestLine(pool.vocabulary, pool.reader, belongs, self.weights, intent.language).tell(
             [each.read for each in found]
         )
         features = {name: np.array([each.features[name] for each in found]) for name in found[0].features}
@@ -172,14 +169,17 @@ class DefaultRanker:
         odds = self.weights.judged["story"].score(features)
         return Read(found, told, {"story": features}, odds, features | worth.of_lines(told), likeness)
 
-    def teller(self, pool: Pool, belonging: Belonging) -> BestLine:
+    def teller(self, filtered: FilteredPool, belonging: Belonging) -> BestLine:
+        pool = filtered.pool
+
         def belongs(lines: Sequence[Line], judged: Judgements) -> Floats:
             words = pool.vocabulary.bags([each.lemmas for each in lines])
             return np.asarray(
                 np.maximum(log_expit(belonging.skimmed(judged.kinds[:, :SKIM_AXES], words)), -5)
             )
 
-        return BestLine(pool.vocabulary, pool.reader, belongs, self.weights)
+        language = filtered.rules.language or belonging.intent.language
+        return BestLine(pool.vocabulary, pool.reader, belongs, self.weights, language)
 
     def is_off_topic(self, story: int, filtered: FilteredPool) -> bool:
         """For one that was not even read."""
@@ -227,7 +227,7 @@ class DefaultRanker:
         }
 
     def _retold(
-        self, happenings: Sequence[Sequence[Candidate]], read: Read, intent: Intent, pool: Pool
+        self, happenings: Sequence[Sequence[Candidate]], read: Read, intent: Intent, filtered: FilteredPool
     ) -> list[Candidate]:
         """The candidates of one happening become one. The first has its day, and a later one its toll."""
         retrieved = {each.stories[0]: each for each in read.found}
@@ -236,7 +236,10 @@ class DefaultRanker:
             for at, own in enumerate(happenings)
             if len(own) > 1
         }
-        teller, found = self.teller(pool, Belonging(intent, pool, self.weights)), [e[0] for e in happenings]
+        teller, found = (
+            self.teller(filtered, Belonging(intent, filtered.pool, self.weights)),
+            [e[0] for e in happenings],
+        )
         for (at, each), new in zip(
             joined.items(), teller.tell([e.read for e in joined.values()]), strict=True
         ):

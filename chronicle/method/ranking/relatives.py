@@ -95,7 +95,7 @@ class Relatives:
     def _continues(self, entry: Entry, report: Report) -> bool:
         """Whether it speaks of the entry's people and of its matter. A toll of its own marks a stranger."""
         said = [lemma for line in report.lines for lemma in line.lemmas]
-        names, words = self._likeness(self.pool.lemmas_of(entry.text), said)
+        names, words = self._likeness(self.pool.lemmas_of(entry.text, entry.language), said)
         is_stranger = "dead" in entry.facts.figures and report.lines[0].toll is not None
         return (
             names >= SOME_NAMES and words >= SAME_WORDS and not is_stranger and self._reports(REPORT, report)
@@ -103,7 +103,10 @@ class Relatives:
 
     def _resemblance(self, entry: Entry, report: Report) -> float:
         """Zero unless a reader would see from the two lines that they are of one kind, and as deadly."""
-        texts, is_deadly = [self.pool.text(entry.text), report.lines[0]], "dead" in entry.facts.figures
+        texts, is_deadly = (
+            [self.pool.text(entry.text, entry.language), report.lines[0]],
+            "dead" in entry.facts.figures,
+        )
         vocabulary = self.pool.vocabulary
         _, words = self._likeness(*(each.lemmas for each in texts))
         meaning = np.dot(*vocabulary.meanings(vocabulary.bags([each.lemmas for each in texts])))

@@ -12,7 +12,7 @@ from chronicle.method.fitted import Linear
 from chronicle.method.ranking import Candidate
 from chronicle.method.ranking.pool import Pool
 from chronicle.method.ranking.selection import named_country
-from chronicle.method.reader import Pair
+from chronicle.method.reader import Pair, Reader
 from chronicle.method.stories import AFTERMATH_DAYS
 from chronicle.method.telling import is_kind_word
 
@@ -76,8 +76,12 @@ def compared(found: Sequence[Candidate], pool: Pool) -> tuple[Indices, dict[str,
 
 
 def read(found: Sequence[Candidate], pairs: Indices, pool: Pool) -> dict[str, Floats]:
-    """What the reader makes of them."""
     both = ((found[a], found[b]) for a, b in pairs.tolist())
-    relations = pool.reader.relate([Pair(a.text, b.text, (b.date - a.date).days) for a, b in both])
-    same, other = logit(np.clip(np.reshape([(e.same, e.other) for e in relations], (-1, 2)), 0.01, 0.99)).T
+    return as_read([Pair(a.text, b.text, (b.date - a.date).days) for a, b in both], pool.reader)
+
+
+def as_read(pairs: Sequence[Pair], reader: Reader) -> dict[str, Floats]:
+    """What the reader makes of them."""
+    chances = np.reshape([(each.same, each.other) for each in reader.relate(pairs)], (-1, 2))
+    same, other = logit(np.clip(chances, 0.01, 0.99)).T
     return {"read as the same": same, "read as another": other}

@@ -11,7 +11,9 @@ import numpy as np
 
 from chronicle.core.arrays import Flags, Floats
 from chronicle.core.records import Period
+from chronicle.core.text.languages import ENGLISH
 from chronicle.core.text.places import gazetteer
+from chronicle.core.text.translations import territories
 from chronicle.method.ranking import Candidate
 from chronicle.method.ranking.entries import follow
 from chronicle.method.ranking.intent import Intent
@@ -27,7 +29,12 @@ def may_be_there(intent: Intent, pool: Pool) -> Flags:
         return np.ones(len(pool), bool)
     names = (name for name, own in gazetteer().items() if any(each.place.country in wanted for each in own))
     words = pool.vocabulary.bags([[word for name in names for word in name.lower().split()]]).indices
-    return np.asarray(pool.all_words[:, words[pool.vocabulary.is_name[words]]].sum(axis=1) > 0)
+    others = (each for each in pool.lemmas_of.languages if each != ENGLISH)
+    abroad = [
+        w for e in others for name, code in territories(e) if code in wanted for w in pool.lemmas_of(name, e)
+    ]
+    words = np.append(words[pool.vocabulary.is_name[words]], pool.vocabulary.bags([abroad]).indices)
+    return np.asarray(pool.all_words[:, words].sum(axis=1) > 0)
 
 
 def named_country(lines: Sequence[Line]) -> str | None:

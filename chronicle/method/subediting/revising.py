@@ -168,6 +168,7 @@ def _revised(
         candidate,
         text=answer.text if is_written else candidate.text,
         rests_on=sources if is_written else (),
+        written_in=grounding.language if grounding and is_written else "",
         date=(lines[0] and exchange.day) or candidate.date,
         score=score + NO_LINE * (not lines[0]),
         rejection=rejection if answer.belongs else "off topic",

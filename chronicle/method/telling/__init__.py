@@ -150,7 +150,7 @@ class Likeness:
         """The cosine of each line and the weighted sum of its story's lines."""
         values = self.vectors[aspect].data
         gists = np.bincount(self._uses, values * weights[self._lines])
-        lengths = np.sqrt(np.bincount(self._owners, gists**2, self._stories[-1] + 1) + 1e-9)
+        lengths = np.sqrt(np.bincount(self._owners, gists**2, self._stories.max() + 1) + 1e-9)
         products = np.bincount(self._lines, values * gists[self._uses], len(weights))
         return np.asarray(products / lengths[self._stories])
 

@@ -114,6 +114,9 @@ def _closeness(quoted: Sequence[int], options: LineOptions, gaps: Floats) -> Flo
     weights = options.likeness.to_lines(np.array(quoted)[options.stories]) ** 2
     weights *= (gaps >= -1) & (gaps <= FIRST_DAYS)
     weights[list(quoted)] = 1
+    # In another language, the first report that was joined to the story stands for the quoted one.
+    firsts = np.unique(options.versions, return_index=True)[1]
+    weights[firsts[options.versions[firsts] != options.versions[list(quoted)][options.stories[firsts]]]] = 1
     return np.asarray(options.likeness.centrality("whole", weights))
 
 

@@ -12,7 +12,7 @@ from scipy.special import expit, log_expit
 from chronicle.core.arrays import Flags, Floats, Indices, earlier_alike
 from chronicle.core.text.dates import day_reported, has_relative_day
 from chronicle.core.text.sentences import is_sidebar, rubric
-from chronicle.core.text.tokens import LEAD_WORDS
+from chronicle.core.text.tokens import LEAD_WORDS, length
 from chronicle.method.fitted import Weights
 from chronicle.method.reader import Judgements, Reader
 from chronicle.method.stories.vocabulary import Vocabulary
@@ -66,7 +66,11 @@ class LineOptions:
         self.starts = np.searchsorted(self.stories, np.arange(len(stories) + 1))
         self.days = np.array([each.article.date.toordinal() for each in reports])[self.reports]
         words = vocabulary.bags([line.lemmas for line in self.lines])
-        self.likeness, names = Likeness(words, self.stories, vocabulary), words @ (1.0 * vocabulary.is_name)
+        self.languages = np.array([line.language for line in self.lines])
+        codes, numbers = np.unique(self.languages, return_inverse=True)
+        self.versions = self.stories * len(codes) + numbers
+        """The same for a story's lines in one language. Only those can share words."""
+        self.likeness, names = Likeness(words, self.versions, vocabulary), words @ (1.0 * vocabulary.is_name)
 
         self.skimmed = reader.skim([line.written for line in self.lines])
         self.features = self._of_form() | {"a name": 1.0 * (names > 0), "names": np.log1p(names)}
@@ -88,7 +92,7 @@ class LineOptions:
         return np.asarray(np.maximum.reduceat(values, self.starts[:-1])[self.stories])
 
     def _of_form(self) -> dict[str, Floats]:
-        positions, lengths = np.array([[line.position, len(line.written.split())] for line in self.lines]).T
+        positions, lengths = np.array([[line.position, length(line.written)] for line in self.lines]).T
         return {
             "title": 1.0 * (positions == 0),
             "later sentence": 1.0 * (positions > 1),
@@ -188,6 +192,8 @@ class BestLine:
     belongs: Callable[[Sequence[Line], Judgements], Floats]
     """The logarithm of the chance that each line is of what the chronicle lists."""
     weights: Weights
+    language: str
+    """Another is quoted only if no line in this one will do."""
 
     def options(self, stories: Sequence[Sequence[Report]]) -> LineOptions:
         options = LineOptions(stories, self.vocabulary, self.reader)
@@ -198,7 +204,7 @@ class BestLine:
     def judge(self, options: LineOptions) -> tuple[Indices, Judgements, dict[str, Floats]]:
         """The places of each story's best few lines, their judgements, and their features."""
         scores = self.weights.line.score(options.features) - BARRED * options.is_barred
-        order = _best_first(options, scores)
+        order = _best_first(options, scores - self._avoided(options))
         # Outlets share titles, and the judge would read one line three times.
         firsts = {(options.stories[at], options.lines[at].written): at for at in order[::-1].tolist()}
         order = order[np.isin(order, list(firsts.values()))]
@@ -232,7 +238,7 @@ class BestLine:
         scores, starts = skimmed - BARRED / 2, options.starts  # Those that it has not read stay behind.
         scores[rows] = model.score(features)
         scores -= BARRED * options.is_barred
-        order, places = _best_first(options, scores), np.full(len(scores), -1)
+        order, places = _best_first(options, scores - self._avoided(options)), np.full(len(scores), -1)
         places[rows] = np.arange(len(rows))
         order = order[np.lexsort((places[order] < 0, options.stories))]
         best, parts = order[starts[:-1]], model.contributions(features)
@@ -258,6 +264,14 @@ class BestLine:
                 )
             )
         return found
+
+    def _avoided(self, options: LineOptions) -> Floats:
+        """What the lines in other languages lose."""
+        is_preferred = options.languages == self.language
+        will_do = (
+            self.weights.line.score(options.features) >= self.weights.least["line"]
+        ) & ~options.is_barred
+        return np.asarray(BARRED / 4 * ~is_preferred * options.greatest(1.0 * (is_preferred & will_do)))
 
 
 def _best_first(options: LineOptions, scores: Floats) -> Indices:
@@ -291,7 +305,8 @@ def _days(options: LineOptions, best: Indices, directness: Floats) -> list[date]
     found = [date.max] * len(best)
     for at in np.flatnonzero(is_witness & (days == -options.greatest(np.where(is_witness, -days, -np.inf)))):
         article, story = options.articles[at], options.stories[at]
-        found[story] = min(found[story], day_reported(f"{article.title} {article.text[:300]}", article.date))
+        opening = f"{article.title} {article.text[:300]}"
+        found[story] = min(found[story], day_reported(opening, article.date, options.languages[at]))
     return found
 
 

@@ -7,12 +7,12 @@ from itertools import compress
 import numpy as np
 
 from chronicle.core.records import Period
+from chronicle.core.text.languages import ENGLISH, language_of_lines
 from chronicle.method.ranking import Candidate, Feedback
 from chronicle.method.ranking.pool import FilteredPool, Pool
 from chronicle.method.subediting import Brief, Exchange, Question, revising
 from chronicle.method.subediting.grounding import Grounding
 from chronicle.pipeline import questions
-from chronicle.pipeline.preferred import preferred_language
 from chronicle.pipeline.stages.pools import surroundings
 from chronicle.pipeline.workspace import Workspace
 
@@ -79,8 +79,12 @@ def match(
 
 
 def written_in(workspace: Workspace, name: str) -> str:
-    """The language of the model's own lines. Empty unless those are wanted."""
-    return preferred_language(workspace, name) if workspace.settings.subeditor.mode == "write" else ""
+    """The chronicle's preferred language, if the model writes its lines."""
+    settings, reference = workspace.settings, workspace.reference(name)
+    if settings.subeditor.mode != "write":
+        return ""
+    lines = reference.query.lines if reference.query else [each.text for each in reference.examples]
+    return settings.chronicle(name).language or language_of_lines(lines, settings.text.language or ENGLISH)
 
 
 def grounding(workspace: Workspace, name: str, pool: Pool) -> Grounding | None:
