@@ -121,7 +121,7 @@ def evidence(pairs: Sequence[tuple[Report, Report]], reader: Reader) -> tuple[In
     """The places of the pairs that may tell one happening, and what speaks for that."""
     if not pairs:
         return np.zeros(0, np.intp), {}
-    texts = np.array([[*map(_opening, pair)] for pair in pairs], object)
+    texts = np.array([[*map(opening, pair)] for pair in pairs], object)
     one, other = (reader.meanings(side.tolist()) for side in texts.T)
     if not len(places := np.flatnonzero((meanings := (one * other).sum(axis=1)) >= LEAST_MEANING)):
         return places, {}
@@ -143,7 +143,7 @@ def evidence(pairs: Sequence[tuple[Report, Report]], reader: Reader) -> tuple[In
 
 
 def _in_common(*pair: Report) -> dict[str, float]:
-    words = (re.findall(r"\w{3,}", anyascii(_opening(each))) for each in pair)
+    words = (re.findall(r"\w{3,}", anyascii(opening(each))) for each in pair)
     names = ({_spelling(word) for word in own if word.istitle()} for own in words)
     counts = ({count.value for line in each.lines for count in line.counts} for each in pair)
     countries = [country for each in pair if (country := named_country(each.lines))]
@@ -156,7 +156,7 @@ def _in_common(*pair: Report) -> dict[str, float]:
     }
 
 
-def _opening(report: Report) -> str:
+def opening(report: Report) -> str:
     """A title may be a riddle."""
     lines = {line.position: line.written for line in reversed(report.lines)}
     return " | ".join(text for position, text in sorted(lines.items()) if position < 2)[:OPENING]

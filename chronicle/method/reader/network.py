@@ -129,8 +129,10 @@ class Network:
         return self._stacked(JUDGE, phrases, ["questions"], gate=0)[0]
 
     def _stacked(self, name: str, lines: Sequence[str], heads: list[str], gate: int = 0) -> list[Scores]:
-        found = dict(self._scores(name, self._tokenizer.of_lines(lines or [""]), heads, gate))
-        return [np.array(each)[: len(lines)] for each in zip(*map(found.get, sorted(found)), strict=True)]
+        distinct = list(dict.fromkeys(lines or [""]))
+        scores = self._scores(name, self._tokenizer.of_lines(distinct), heads, gate)
+        found = {distinct[at]: each for at, each in scores}
+        return [np.array(each)[: len(lines)] for each in zip(*map(found.get, lines or [""]), strict=True)]
 
     def _shares(self, scores: Scores, head: str) -> list[float]:
         return [round(each, DIGITS) for each in softmax(scores / self._card.temperatures[head]).tolist()]
