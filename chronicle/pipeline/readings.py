@@ -26,7 +26,7 @@ AT_ONCE = 2000
 """So much is lost at most if a run is stopped."""
 _READING, _RELATION = TypeAdapter(Reading), TypeAdapter(Relation)
 _JUDGEMENT, _TEXT = TypeAdapter(tuple[str, float, float, float]), TypeAdapter(str)
-SKIMS_KEPT = 100_000
+SKIMS_KEPT = 50_000
 
 
 def reader_version(workspace: Workspace, name: str) -> str:

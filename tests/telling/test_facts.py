@@ -5,7 +5,7 @@ import pytest
 from chronicle.core.records import Place
 from chronicle.core.text.places import position
 from chronicle.method.telling.facts import facts, first_reported, follow_up
-from chronicle.method.telling.options import LineOptions
+from chronicle.method.telling.options import StoryLines
 from tests.reader.scripted import DAY, Scripted, heard
 from tests.telling.reports import report, vocabulary_of
 
@@ -183,7 +183,7 @@ def test_a_happening_is_no_later_than_the_eve_on_which_it_was_spoken_of():
 def sequel(*headlines):
     reader = Scripted()
     reports = [report(reader.learn(written, *more), days=days) for written, days, *more in headlines]
-    options = LineOptions([reports], vocabulary_of(reports), reader)
+    options = StoryLines([reports], vocabulary_of(reports))
     return next(
         follow_up([(reports[0].lines[0].written, reports[0].article.date)], [reports], options, reader)
     )

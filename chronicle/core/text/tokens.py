@@ -17,7 +17,9 @@ import regex
 from chronicle.core.errors import WorkspaceError
 from chronicle.core.method_settings import TextSettings
 from chronicle.core.records import Article
+from chronicle.core.text.dictionary import dictionary
 from chronicle.core.text.languages import ENGLISH, language_among, language_name
+from chronicle.core.text.places import meanings
 
 if TYPE_CHECKING:
     from spacy.language import Language
@@ -45,7 +47,7 @@ _CHARACTER = regex.compile(r"\X")
 _BEFORE_A_NOUN = regex.compile(
     r"(?i)d(?:e[mnrs]|as|ie)|(?:k?ein|sein|ihr|dies|viel|all)(?:e[mnrs]?)?|[ai]m|beim|vom|zu[mr]|[\d.,]*\d"
 )
-"""German gives every noun a capital. Names are those that go without an article or a number."""
+"""German gives every noun a capital. Names are places, or are no known word and go without an article."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -227,7 +229,9 @@ def name_votes(texts: Iterable[str], lemmas_of: LemmasOf, language: str = ENGLIS
     for text in texts:
         if language == "de":
             for before, word in pairwise(text.split()):
-                written.update([word.lower()] * 3 if _BEFORE_A_NOUN.fullmatch(before) else [word])
+                bare = word.strip(".,:;!?\"'„“")
+                is_noun = bare in dictionary(language) and bare.istitle() and not _is_a_place(bare)
+                written.update([word.lower()] * 3 if is_noun or _BEFORE_A_NOUN.fullmatch(before) else [word])
         elif not is_title_case(text):
             written.update(text.split()[1:])
     votes: Counter[str] = Counter()
@@ -235,3 +239,8 @@ def name_votes(texts: Iterable[str], lemmas_of: LemmasOf, language: str = ENGLIS
         for lemma in lemmas_of(word):
             votes[lemma] += count if word != word.lower() else -2 * count
     return votes
+
+
+@lru_cache(maxsize=100_000)
+def _is_a_place(german: str) -> bool:
+    return any(is_usual or each.rank == "country" for each, is_usual in meanings(german, "de").items())

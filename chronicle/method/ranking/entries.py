@@ -18,7 +18,7 @@ from chronicle.method.ranking import Candidate
 from chronicle.method.ranking.pool import ECHO_DAYS, FilteredPool, Pool, Storylines
 from chronicle.method.telling import Report
 from chronicle.method.telling.facts import FIRST_DAYS, Sequel, follow_up
-from chronicle.method.telling.options import LineOptions
+from chronicle.method.telling.options import StoryLines
 
 
 def name_candidates(
@@ -83,7 +83,7 @@ def follow_lines(
 ) -> Iterator[Sequel]:
     """Each line is of its candidate's first report."""
     pool, stories = filtered.pool, list(_reports(candidates, filtered))
-    options = LineOptions(stories, pool.vocabulary, pool.reader)
+    options = StoryLines(stories, pool.vocabulary)
     return follow_up(
         [(e, each.date) for e, each in zip(lines, candidates, strict=True)], stories, options, pool.reader
     )

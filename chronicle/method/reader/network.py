@@ -5,7 +5,7 @@ import os
 from bisect import bisect
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cache, cached_property
-from itertools import groupby
+from itertools import chain, groupby
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -56,6 +56,7 @@ class Tokens(NamedTuple):
 
 class Tokenizer:
     def __init__(self, path: Path) -> None:
+        os.environ["TOKENIZERS_PARALLELISM"] = "false"
         import tokenizers
 
         self._tokenizer = tokenizers.Tokenizer.from_file(str(path))
@@ -68,7 +69,7 @@ class Tokenizer:
 
     def of_lines(self, lines: Sequence[str]) -> list[Tokens]:
         """With their ids alone."""
-        return [Tokens(self._tokenizer.encode(line).ids, [], [], []) for line in lines]
+        return [Tokens(self._tokenizer.encode_batch_fast([line])[0].ids, [], [], []) for line in lines]
 
     def of_pair(self, pair: Pair) -> Tokens:
         found = self._tokenizer.encode(pair.line, pair.other)
@@ -168,14 +169,15 @@ class Network:
             batches += [places[start : start + size] for start in range(0, len(places), size)]
         if not batches:
             return
-        session, table = self._session(name), self._table()
+        used = np.unique(np.fromiter(chain.from_iterable(each.ids for each in texts), np.int64))
+        session, rows = self._session(name), self._rows(used)
 
         def run(places: list[int]) -> list[Scores]:
             ids, parts, shared = (
                 np.array([texts[at][field] for at in places], np.int64) for field in range(3)
             )
             given = {
-                "words": table[ids],
+                "words": rows[np.searchsorted(used, ids)],
                 "parts": parts,
                 "shared": shared,
                 "gate": np.array([gate], np.float32),
@@ -189,12 +191,19 @@ class Network:
     def _tokenizer(self) -> Tokenizer:
         return Tokenizer(self._files[TOKENIZER])
 
-    def _table(self) -> Scores:
-        """Mapped for a while from its place in the file. safetensors would copy it whole, or row by row."""
+    def _rows(self, ids: NDArray[np.int64]) -> Scores:
+        """Of the base's table. safetensors would copy it whole, and a mapped file holds most of it."""
+        with self._files[WEIGHTS].open("rb") as file:
+            start, size = self._layout
+            rows = b"".join(os.pread(file.fileno(), size, start + size * each) for each in ids.tolist())
+        return np.frombuffer(rows, np.float32).reshape(len(ids), -1)
+
+    @cached_property
+    def _layout(self) -> tuple[int, int]:
+        """Where the table begins in the file, and the bytes of a row."""
         with self._files[WEIGHTS].open("rb") as file:
             own = json.loads(file.read(int.from_bytes(file.read(8), "little")))[TABLE]
-            start = file.tell() + own["data_offsets"][0]
-        return np.asarray(np.memmap(self._files[WEIGHTS], np.float32, "r", start, tuple(own["shape"])))
+            return file.tell() + own["data_offsets"][0], 4 * own["shape"][1]
 
     def _session(self, name: str) -> Any:
         """A network names the base's weights that it needs. The skimmer needs none."""

@@ -17,7 +17,7 @@ from chronicle.core.text.dates import mentions
 from chronicle.method.reader import SURE, Reader, values
 from chronicle.method.telling import Line, Report
 from chronicle.method.telling.figures import figures
-from chronicle.method.telling.options import LineOptions
+from chronicle.method.telling.options import StoryLines
 from chronicle.method.telling.witnesses import FAINT, POSSIBLE, Said, Witness, filed_in, scene, witnesses
 
 
@@ -77,7 +77,7 @@ class Sequel(NamedTuple):
 def follow_up(
     told: Sequence[tuple[str, date]],
     stories: Sequence[Sequence[Report]],
-    options: LineOptions,
+    options: StoryLines,
     reader: Reader,
 ) -> Iterator[Sequel]:
     """Each story is told by a line of its first report, and has a first guess at its day."""
@@ -85,9 +85,18 @@ def follow_up(
     quoted = [_place_of(line, own, options) for (line, _), own in zip(told, spans, strict=True)]
     gaps = options.days - options.days[quoted][options.stories]
     closeness = _closeness(quoted, options, gaps)
-    worth = np.where(options.is_barred, -np.inf, options.features["printable"] + 2 * closeness)
+    worth = 2 * closeness
     is_own = np.array([each.is_own for reports in stories for each in reports])[options.reports].tolist()
     closeness[closeness < np.where(is_own, LEAST_CLOSENESS, LEAST_OUTSIDE)] = 0
+    is_near = np.isin(options.reports, options.reports[[*quoted, *np.flatnonzero(closeness)]])
+    fit = [
+        at
+        for at in np.flatnonzero(is_near).tolist()
+        if options.lines[at].position < 2 and not options.bars(at)
+    ]
+    printable = np.full(len(worth), -np.inf)
+    printable[fit] = reader.skim([options.lines[at].written for at in fit]).printable
+    worth += printable
     chosen = [
         {Said(options.articles[at], options.lines[at].written, is_own[at]): at for at in (first, *others)}
         for first, own, (_, day) in zip(quoted, spans, told, strict=True)
@@ -103,13 +112,13 @@ def follow_up(
         yield Sequel(day, known, developments(lines_of, day), citations(heard, members, day))
 
 
-def _place_of(text: str, own: range, options: LineOptions) -> int:
+def _place_of(text: str, own: range, options: StoryLines) -> int:
     """Of that line among its article's. An old line may no longer be one, and the title then stands in."""
     of_article = [at for at in own if options.reports[at] == options.reports[own.start]]
     return next((at for at in of_article if options.lines[at].written == text), own.start)
 
 
-def _closeness(quoted: Sequence[int], options: LineOptions, gaps: Floats) -> Floats:
+def _closeness(quoted: Sequence[int], options: StoryLines, gaps: Floats) -> Floats:
     """Of each line's words to those of the happening that is told. It only decides what is read."""
     weights = options.likeness.to_lines(np.array(quoted)[options.stories]) ** 2
     weights *= (gaps >= -1) & (gaps <= FIRST_DAYS)
@@ -121,7 +130,7 @@ def _closeness(quoted: Sequence[int], options: LineOptions, gaps: Floats) -> Flo
 
 
 def _worth_reading(
-    own: range, day: date, options: LineOptions, gaps: Floats, closeness: Floats, worth: Floats
+    own: range, day: date, options: StoryLines, gaps: Floats, closeness: Floats, worth: Floats
 ) -> list[int]:
     """The quoted article, the first reports, the lines with figures, and the best lines of later days."""
     lines, reports, quoted = options.lines, options.reports, options.reports[own.start]

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import date, timedelta
-from functools import cached_property
 from itertools import pairwise
 
 import numpy as np
@@ -49,15 +48,10 @@ def apparent_toll(reports: Sequence[Report], since: date) -> int:
     return standing
 
 
-class LineOptions:
+class StoryLines:
     """Arrays have an item for each line, story by story. Each story's first report is its lead."""
 
-    def __init__(
-        self,
-        stories: Sequence[Sequence[Report]],
-        vocabulary: Vocabulary,
-        reader: Reader,
-    ) -> None:
+    def __init__(self, stories: Sequence[Sequence[Report]], vocabulary: Vocabulary) -> None:
         reports = [report for each in stories for report in each]
         self.lines = [line for report in reports for line in report.lines]
         self.articles = [report.article for report in reports for _ in report.lines]
@@ -70,8 +64,26 @@ class LineOptions:
         codes, numbers = np.unique(self.languages, return_inverse=True)
         self.versions = self.stories * len(codes) + numbers
         """The same for a story's lines in one language. Only those can share words."""
-        self.likeness, names = Likeness(words, self.versions, vocabulary), words @ (1.0 * vocabulary.is_name)
+        self.likeness, self.names = (
+            Likeness(words, self.versions, vocabulary),
+            words @ (1.0 * vocabulary.is_name),
+        )
 
+    def bars(self, at: int) -> bool:
+        """In a chronicle "yesterday" is never true, and an explainer's title is no report."""
+        line = self.lines[at]
+        return has_relative_day(line.written, line.language) or (
+            not line.position and is_sidebar(self.articles[at].title)
+        )
+
+
+class LineOptions(StoryLines):
+    """With what speaks for printing each."""
+
+    def __init__(self, stories: Sequence[Sequence[Report]], vocabulary: Vocabulary, reader: Reader) -> None:
+        super().__init__(stories, vocabulary)
+        reports, names = [report for each in stories for report in each], self.names
+        self.is_barred = np.array([*map(self.bars, range(len(self.lines)))])
         self.skimmed = reader.skim([line.written for line in self.lines])
         self.features = self._of_form() | {"a name": 1.0 * (names > 0), "names": np.log1p(names)}
         self.features |= {"printable": self.skimmed.printable, "direct": log_expit(self.skimmed.direct)}
@@ -80,12 +92,6 @@ class LineOptions:
         tolls = [apparent_toll(each, each[0].article.date - timedelta(1)) for each in stories]
         self.tolls = np.array(tolls)[self.stories]
         self.features |= self._of_directness() | self._of_facts()
-
-    @cached_property
-    def is_barred(self) -> Flags:
-        """In a chronicle "yesterday" is never true, and an explainer's title is no report."""
-        is_relative = np.array([has_relative_day(line.written, line.language) for line in self.lines])
-        return np.asarray(is_relative | (self.features["sidebar"] * self.features["title"] > 0))
 
     def greatest(self, values: Floats | Indices) -> Floats:
         """For each line, the greatest of its story."""
