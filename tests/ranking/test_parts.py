@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 from chronicle.core.records import Example
-from chronicle.method.ranking import accounts
+from chronicle.method.ranking import accounts, worth
 from chronicle.method.ranking.belonging import Belonging
 from chronicle.method.ranking.entries import to_items
 from chronicle.method.ranking.paper import PaperEvents, PaperRanker
@@ -83,7 +83,8 @@ def test_a_score_multiplies_its_chances_and_is_explained_against_the_rivals(room
     model = ranker.model()
     assert all(each.features.keys() == {*model.weights, *FACTORS} for each in chosen)
     chances = [
-        model.probability(e.features) * np.exp([e.features[name] for name in FACTORS]).prod() for e in chosen
+        -np.log1p(-model.probability(e.features)) * np.exp([e.features[name] for name in FACTORS]).prod()
+        for e in chosen
     ]
     assert np.exp([each.score for each in chosen]) == pytest.approx(chances)
     added = [
@@ -117,3 +118,8 @@ def test_the_papers_features_of_an_event_and_its_ranking(room):
     chosen = room.chosen(by_size)
     assert [len(each.reports) for each in chosen] == [each.score for each in chosen] != []
     assert all(each.date == min(article.date for article in room.cited(each)) in NOW for each in chosen)
+
+
+def test_a_great_event_with_a_poor_line_outranks_a_fair_one_with_a_good_line():
+    great, fair = worth.value(np.array([4.0, 1.0])) + np.log([0.35, 0.9])
+    assert great > fair

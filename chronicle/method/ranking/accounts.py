@@ -4,12 +4,12 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
-from scipy.special import log_expit
 
 from chronicle.core.records import Example
 from chronicle.method.ranking import Candidate, Opinion
 from chronicle.method.ranking.pool import Pool
 from chronicle.method.ranking.ranker import FACTORS, DefaultRanker
+from chronicle.method.ranking.worth import value
 from chronicle.method.stories.attention import MOMENT_DAYS
 
 SAME_MOMENT = 0.4
@@ -48,7 +48,7 @@ def accounts(candidates: Sequence[Candidate], pool: Pool, ranker: DefaultRanker)
     parts *= list(model.weights.values())
     # A feature adds less to a candidate that is all but sure to be wanted.
     odds = model.intercept + parts.sum(axis=1)
-    slopes = (log_expit(odds + 1e-6) - log_expit(odds.mean())) / (odds + 1e-6 - odds.mean())
+    slopes = (value(odds + 1e-6) - value(odds.mean())) / (odds + 1e-6 - odds.mean())
     factors = np.array([[each.features[name] for name in FACTORS] for each in candidates])
     added = np.hstack(
         [(parts - parts.mean(axis=0)) * slopes[:, None], factors - factors.mean(axis=0)]

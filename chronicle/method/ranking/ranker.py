@@ -31,7 +31,7 @@ from chronicle.method.telling import Line, Told
 from chronicle.method.telling.options import BestLine
 
 FACTORS = BELONGS, LINE, MARKS = "belonging", "line", "editors' pins and hides"
-"""Logarithms of chances. With that of its worth they add up to a score, so none makes up for another."""
+"""Logarithms of chances. With that of its worth, they add up to a score."""
 REPORTS = 2
 """So many of an example's s-labels are taken for its own reports."""
 SAME_DAYS = 3
@@ -276,7 +276,7 @@ class DefaultRanker:
         is_off = (odds + marks < self._least_odds) | Belonging(intent, pool, self.weights).is_unwanted(
             kinds, words, whole
         )
-        scores, found = log_expit(self.model().score(features)) + sum(features[e] for e in FACTORS), []
+        scores, found = worth.value(self.model().score(features)) + sum(features[e] for e in FACTORS), []
         for at, (each, told) in enumerate(zip(read.found, read.told, strict=True)):
             own = {name: float(values[at]) for name, values in features.items()}
             candidate = Candidate(

@@ -19,6 +19,14 @@ SERIES_DAYS, SAME_SERIES = 21, 0.1
 MOST_DEAD = 1000
 
 
+def value(odds: Floats) -> Floats:
+    """The logarithm of what an entry is worth, from the log odds that an editor wants it.
+
+    For most it is that chance. It goes on rising beyond certainty, so a great event outlasts a poor line.
+    """
+    return np.asarray(np.log(np.logaddexp(0, odds)))
+
+
 def of_lines(told: Sequence[Told]) -> dict[str, Floats]:
     """What the judge makes of each one's best lines."""
     return {
