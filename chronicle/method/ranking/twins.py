@@ -18,6 +18,7 @@ from scipy.special import expit
 from chronicle.core.arrays import Bags, Floats, Indices, earlier_alike
 from chronicle.core.text.bags import unit_rows
 from chronicle.core.text.tokens import untagged
+from chronicle.core.text.translations import territories
 from chronicle.method.embeddings.words import unit
 from chronicle.method.fitted import Linear
 from chronicle.method.ranking.pool import FilteredPool
@@ -28,7 +29,7 @@ from chronicle.method.reader import Pair, Reader, from_bytes
 from chronicle.method.telling import Report
 
 DAYS, OF_A_LANGUAGE, IN_ALL = 2, 5, 12
-LEAST_LIKENESS = 0.5
+LEAST_LIKENESS = 0.3
 """In kind and in spelling together, for a story to be read at all."""
 LETTERS, OPENING = 4, 200
 """So many first letters of a name often survive translation, and so many characters of a report are read."""
@@ -105,16 +106,22 @@ class Twins:
 
     @cached_property
     def _spellings(self) -> Bags:
-        """Each story's names and numbers, as every language would roughly spell them."""
-        vocabulary = self._pool.vocabulary
-        used = np.flatnonzero(vocabulary.is_name | vocabulary.is_number)
-        columns, spellings = pd.factorize(
-            np.array([_spelling(untagged(vocabulary.lemmas[at])) for at in used.tolist()])
+        """Each story's names and numbers, as any language would roughly spell them, and its countries."""
+        pool, vocabulary = self._pool, self._pool.vocabulary
+        used = np.flatnonzero(vocabulary.is_name | vocabulary.is_number).tolist()
+        spellings = {at: _spelling(untagged(vocabulary.lemmas[at])) for at in used}
+        for language in pool.lemmas_of.languages:
+            for name, code in territories(language):
+                if len(lemmas := pool.lemmas_of(name, language)) == 1 and lemmas[0] in vocabulary.columns:
+                    spellings[vocabulary.columns[lemmas[0]]] = code
+        rows, (columns, distinct) = (
+            np.array(list(spellings), int),
+            pd.factorize(np.array([*spellings.values()])),
         )
         merged = sparse.csr_array(
-            (vocabulary.rarity[used], (used, columns)), (len(vocabulary.lemmas), len(spellings))
+            (vocabulary.rarity[rows], (rows, columns)), (len(vocabulary.lemmas), len(distinct))
         )
-        return unit_rows((self._pool.words.sqrt() + self._pool.lead_words) @ merged)
+        return unit_rows((pool.words.sqrt() + pool.lead_words) @ merged)
 
 
 def evidence(pairs: Sequence[tuple[Report, Report]], reader: Reader) -> tuple[Indices, dict[str, Floats]]:
@@ -126,7 +133,9 @@ def evidence(pairs: Sequence[tuple[Report, Report]], reader: Reader) -> tuple[In
     if not len(places := np.flatnonzero((meanings := (one * other).sum(axis=1)) >= LEAST_MEANING)):
         return places, {}
     pairs = [pairs[at] for at in places.tolist()]
-    first, second = (reader.skim(side.tolist()) for side in texts[places].T)
+    first, second = (
+        reader.judge([each.lines[0].written for each in side]) for side in zip(*pairs, strict=True)
+    )
     titles = [
         Pair(a.lines[0].written, b.lines[0].written, (b.article.date - a.article.date).days) for a, b in pairs
     ]

@@ -227,6 +227,7 @@ def citations(witnesses: Sequence[Witness], members: Container[Article], day: da
     while left and len(chosen) < CITATIONS:
         days, outlets = Counter(each.date for each in chosen), Counter(each.source for each in chosen)
         now = {e: own - SAME_DAY * days[e.date] - SAME_OUTLET * outlets[e.source] for e, own in left.items()}
-        chosen.append(best := max(now, key=now.__getitem__))
+        languages = {each.language for each in chosen}
+        chosen.append(best := max(now, key=lambda e: (left[e] > 0 and e.language not in languages, now[e])))
         del left[best]
     return quoted, *sorted(chosen[1:], key=lambda each: (worth[each] < 0, each.date))
