@@ -149,3 +149,7 @@ def test_a_question_may_name_a_country_or_a_continent_in_its_language():
     assert countries_of("Turcji", "pl") == countries_of("Turkey", "pl") == ("Turkey", {"TR"})
     assert countries_of("África", "es") == countries_of("非洲", "zh") == countries_of("Africa")
     assert countries_of("Island") is None
+
+
+def test_an_unlisted_town_is_not_taken_for_the_country_that_begins_like_it():
+    assert stated(("ru", "В [Полтинове|scene|PL] погибли [9|dead]")).places == ()

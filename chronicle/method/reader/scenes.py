@@ -111,7 +111,7 @@ def _translated(line: str, mark: Mark, language: str) -> Iterator[_Name]:
     inner = (meanings(line[slice(*each)], language) for each in _parts(line, start, end, 0, language))
     is_named = any(named.place.country == code for each in inner for named in each)
     country = locale(language).territories.get(code, "").lower()
-    is_its_people = country.startswith(written.lower()[: 1 if re.match(UNSPACED, written) else 3])
+    is_its_people = country.startswith(written.lower()[: 1 if re.match(UNSPACED, written) else 4])
     is_sure = sureness >= CERTAIN and mark.probability >= SURE
     if is_sure and (is_named or is_its_people or code == home_of(language)):
         rank: Rank = "people" if is_its_people and not is_named else "country"
