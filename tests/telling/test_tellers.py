@@ -47,9 +47,14 @@ def test_a_long_sentence_is_offered_only_as_far_as_a_clause_within_45_words():
 
 
 @pytest.mark.parametrize(
-    "barred", ["Ferry sank off Orlin yesterday, killing 20", "Factbox: Ferry sinks off Orlin, killing 20"]
+    "barred",
+    [
+        "Ferry sank off Orlin yesterday, killing 20",
+        "Factbox: Ferry sinks off Orlin, killing 20",
+        "Ferry sinks off Orlin, killing 20 and ...",
+    ],
 )
-def test_neither_yesterday_nor_an_explainer_is_printed(barred):
+def test_no_yesterday_explainer_or_cut_title_is_printed(barred):
     assert [line.written for line in tell(report(barred), report("Orlin ferry lost")).best_lines] == [
         "Orlin ferry lost"
     ]

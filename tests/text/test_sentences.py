@@ -94,6 +94,7 @@ def test_a_sentence_that_was_cut_off_is_not_quoted():
         ("Ten dead&#10;in fire – business live", "Ten dead in fire"),
         ("PAKISTAN: Floods kill 40", "PAKISTAN: Floods kill 40"),
         ("ISRAEL-HAMAS TRUCE HOLDS", "ISRAEL-HAMAS TRUCE HOLDS"),
+        ("(ФОТО, ВИДЕО) Паром затонул", "Паром затонул"),
         ("[Chile] Floods kill 40", "[Chile] Floods kill 40"),
         ("EURO 2012-Spain win", "EURO 2012-Spain win"),
         ("NATO: Ferry was not ours", "NATO: Ferry was not ours"),

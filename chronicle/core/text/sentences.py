@@ -37,6 +37,8 @@ _LABELS = f"{_NEWS_LABELS}|{_SIDEBAR_LABELS}"
 _SLUG = re.compile(
     rf"^(?:(?:(?:{_LABELS}|WITNESS)(?: \d+ ?-| ?-(?=\s?[A-Z]))|(?i:{_LABELS}) ?:|\[(?i:{_LABELS})\])\s*)+"
 )
+# "(FOTO, VIDEO) ", in any language
+_MEDIA = regex.compile(r"^\(\p{Lu}{4,}(?:[,/ ]+\p{Lu}+)*\) ")
 # " | The Daily Post", " – in pictures", " – business live"
 _TAG = re.compile(
     rf"\s+(?:\|\s[^|]{{1,40}}|[-–—] (?i:(?:\w+ ){{1,2}}live|{_SIDEBAR_LABELS})(?: (?:& )?report)?!?)$"
@@ -83,7 +85,7 @@ _PAIRS = {"(": ")", "“": "”", "[": "]"}
 
 def clean_title(title: str) -> str:
     plain = _unpadded(" ".join(html.unescape(title).split()))
-    return _ASIDE.sub("", _TAG.sub("", _SLUG.sub("", plain))).strip() or title
+    return _ASIDE.sub("", _TAG.sub("", _SLUG.sub("", _MEDIA.sub("", plain)))).strip() or title
 
 
 @lru_cache(maxsize=50_000)

@@ -70,11 +70,12 @@ class StoryLines:
         )
 
     def bars(self, at: int) -> bool:
-        """In a chronicle "yesterday" is never true, and an explainer's title is no report."""
+        """In a chronicle "yesterday" is never true. A title that is cut, or an explainer's, is no report."""
         line = self.lines[at]
-        return has_relative_day(line.written, line.language) or (
-            not line.position and is_sidebar(self.articles[at].title)
+        is_unfit = not line.position and (
+            is_sidebar(self.articles[at].title) or line.written.endswith(("...", "…"))
         )
+        return is_unfit or has_relative_day(line.written, line.language)
 
 
 class LineOptions(StoryLines):
