@@ -271,7 +271,8 @@ def _describe_row(row: "Row") -> tuple[dict[str, object], str, tuple[str, str]]:
     if isinstance(row, Read):
         article = row.article
         line = f"{article.date}  {article.title or article.text[:TEXT_SHOWN].splitlines()[0]}"
-        return asdict(article), line, ("article", "articles")
+        fields = {name: each for name, each in asdict(article).items() if name != "language"}
+        return fields, line, ("article", "articles")
     if isinstance(row, DatedEntry):
         record: dict[str, object] = {"date": row.period.first, "until": row.period.last, "text": row.text}
         return record, f"{row.period}  {row.text}", ("entry", "entries")

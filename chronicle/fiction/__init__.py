@@ -76,7 +76,7 @@ class Fiction:
         folder.mkdir(parents=True, exist_ok=True)
         for month, articles in groupby(self.articles, lambda article: article.date.isoformat()[:7]):
             rows = (
-                {k: v for k, v in asdict(each).items() if k not in ("date_from", "instant")}
+                {k: v for k, v in asdict(each).items() if k not in ("date_from", "instant", "language")}
                 for each in articles
             )
             lines = (json.dumps(row, default=str, ensure_ascii=False) for row in rows)

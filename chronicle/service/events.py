@@ -29,6 +29,7 @@ from chronicle.method.embeddings.setty.node_vectors import EventGraph, NodeVecto
 from chronicle.method.embeddings.setty.time_vectors import TimeVectors
 from chronicle.method.embeddings.similar import Compared, precedents, same_story
 from chronicle.method.embeddings.words import WordVectors
+from chronicle.method.reader.network import network
 from chronicle.method.stories.vocabulary import Tally, Vocabulary
 from chronicle.pipeline.workspace import Workspace
 from chronicle.store.caches import cached
@@ -63,6 +64,7 @@ class Catalogue:
     cite: Callable[[Sequence[int]], list[Citation]] | None = None
     """In a workspace, the articles behind some reports."""
     successor: Callable[[str], str] = str
+    has_reader: bool = True
     _models: dict[str, Any] = field(default_factory=dict)
 
     @classmethod
@@ -104,6 +106,7 @@ class Catalogue:
             workspace.settings.text,
             partial(events.cite, workspace.database, index.reports),
             partial(events.successor, workspace.database),
+            workspace.settings.ranking.method != "paper",
         )
 
     def find(self, event: str) -> str | None:
@@ -130,11 +133,13 @@ class Catalogue:
     ) -> tuple[list[Hit], bool]:
         """The candidates, and whether the first of them fits."""
         if method == EventMethod.DEFAULT:
-            hits, least = similar.link(self.index, title, text, day, top), similar.MATCH
+            hits, least = similar.link(self.index, title, text, day, max(top, similar.REREAD)), similar.MATCH
+            if self.has_reader and len(hits) > 1:
+                hits = similar.by_meaning(hits, f"{title}. {text}", self.index, network())
         else:
             hits = self.node_vectors(method).link(self.index, title, text, day, top)
             least = node_vectors.MATCH
-        return hits, bool(hits) and hits[0].score >= least
+        return hits[:top], bool(hits) and hits[0].score >= least
 
     @cached_property
     def recogniser(self) -> str | None:

@@ -25,8 +25,14 @@ def young(tmp_path):
 
 
 def entries(world):
+    """Those that tell a disaster."""
     chronicle.backfill(world.root, date(2021, 1, 1), MARCH.last)
-    return {entry.id for entry in chronicle.edition(world.root, "disasters").entries}
+    told = {
+        a for e in fiction.generate(MARCH, volume=2).stories if e.topic == "disasters" for a in e.article_ids
+    }
+    return {
+        each.id for each in chronicle.edition(world.root, "disasters").entries if each.articles[0].id in told
+    }
 
 
 def test_two_articles_of_a_new_source(young):

@@ -13,7 +13,7 @@ from chronicle.method.editing.drafts import Draft, Item
 from chronicle.pipeline import run
 from chronicle.pipeline.stages import closed_years
 from chronicle.pipeline.table import BY_NAME
-from tests.pipeline.test_forget import take_down
+from tests.pipeline.test_forget import FALSE, take_down
 from tests.pipeline.test_withdrawn import edit, saying
 from tests.pipeline.world import BUILT, MONDAY, PAST, World, news
 
@@ -22,7 +22,7 @@ RAG, LINK = "The Daily Rag", "https://www.rag.example/"
 
 @pytest.fixture(scope="module")
 def built(tmp_path_factory):
-    """The Rag has all the news of the first weeks, a third of the rest, and copies of another third."""
+    """The Rag has all the news of the first weeks, a scoop, a third of the rest and copies of a third."""
     world, articles = World.create(tmp_path_factory.mktemp("rules"), names=["disasters"]), []
     for number, each in enumerate(news(PAST) + news(BUILT)):
         own = replace(each, source=RAG, url=f"{LINK}{number}")
@@ -30,7 +30,8 @@ def built(tmp_path_factory):
             articles.append(own)
         else:
             articles += [each, replace(own, date=each.date + timedelta(1))][: number % 3]
-    world.deliver("archive", articles)
+    scoop = (replace(e, date=date(2021, 2, 10), source=RAG, url=f"{LINK}{e.id}") for e in FALSE)
+    world.deliver("archive", [*articles, *scoop])
     world.build()
     return world
 

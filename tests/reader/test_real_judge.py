@@ -31,8 +31,9 @@ FLOORS = {
 def belonging():
     """For the true lines and for the near misses: whether each is taken to be of its kind."""
     reader, lemmas_of, found = network(), Lemmatizer(Settings().text), {"right": [], "wrong": []}
+    vocabulary = vocabulary_of([*map(report, LINES)])
     pool = SimpleNamespace(
-        vocabulary=vocabulary_of([*map(report, LINES)]), lemmas_of=lemmas_of, reader=reader, text=None
+        vocabulary=vocabulary, lemmas_of=lemmas_of, reader=reader, translations=lambda _: []
     )
     for about, kind in CASES["kinds"].items():
         asked = Belonging(Intent.of_query(Query(about), pool), pool, weights())

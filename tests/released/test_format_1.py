@@ -90,9 +90,10 @@ def test_nights_and_a_refit_go_on_from_it(root):
     assert edited(entries(root)) == edited(as_published()) != []
 
 
-def test_reading_its_files_again_undoes_no_correction(tmp_path):
-    shutil.unpack_archive(FIXTURE / "workspace.zip", tmp_path)
-    with Workspace(tmp_path, migrating=False) as workspace:
+def test_reading_its_files_again_undoes_no_correction(tmp_path, tmp_path_factory):
+    for folder in (tmp_path, other := tmp_path_factory.mktemp("other")):
+        shutil.unpack_archive(FIXTURE / "workspace.zip", folder)
+    with Workspace(other) as workspace:
         first, second, *_ = (each.article for each in articles.read(workspace.database, ALL_DAYS))
     before, after = (replace(each, text=f"{each.text} It was corrected.") for each in (first, second))
     with closing(sqlite3.connect(tmp_path / "state/store.sqlite")) as connection, connection:

@@ -69,7 +69,7 @@ def test_german_news_is_labelled_by_a_german_reference(desk):
     with desk.open() as workspace:
         flood, volcano = entry_matches(workspace, "unglücke-2021")
         leads = [each.lead for each in read_analyses(workspace.database, Period(flood.date, flood.date))]
-    assert sorted(leads) == ["deich brechen", "wahl gestern"]
+    assert sorted(leads) == ["deich@@de brech@@de", "wahl@@de gest@@de"]
     assert [each.title for each in flood.articles] == ["Deiche brechen"]
     assert (volcano.found, volcano.has_news) == (0, True)
 

@@ -14,6 +14,7 @@ import numpy as np
 
 from chronicle.method.embeddings.index import QUERY_WORDS, EventIndex, Floats, Hit, Rows, best
 from chronicle.method.embeddings.words import unit
+from chronicle.method.reader import Reader
 
 SHORTLIST = 400
 FEEDBACK = 8
@@ -23,6 +24,7 @@ TYPICAL_RARITY = 6
 """A word that is rarer than this says no more about the type of an event."""
 LINK_SHORTLIST = 100
 OPENING = 10
+REREAD, CHARACTERS, MEANING = 5, 220, 2
 MATCH = 0.26
 """Below this score, an article is about none of the events."""
 
@@ -110,6 +112,20 @@ def link(index: EventIndex, title: str, text: str, day: date | None, top: int) -
     # Words that no report has are a sign of another event.
     known = np.sqrt(weights.sum() / (weights.sum() + query.unknown * index.unknown_rarity))
     return index.hits(rows, alike**1.5 * timely[rows] * known, top)
+
+
+def by_meaning(hits: Sequence[Hit], article: str, index: EventIndex, reader: Reader) -> list[Hit]:
+    """The reader decides among the first few. Scores stay in their places: they say whether any fits."""
+    first = hits[:REREAD]
+    texts = [article, *(index.reports.texts[each.row] for each in first)]
+    meanings = reader.meanings([each[:CHARACTERS] for each in texts])
+    order = np.argsort(
+        -np.log([e.score for e in first]) - MEANING * meanings[1:] @ meanings[0], kind="stable"
+    )
+    return [
+        *(Hit(first[at].row, each.score) for at, each in zip(order.tolist(), first, strict=True)),
+        *hits[REREAD:],
+    ]
 
 
 def timeliness(index: EventIndex, day: date | None) -> Floats:
