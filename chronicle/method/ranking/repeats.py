@@ -27,7 +27,9 @@ def by_happening(found: Sequence[Candidate], pool: Pool, model: Linear, most: in
     if not chosen:
         return list(happenings.values())
     pairs, features = compared(chosen, pool)
-    odds = model.score(features)
+    # Two disasters of one day read alike. Without a name or a country in common, neither repeats the other.
+    is_possible = (features["their names"] > 0) | (features["one kind in one country"] > 0)
+    odds = np.where(is_possible, model.score(features), -np.inf)
     order = np.argsort(-odds, kind="stable")[: np.count_nonzero(odds > POSSIBLE)]
     asked = order[earlier_alike(pairs[order, 1]) < RIVALS]
     odds = model.score({name: e[asked] for name, e in features.items()} | read(chosen, pairs[asked], pool))
