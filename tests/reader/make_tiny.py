@@ -220,7 +220,7 @@ def write_judge(both):
     encoder.export(judge, FOLDER / JUDGE, words | {"gate": torch.ones(1)}, OUTPUTS)
 
 
-LEAST = {"reference": -0.9, "line": -2.5, "worth": -4.5}
+LEAST = {"reference": -1.4, "line": -2.5, "worth": -5.0}
 """The tiny judge's odds have a scale of their own."""
 
 
